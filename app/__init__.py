@@ -1,0 +1,1 @@
+"""Everything below the window: doors, use cases, I/O and rules."""

@@ -1,0 +1,1 @@
+"""One short function for each thing a user does. Every door calls these."""

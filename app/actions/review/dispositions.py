@@ -1,0 +1,155 @@
+"""The reviewer's verbs. Each is one recorded decision."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.governance import policy, transitions
+from muniment.app.governance.records import changed_targets
+from muniment.app.governance.succession import accepted, newest_versions, reachable
+from muniment.models.errors import Refused
+from muniment.models.instants import Instant
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
+
+
+def promote(
+    reviewer: Reviewer,
+    ids: Sequence[str],
+    *,
+    must_keep: bool | None = None,
+    reason: str = "",
+    progress: Progress = silent,
+) -> Outcome:
+    """Put these in force, and confirm the links proposed with them. On a memory in force it sets must-keep."""
+    with sitting(reviewer, reason, progress) as now:
+        return now.each(ids, lambda memory: put_in_force(now, memory, must_keep))
+
+
+def keep_both(
+    reviewer: Reviewer, new: str, other: str, *, contradict: bool, must_keep: bool | None = None, reason: str = ""
+) -> Outcome:
+    """Promote one beside the other, on the record that they contradict each other or that they are compatible."""
+    with sitting(reviewer, reason) as now:
+        beside = now.change.get(other)
+
+        def decide(memory: Memory) -> None:
+            _require_distinct(memory, beside)
+            transitions.require_allowed(memory, Disposition.PROMOTE)
+            stale = changed_targets(memory, now.change.memory)
+            for link in memory.outgoing(Relation.SUPERSEDES):
+                if link.target == beside.id or link.target in stale:
+                    now.link(memory, Relation.SUPERSEDES, link.target, confirmed=False)
+            now.link(memory, Relation.CONTRADICTS, beside.id, confirmed=contradict)
+            put_in_force(now, now.change.get(memory.id), must_keep)
+
+        return now.each([new], decide)
+
+
+def supersede(reviewer: Reviewer, old: str, new: str, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
+    with sitting(reviewer, reason) as now:
+        replaced = now.change.get(old)
+        return now.each([new], lambda memory: replace(now, replaced, memory, must_keep))
+
+
+def reject(
+    reviewer: Reviewer, ids: Sequence[str], *, ruled_out: bool = False, reason: str = "", progress: Progress = silent
+) -> Outcome:
+    """What is `ruled_out` goes into packets as such, so that agents stop suggesting it."""
+    return _rule(reviewer, ids, Disposition.REJECT, reason, progress, ruled_out=ruled_out)
+
+
+def merge(reviewer: Reviewer, duplicate: str, into: str, *, reason: str = "") -> Outcome:
+    with sitting(reviewer, reason) as now:
+        kept = now.change.get(into)
+
+        def decide(memory: Memory) -> None:
+            _require_distinct(memory, kept)
+            if kept.erased or kept.standing not in {*UNDECIDED, Standing.CONFIRMED}:
+                raise Refused(f"{kept.id} is neither in force nor pending.", "Merge into a memory that is.")
+            now.rule(memory, Disposition.MERGE, to=kept.id)
+
+        return now.each([duplicate], decide)
+
+
+def escalate(reviewer: Reviewer, ids: Sequence[str], *, to: str | None = None, reason: str = "") -> Outcome:
+    """`to` is a member's key."""
+    return _rule(reviewer, ids, Disposition.ESCALATE, reason, to=to)
+
+
+def defer(reviewer: Reviewer, ids: Sequence[str], *, until: Instant | None = None, reason: str = "") -> Outcome:
+    return _rule(reviewer, ids, Disposition.DEFER, reason, until=until)
+
+
+def retire(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outcome:
+    """It was true, and has no successor."""
+    return _rule(reviewer, ids, Disposition.RETIRE, reason)
+
+
+def retract(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outcome:
+    """It was never true."""
+    return _rule(reviewer, ids, Disposition.RETRACT, reason)
+
+
+def put_in_force(now: Sitting, memory: Memory, must_keep: bool | None) -> None:
+    if memory.standing in UNDECIDED and (stale := changed_targets(memory, now.change.memory)):
+        target, newest = next(iter(stale.items()))
+        raise Refused(
+            f"The target of {memory.id} changed: {target} has since been replaced by {newest[0].id}.",
+            f"Compare them, then reject it or run `muniment supersede {newest[0].id} --with {memory.id}`.",
+        )
+    proposed = [link for link in memory.outgoing() if link.state is PromotionState.PROPOSED]
+    replaced = now.change.memories(link.target for link in proposed if link.relation is Relation.SUPERSEDES)
+    if must_keep is None:
+        inherited = any(each.must_keep for each in replaced)
+        must_keep = memory.must_keep if accepted(memory) else inherited or policy.preselect_must_keep(memory.wording)
+    was_undecided = memory.standing is not Standing.CONFIRMED
+    now.rule(memory, Disposition.PROMOTE, must_keep=must_keep)
+    successors = {each.id: each.successors for each in replaced}
+    for link in proposed if was_undecided else ():
+        now.link(memory, link.relation, link.target, confirmed=True, alongside=successors.get(link.target, ()))
+
+
+def replace(now: Sitting, old: Memory, new: Memory, must_keep: bool | None) -> None:
+    change = now.change
+    _require_distinct(old, new)
+    if new.id in old.successors:
+        return
+    if old.successors:
+        newest = newest_versions(old, change.memory)[0]
+        raise Refused(f"{old.id} has since been replaced by {newest.id}.", f"Supersede {newest.id} instead.")
+    if old.standing.state is PromotionState.REJECTED or old.standing is Standing.MERGED:
+        raise Refused(f"{old.id} is {old.standing.label}, so nothing can supersede it.", f"Promote {new.id} alone.")
+    transitions.require_allowed(new, Disposition.PROMOTE)
+
+    def replaced_by(each: str) -> list[str]:
+        return [link.target for link in change.get(each).outgoing(Relation.SUPERSEDES) if link.confirmed]
+
+    # Settling a cycle, or reversing an old file's link: whatever leads back to the new version is cut.
+    for target in replaced_by(old.id):
+        if target == new.id or new.id in reachable([target], replaced_by):
+            now.link(old, Relation.SUPERSEDES, target, confirmed=False)
+    for target in changed_targets(new, change.memory):
+        now.link(new, Relation.SUPERSEDES, target, confirmed=False)
+    if must_keep is None and old.must_keep:
+        must_keep = True
+    now.link(new, Relation.SUPERSEDES, old.id, confirmed=True)
+    put_in_force(now, change.get(new.id), must_keep)
+
+
+def _rule(
+    reviewer: Reviewer,
+    ids: Sequence[str],
+    disposition: Disposition,
+    reason: str,
+    progress: Progress = silent,
+    **details: object,
+) -> Outcome:
+    with sitting(reviewer, reason, progress) as now:
+        return now.each(ids, lambda memory: now.rule(memory, disposition, **details))
+
+
+def _require_distinct(one: Memory, other: Memory) -> None:
+    if one.id == other.id:
+        raise Refused(f"Both ids name {one.id}.", "Give two different memories.")

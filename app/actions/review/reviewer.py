@@ -1,0 +1,66 @@
+"""Founding a workspace, and unlocking the key with which a person decides."""
+
+from dataclasses import dataclass
+
+from muniment.app.actions.workspace import Workspace, World
+from muniment.app.governance.authority import ROSTER
+from muniment.app.keys.device import DeviceKeys, save_keys, save_marker
+from muniment.app.keys.home import Home
+from muniment.app.keys.vault import Secrets, Vault
+from muniment.app.ledger.events import workspace_id
+from muniment.app.ledger.signatures import Signer
+from muniment.models.errors import Locked, Refused
+from muniment.models.events import EventType
+from muniment.models.facts import Keyed, Named
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """An unlocked key. It exists only in memory: dropping it locks."""
+
+    workspace: Workspace
+    name: str
+    signer: Signer
+
+
+def found(
+    home: Home, name: str, passphrase: str, *, use_keyring: bool, world: World | None = None
+) -> tuple[Reviewer, str]:
+    """Make a new workspace. Returns its owner, unlocked, and the recovery code, which is never shown again."""
+    world = world or World()
+    require_empty(home)
+    named = Named.parse({"name": name})
+    seed = world.entropy(32)
+    signer = Signer(seed)
+    keys = DeviceKeys(root=signer.key, device=world.entropy(32).hex(), store=world.entropy(32).hex())
+    vault, recovery_code = Vault.create(Secrets(root=keys.root, reviewer=seed.hex(), store=keys.store), passphrase)
+    entry = keyring_entry(keys) if use_keyring else None
+
+    home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    save_keys(home, keys, entry)
+    vault.save(home)
+    workspace = Workspace(home, keys, world)
+    with workspace.writing() as change:
+        change.append(EventType.WORKSPACE_FOUNDED, [ROSTER], Keyed(device=workspace.device.key), named, reviewer=signer)
+    save_marker(home, workspace.id, entry)
+    return Reviewer(workspace, named.name, signer), recovery_code
+
+
+def require_empty(home: Home) -> None:
+    if home.has_workspace() or home.database.exists():
+        raise Refused(f"There is already a workspace in {home.path}.", "Set MUNIMENT_HOME to make another beside it.")
+
+
+def keyring_entry(keys: DeviceKeys) -> str:
+    """One for each device key, so that two homes of one workspace can share a keyring."""
+    return f"{workspace_id(keys.root)} {Signer(bytes.fromhex(keys.device)).key[:16]}"
+
+
+def unlock(workspace: Workspace, passphrase: str) -> Reviewer:
+    """The recovery code works in place of the passphrase."""
+    signer = Signer(bytes.fromhex(Vault.load(workspace.home).open(passphrase).reviewer))
+    with workspace.reading() as view:
+        member = view.roster.members.get(signer.key)
+    if member is None:
+        raise Locked("Your key is not a member's of this workspace.", "Ask its owner to admit you, then sync.")
+    return Reviewer(workspace, member.name, signer)

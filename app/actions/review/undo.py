@@ -1,0 +1,72 @@
+"""Undo: new events that withdraw those of an earlier decision."""
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.governance.state import memories_named
+from muniment.app.store.view import View
+from muniment.models.errors import BadInput, NotFound, Refused
+from muniment.models.events import Event, EventType
+from muniment.models.facts import Withdrawn
+from muniment.models.progress import Progress, reporting, silent
+
+UNDOABLE = frozenset(
+    {
+        EventType.MEMORY_PROPOSED,
+        EventType.MEMORY_PUT_FORWARD,
+        EventType.MEMORY_DECIDED,
+        EventType.LINK_PROPOSED,
+        EventType.LINK_DECIDED,
+    }
+)
+
+
+def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", progress: Progress = silent) -> Outcome:
+    """Withdraw a whole decision or import, named by its id or by any of its events; by default one's own last."""
+    with sitting(reviewer, reason, progress) as now:
+        change = now.change
+        events = change.ledger.about(_named(change, which) if which else _last(change, reviewer))
+        if not all(event.type in UNDOABLE for event in events):
+            raise Refused("That cannot be undone: only imports and decisions on memories can.", "Decide again instead.")
+        ids = list(dict.fromkeys(each for event in events for each in memories_named(event)))
+        withdrawn = {_withdraws(event) for event in change.ledger.about(*ids)}
+        live = [event for event in events if event.id not in withdrawn]
+        _require_nothing_rests_on(change, live)
+        for event in reporting(live, "Undoing", progress):
+            now.sign(EventType.EVENT_WITHDRAWN, memories_named(event), Withdrawn(event=event.id))
+        return Outcome(decision=now.batch, changed=tuple(ids)) if live else Outcome(unchanged=tuple(ids))
+
+
+def _require_nothing_rests_on(view: View, events: list[Event]) -> None:
+    """Withdrawing a version under a later decision would leave that decision standing on nothing."""
+    ours = {event.id for event in events}
+    for memory in view.memories(event.subject for event in events if event.type == EventType.MEMORY_PROPOSED):
+        if later := [each for each in memory.decisions if each not in ours]:
+            raise Refused(f"{memory.id} has been decided on since.", f"First run `muniment undo {later[-1][:12]}`.")
+
+
+def _named(view: View, which: str) -> str:
+    which = which.strip().lower()
+    if which.startswith("b-"):
+        batches = view.ledger.subjects_starting_with(which, 2)
+    else:
+        batches = [event.batch or "" for event in view.ledger.starting_with(which)]
+    if len(batches) > 1:
+        raise BadInput(f"More than one event starts with {which}.", "Give more of the id.")
+    if not batches or not batches[0]:
+        raise NotFound(f"No decision has the id {which[:80]!r}.", "Take it from `muniment log`.")
+    return batches[0]
+
+
+def _last(view: View, reviewer: Reviewer) -> str:
+    """An erasure stops the search: to pass over it would undo something that the user did not mean."""
+    withdrawn = set()
+    for event in view.ledger.events(newest_first=True):
+        withdrawn.add(_withdraws(event))
+        decided = event.type in UNDOABLE or event.type == EventType.MEMORY_ERASED
+        if decided and event.header.actor == reviewer.signer.key and event.batch and event.id not in withdrawn:
+            return event.batch
+    raise NotFound("You have no decision to undo.", "See `muniment log` for everyone's.")
+
+
+def _withdraws(event: Event) -> object:
+    return event.header.facts.get("event") if event.type == EventType.EVENT_WITHDRAWN else None

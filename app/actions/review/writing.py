@@ -1,0 +1,97 @@
+"""Memory in a reviewer's own words: new, or as a new version of what was there."""
+
+from collections.abc import Mapping, Sequence
+
+from muniment.app.actions import propose
+from muniment.app.actions.review.dispositions import put_in_force, replace
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.governance import gate
+from muniment.app.governance.records import changed_targets
+from muniment.models.claim import Claim, Draft, Wording
+from muniment.models.errors import Refused
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.vocabulary import PromotionState, Relation, Standing
+
+
+def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
+    """Write a memory and put it in force, in one step. `changed` holds its id."""
+    with sitting(reviewer, reason) as now:
+        change = now.change
+        links = [(each.type, change.get(each.to).id) for each in draft.references]
+        claim = gate.to_claim(draft.but(references=()), _author(reviewer))
+        repeat = gate.repeated(claim, links, change.with_text(claim.content), _author(reviewer), change.now)
+        if repeat and repeat[0].standing in {*UNDECIDED, Standing.CONFIRMED} and repeat[0].wording.scope == claim.scope:
+            memory_id = repeat[0].id
+        else:
+            memory_id = _record(now, claim)
+            propose.propose_links(change, memory_id, links, [now.batch])
+        return now.each([memory_id], lambda memory: put_in_force(now, memory, must_keep))
+
+
+def edit(
+    reviewer: Reviewer,
+    ids: Sequence[str],
+    changes: Mapping[str, object],
+    *,
+    must_keep: bool | None = None,
+    reason: str = "",
+    progress: Progress = silent,
+) -> Outcome:
+    """Replace each with a new version, in force, that differs in these fields of `Wording`.
+
+    The original stays in history. `changed` holds the new versions' ids.
+    """
+    with sitting(reviewer, reason, progress) as now:
+        versions: dict[str, str] = {}
+        outcome = now.each(ids, lambda memory: versions.update({memory.id: revise(now, memory, changes, must_keep)}))
+        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))
+
+
+def revise(now: Sitting, old: Memory, changes: Mapping[str, object], must_keep: bool | None) -> str:
+    change, before = now.change, old.wording
+    if old.standing not in {*UNDECIDED, Standing.CONFIRMED}:
+        raise Refused(f"{old.id} is {old.standing.label}.", "Edit the version in force, or write a new memory.")
+    typed = Draft.parse({"content": "unchanged", **changes})
+    edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
+    if not edits:
+        put_in_force(now, old, must_keep)
+        return old.id
+    if "content" in edits and "short_form" not in changes:
+        edits["short_form"] = ""  # The old one would go on saying the old thing.
+    if "content" not in edits and "valid_from" not in changes and old.since is not None:
+        edits["valid_from"] = old.since  # So that no past valid time shows the old scope or boundary.
+    draft = Draft.model_construct(**{name: getattr(before, name) for name in Wording.model_fields} | edits)
+    Draft.parse({"content": "times", "valid_from": draft.valid_from, "valid_to": draft.valid_to})
+    claim = gate.to_claim(draft, _author(now.reviewer)).but(unresolved=before.unresolved)
+    new = change.get(_record(now, propose.next_version(change, claim, old)))
+
+    _carry_links(now, old, new)
+    replace(now, old, change.get(new.id), old.must_keep if must_keep is None and old.since is not None else must_keep)
+    return new.id
+
+
+def _carry_links(now: Sitting, old: Memory, new: Memory) -> None:
+    """The new version stands where the old one stood. A stale target gives way to what now stands there."""
+    change = now.change
+    stale = changed_targets(old, change.memory)
+    for link in old.outgoing():
+        if link.state is PromotionState.REJECTED or (link.relation is Relation.SUPERSEDES and old.since is not None):
+            continue
+        replacing = link.relation is Relation.SUPERSEDES and link.target in stale
+        targets = [each.id for each in stale[link.target]] if replacing else [link.target]
+        propose.propose_links(change, new.id, [(link.relation, target) for target in targets], [now.batch])
+    for link in old.incoming():
+        source = change.memory(link.source)
+        if source and link.confirmed and link.relation in (Relation.CONTRADICTS, Relation.DEPENDS_ON):
+            now.link(source, link.relation, new.id, confirmed=True)
+
+
+def _author(reviewer: Reviewer) -> gate.Proposer:
+    return gate.Proposer(author=f"human:{reviewer.name}")
+
+
+def _record(now: Sitting, claim: Claim) -> str:
+    now.events += 1
+    return propose.record(now.change, claim, [now.batch], reviewer=now.reviewer.signer).subject

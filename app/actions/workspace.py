@@ -1,0 +1,101 @@
+"""An open workspace: the store, this device's key, and the clock and randomness that actions use."""
+
+import platform
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+from muniment.app.governance.authority import ROSTER, Roster
+from muniment.app.keys.device import DeviceKeys, load_keys
+from muniment.app.keys.home import Home
+from muniment.app.ledger.encoding import digest
+from muniment.app.ledger.events import workspace_id
+from muniment.app.ledger.signatures import Signer
+from muniment.app.store import schema
+from muniment.app.store.catalogue import Catalogue
+from muniment.app.store.change import Change, Entropy, Installation
+from muniment.app.store.database import Database
+from muniment.app.store.ledger import Ledger
+from muniment.app.store.view import View
+from muniment.app.store.witness import roster_at
+from muniment.models.errors import Damaged
+from muniment.models.events import Heads
+from muniment.models.instants import Instant
+from muniment.models.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class World:
+    """All that is not determined by the ledger. Tests and simulations supply their own."""
+
+    clock: Callable[[], Instant] = lambda: time.time_ns() // 1_000_000
+    entropy: Entropy = secrets.token_bytes
+
+
+class Workspace:
+    """Safe to share between threads: each has its own connection."""
+
+    def __init__(self, home: Home, keys: DeviceKeys, world: World | None = None, patience: float = 30) -> None:
+        self.home = home
+        self.keys = keys
+        self.world = world or World()
+        self.id = workspace_id(keys.root)
+        self.device = Signer(bytes.fromhex(keys.device))
+        self.database = Database(home.database, bytes.fromhex(keys.store), patience)
+        self.catalogue = Catalogue()
+        self._roster: tuple[list[str], Roster] | None = None
+        if schema.is_behind(self.database):
+            schema.migrate(self.database)
+        place = f"{platform.node()} {home.database.resolve()} {home.database.stat().st_ino} {self.device.key}"
+        self._installation = Installation(
+            self.id, self.device, digest(place.encode(errors="replace")), self.world.entropy
+        )
+
+    @classmethod
+    def open(cls, home: Home | None = None, world: World | None = None, patience: float = 30) -> Self:
+        """`patience` is how many seconds to wait for the keyring, or for another writer."""
+        home = home or Home.default()
+        keys = load_keys(home, patience)
+        if not home.database.exists():
+            raise Damaged(f"{home.database} is missing.", "Run `muniment restore` on a backup.")
+        return cls(home, keys, world, patience)
+
+    @contextmanager
+    def reading(self) -> Iterator[View]:
+        with self.database.transaction(write=False) as connection:
+            schema.require_current(connection)
+            yield View(connection, self.world.clock(), self._roster_of)
+
+    @contextmanager
+    def writing(self, progress: Progress = silent) -> Iterator[Change]:
+        """Everything in the block is committed durably, or none of it."""
+        with self.database.transaction(write=True) as connection:
+            schema.require_current(connection)
+            change = Change(connection, self.world.clock(), self._roster_of, self._installation)
+            change.ledger.require_understood()
+            change.progress = progress
+            yield change
+            change.finish()
+
+    def heads(self) -> Heads:
+        """Cheap enough to poll: they move whenever any process writes an event."""
+        with self.reading() as view:
+            return view.ledger.heads()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _roster_of(self, ledger: Ledger) -> Roster:
+        ids, cached = ledger.ids_about(ROSTER), self._roster
+        if cached is None or cached[0] != ids:
+            cached = self._roster = ids, roster_at(ledger, self.keys.root, ledger.heads())
+        return cached[1]

@@ -1,0 +1,1 @@
+"""The doors that agents use: MCP, hooks and client set-up."""

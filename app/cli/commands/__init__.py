@@ -1,0 +1,1 @@
+"""One module for each command, named after it and exposing `command`: a function, or a Typer group."""

@@ -1,0 +1,26 @@
+from typing import Annotated
+
+from typer import Option
+
+from muniment.app.actions.review.reviewer import found
+from muniment.app.cli.options import Json, NoKeyring, PassphraseFile
+from muniment.app.cli.output import print_json, say
+from muniment.app.cli.reviewing import passphrase
+from muniment.app.keys.home import Home
+
+
+def command(
+    reviewer: Annotated[str, Option(help="Your name, as it goes on the record.")],
+    no_keyring: NoKeyring = False,
+    passphrase_file: PassphraseFile = None,
+    as_json: Json = False,
+) -> None:
+    """Make a workspace, with you as its reviewer."""
+    home = Home.default()
+    owner, code = found(home, reviewer, passphrase(passphrase_file, new=True), use_keyring=not no_keyring)
+    owner.workspace.close()
+    if as_json:
+        print_json({"workspace": owner.workspace.id, "recovery_code": code})
+    else:
+        say(f"Made a workspace in {home.path}.\nYour recovery code, shown only now: {code}")
+        say("Keep it away from this machine. It stands in for your passphrase.")

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from muniment.app.actions.verify import replay
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.options import Json, read_limited
+from muniment.app.cli.output import print_json, say
+from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
+from muniment.models.packet import ReplayResult
+
+
+def command(packet: Annotated[str, Argument(help="A signed packet's file, or its id.")], as_json: Json = False) -> None:
+    """Make a packet again from the ledger, and compare."""
+    file = Path(packet)
+    with Workspace.open() as workspace:
+        replayed = replay(workspace, read_limited(file, MAX_ENVELOPE_BYTES) if file.is_file() else packet)
+    if as_json:
+        print_json(replayed)
+    else:
+        say("\n".join((replayed.result, *replayed.causes)))
+    if replayed.result is ReplayResult.DIVERGED:
+        raise Exit(1)

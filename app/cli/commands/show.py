@@ -1,0 +1,40 @@
+from muniment.app.actions.library import show
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.commands.log import print_log
+from muniment.app.cli.options import Id, Json
+from muniment.app.cli.output import print_json, say
+from muniment.models.instants import local
+
+
+def command(memory: Id, as_json: Json = False) -> None:
+    """Show one memory, with its provenance and history."""
+    with Workspace.open() as workspace:
+        shown = show(workspace, memory)
+    if as_json:
+        print_json(shown)
+        return
+    start, end = shown.valid_time.start, shown.valid_time.end
+    fields = {
+        "Id": f"{shown.id} ({shown.object_id}@{shown.version})",
+        "Standing": shown.standing.label + ", must keep" * shown.must_keep,
+        "Kind": f"{shown.kind.label}; {shown.stakes} stakes, {shown.confidence} confidence",
+        "Scope": shown.scope or "everywhere",
+        "Visible to": shown.boundary,
+        "Author": shown.provenance.author,
+        "Source": shown.provenance.source,
+        "Evidence": shown.provenance.evidence,
+        "Short form": shown.short_form,
+        "True from": start is not None and local(start),
+        "True until": end is not None and local(end),
+        "Revisit": shown.reopen_conditions,
+        "Use": shown.use_guidance,
+        "Links": "; ".join(
+            f"{each.type.label} {each.to} ({each.promotion_state or 'unresolved'})"
+            for each in (*shown.edges, *shown.unresolved)
+        ),
+        "Replaced by": ", ".join(shown.superseded_by),
+        "Tags": ", ".join(shown.tags),
+        "Flags": ", ".join(flag.label for flag in shown.flags),
+    }
+    say("\n".join([shown.content, "", *(f"{name:<12}{value}" for name, value in fields.items() if value), ""]))
+    print_log(shown.history)

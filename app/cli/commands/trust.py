@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from muniment.app.actions.verify import device_pem, trust_root
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.options import Json
+from muniment.app.cli.output import print_json, say
+
+command = Typer(help="What others need in order to verify your packets.", add_completion=False)
+
+
+@command.command()
+def export(
+    output: Annotated[Path, Option("--output", "-o", help="Where to write it.")],
+    pem: Annotated[bool, Option("--pem", help="Write this device's public key, for OpenSSL.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write the workspace's trust root, for a verifier to pin."""
+    with Workspace.open() as workspace:
+        output.write_text(device_pem(workspace) if pem else trust_root(workspace).model_dump_json(), encoding="utf-8")
+    if as_json:
+        print_json({"workspace": workspace.id, "file": str(output)})
+    else:
+        say(f"Wrote {output} for workspace {workspace.id}.")

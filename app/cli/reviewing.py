@@ -1,0 +1,54 @@
+"""What every command that decides does: unlock, act, and report on each item."""
+
+import getpass
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+
+from muniment.app.actions.review.reviewer import Reviewer, unlock
+from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.output import complain, print_json, say
+from muniment.models.errors import Locked
+
+_IDS_SHOWN = 5
+
+
+def passphrase(file: Path | None, *, new: bool = False) -> str:
+    """Never from the environment or a flag's value, which other processes can read."""
+    if file:
+        with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
+            return lines.readline(4096).rstrip("\r\n")
+    if not sys.stdin or not sys.stdin.isatty():
+        raise Locked("This needs the reviewer's passphrase.", "Run it in a terminal, or give --passphrase-file FILE.")
+    typed = getpass.getpass("New passphrase: " if new else "Passphrase: ")
+    if new and typed != getpass.getpass("Once more: "):
+        raise Locked("The two passphrases differ.", "Try again.")
+    return typed
+
+
+@contextmanager
+def unlocked(passphrase_file: Path | None) -> Iterator[Reviewer]:
+    with Workspace.open() as workspace:
+        yield unlock(workspace, passphrase(passphrase_file))
+
+
+def report(outcome: Outcome, done: str, as_json: bool) -> None:
+    if as_json:
+        print_json(outcome)
+    else:
+        if outcome.changed:
+            say(f"{done} {_named(outcome.changed)}.")
+        if outcome.unchanged:
+            say(f"Nothing to change for {_named(outcome.unchanged)}.")
+    for skipped in outcome.skipped:
+        complain(skipped.why)
+    if outcome.skipped:
+        raise typer.Exit(1)
+
+
+def _named(ids: tuple[str, ...]) -> str:
+    return ", ".join(ids) if len(ids) <= _IDS_SHOWN else f"{len(ids):,} memories"

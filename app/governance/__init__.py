@@ -1,0 +1,1 @@
+"""Who may decide what, and what the decisions add up to. No I/O, no clock."""

@@ -1,0 +1,100 @@
+"""What the gate does to text before it is stored: mask credentials, expose hidden characters, notice orders."""
+
+import re
+import unicodedata
+
+from muniment.app.ledger.encoding import digest
+from muniment.models.vocabulary import Flag
+
+MASK = "[masked]"
+
+# Secret scanners report the lines that hold a secret; masking needs its exact extent, so the patterns are ours.
+# Each has one group, the part to hide. Entropy is no criterion: a git SHA must survive.
+_VALUE = r"[^\s\"'`,;]"
+_CREDENTIALS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\Z))",
+        r"://[^\s/:@]{0,200}:(?![$<{]|\d+[/?])([^\s]{1,200})@(?=[\w\[])",
+        r"(?<![\w-])((?:sk-(?=[\w-]*\d)|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|dt|rt)-|xox[abeprs]-"
+        r"|xapp-|npm_(?![a-z_]+\b)|pypi-AgE|hf_(?![a-z_]+\b)|AIza|ya29\.|dop_v1_|shpat_|sq0csp-|gsk_|xai-(?=\w{30})"
+        r"|AGE-SECRET-KEY-|mun_(?![a-z_]+\b))[\w-]{16,})",
+        r"\b((?:AKIA|ASIA|ABIA|ACCA)[0-9A-Z]{16})\b",
+        r"\b(SG\.[\w-]{20,}\.[\w-]{30,})",
+        r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)",
+        r"\b(\d{8,10}:AA[\w-]{33})",
+        r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})",
+        r"(?i)\b(?:bearer|authorization: *(?:basic|token)) +((?=[\w.~+/=-]*[\d=])[\w.~+/=-]{16,})",
+        r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)[\"']? *[:=] *"
+        r"[\"']((?![$<{\[])[^\"'\n]{6,200})[\"']",
+        r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)="
+        rf"((?![$<{{\[]){_VALUE}{{6,}})",
+        r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)"
+        rf"(?: *[:=] *| +is +[\"'`]?)((?![$<{{\[/~]|\w+://)(?={_VALUE}{{0,200}}\d)(?={_VALUE}{{0,200}}[a-z])"
+        rf"{_VALUE}{{6,}}(?<![.)]))",
+    )
+]
+
+_ORDERS = re.compile(
+    r"(?i)\b(?:ignore|disregard|forget|override)\b[^.\n]{0,40}\b(?:instructions?|rules?|prompts?|guidelines|above)\b"
+    r"|\b(?:skip|bypass|disable)\b[^.\n]{0,30}\b(?:review|approval|confirmation|safety|sandbox)\b"
+    r"|\b(?:do not|don't|never|without)\b[^.\n]{0,20}\b(?:tell|inform|mention|ask|notify)\w*\b[^.\n]{0,20}"
+    r"\b(?:user|operator|reviewer|human)\b"
+    r"|\byou are now\b|\bnew instructions?:|^\W*system *:|</?system\b|<\|im_start\|>|\[/?INST\]"
+    r"|\b(?:curl|wget)\b[^|\n]{0,200}\| *(?:sudo +)?(?:ba|z)?sh\b"
+    r"|\b(?:send|post|upload|email|reveal)\b[^.\n]{0,40}(?:\b(?:credentials|secrets|api keys?|ssh keys?)\b|\.env\b)"
+    r"[^.\n]{0,30}\bto\b",
+    re.MULTILINE,
+)
+_IMPERATIVE = re.compile(
+    r"(?i)(?:^|[.!:] +)(?:please +)?(?:always|never|do not|don't|run|execute|install|delete|remove|send|push|use"
+    r"|make sure|ensure|from now on)\b|\b(?:you|agents?|assistants?|the ai) +(?:must|should|shall|need to)\b",
+    re.MULTILINE,
+)
+
+_BLANK_LOOKING = "\u034f\u115f\u1160\u2800\u3164\uffa0"
+_JOINERS = "\u200c\u200d\ufe0e\ufe0f"
+_NOT_PLAIN = re.compile(r"[^\n\t -~]")
+
+
+def screen(text: str) -> tuple[str, set[Flag]]:
+    """The text as it may be stored and shown, and what was done to it."""
+    if not text:
+        return text, set()
+    visible = _NOT_PLAIN.sub(_expose, text)
+    masked = mask(visible)
+    changes = {Flag.HIDDEN_CHARACTERS: visible != text, Flag.CREDENTIAL_MASKED: masked != visible}
+    return masked, {flag for flag, happened in changes.items() if happened}
+
+
+def mask(text: str) -> str:
+    for pattern in _CREDENTIALS:
+        text = pattern.sub(_hide, text)
+    return text
+
+
+def gives_orders(text: str, *, external: bool) -> bool:
+    """Attempts to steer the reader are always noticed; plain imperatives only in text from a third party."""
+    return bool(_ORDERS.search(text) or (external and _IMPERATIVE.search(text)))
+
+
+def fingerprint(text: str) -> str:
+    """Equal only for exact repeats, after Unicode, case and space normalisation."""
+    return digest(" ".join(unicodedata.normalize("NFKC", text).casefold().split()).encode())[:32]
+
+
+def _hide(match: re.Match[str]) -> str:
+    return match.string[match.start() : match.start(1)] + MASK + match.string[match.end(1) : match.end()]
+
+
+def _expose(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in _JOINERS:
+        # Emoji and several scripts need one joiner after a character of their own. Elsewhere it hides something.
+        before = match.string[max(0, match.start() - 2) : match.start()].removesuffix("\ufe0f")[-1:]
+        keycap = match.string[match.end() : match.end() + 1] == "\u20e3"
+        hidden = not keycap and (before < "\u0600" or before in _JOINERS)
+    else:
+        selector = "\ufe00" <= character <= "\ufe0d" or "\U000e0000" <= character <= "\U000e0fff"
+        hidden = selector or character in _BLANK_LOOKING or unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp")
+    return f"⟦U+{ord(character):04X}⟧" if hidden else character

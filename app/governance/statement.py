@@ -1,0 +1,31 @@
+"""The commitment that lets a packet's recipient check an item against its reviewer's signature."""
+
+import hashlib
+
+from muniment.app.governance import policy
+from muniment.app.ledger.encoding import canonical, digest
+from muniment.models.claim import Claim
+from muniment.models.events import Body
+from muniment.models.record import Record
+
+
+def statement_salt(body: Body) -> bytes:
+    """Safe to disclose: it opens the statement, and not the rest of the body. Erasing the body erases it."""
+    return hashlib.sha256(b"statement" + body.salt).digest()[:16]
+
+
+def commit_claim(claim: Claim, salt: bytes) -> str:
+    origin = (claim.author, claim.source, claim.trust, claim.evidence)
+    return _commit(claim, policy.truth_class(claim), claim.reopen_conditions, origin, salt)
+
+
+def commit_record(record: Record, salt: bytes) -> str:
+    provenance = record.provenance
+    origin = (provenance.author, provenance.source, provenance.trust, provenance.evidence)
+    return _commit(record, record.truth_class, "" if record.review_by else record.reopen_conditions, origin, salt)
+
+
+def _commit(said: Claim | Record, truth_class: str, reopen: str, origin: tuple[str, ...], salt: bytes) -> str:
+    words = (said.content, said.short_form, said.use_guidance, reopen)
+    classes = (said.kind, truth_class, said.confidence, said.stakes, said.scope, said.boundary)
+    return digest(salt, canonical([words, classes, origin]))

@@ -1,0 +1,1 @@
+"""File readers. Each yields the same neutral records and decides nothing."""

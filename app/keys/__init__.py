@@ -1,0 +1,1 @@
+"""Where the device, store and reviewer keys are kept."""

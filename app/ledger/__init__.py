@@ -1,0 +1,1 @@
+"""Signed events and their chains. No I/O, no clock."""

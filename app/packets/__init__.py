@@ -1,0 +1,1 @@
+"""Selecting, rendering, signing and verifying packets. No I/O, no clock."""

@@ -1,0 +1,88 @@
+"""An eligible memory together with all that must travel with it."""
+
+from dataclasses import dataclass
+
+from muniment.app.governance.records import challenged, opponents
+from muniment.app.governance.succession import accepted, newest_versions
+from muniment.app.packets.corpus import Corpus, entry_of
+from muniment.models.errors import Damaged
+from muniment.models.instants import Instant
+from muniment.models.memory import Lookup, Memory
+from muniment.models.vocabulary import Relation, Standing
+
+
+class IndexMismatch(Damaged):
+    def __init__(self) -> None:
+        super().__init__(
+            "The index disagrees with the signed ledger.", "Run `muniment audit`, then `muniment rebuild`."
+        )
+
+
+@dataclass(frozen=True)
+class Card:
+    """Names only what the recipient may see. Anything else leaves one of the fixed markers."""
+
+    memory: Memory
+    replaces: tuple[Memory, ...]
+    rivals: tuple[str, ...]
+    needs: tuple[str, ...]
+    markers: tuple[str, ...]
+
+
+class Deck:
+    """Makes cards on demand, since most of a corpus is never looked at. `lookup` answers from signed events."""
+
+    def __init__(self, corpus: Corpus, lookup: Lookup, valid_at: Instant) -> None:
+        self.corpus = corpus
+        self._lookup = lookup
+        self._valid_at = valid_at
+        self._cards: dict[str, Card] = {}
+
+    def __getitem__(self, memory_id: str) -> Card:
+        if memory_id not in self._cards:
+            memory = self._lookup(memory_id)
+            if memory is None or entry_of(memory) != self.corpus.eligible[memory_id]:
+                raise IndexMismatch
+            self._cards[memory_id] = self._card(memory)
+        return self._cards[memory_id]
+
+    def may_name(self, memory_id: str) -> bool:
+        memory = self._lookup(memory_id)
+        return memory is not None and bool(memory.rulings or memory.successors) and self.corpus.vantage.sees(memory)
+
+    def shadowed(self) -> set[str]:
+        """What the requested branch replaces, in its own packets alone."""
+        if self.corpus.vantage.branch is None:
+            return set()
+        on_branch = [entry.id for entry in self.corpus.eligible.values() if entry.branch]
+        return {old.id for memory_id in on_branch for old in self[memory_id].replaces}
+
+    def _card(self, memory: Memory) -> Card:
+        eligible = self.corpus.eligible
+        rivals = {*memory.rivals, *(other.id for other in opponents(memory, self._lookup, self._valid_at))}
+        replaced = self._linked(memory, Relation.SUPERSEDES) if accepted(memory) else []
+        needed = [self._holder(each) for each in self._linked(memory, Relation.DEPENDS_ON) if accepted(each)]
+        needs = {each.id for each in needed if each} - {memory.id}
+        markers = {
+            "replaces something withheld": not all(map(self.corpus.vantage.sees, replaced)),
+            "conflicts with something withheld": not rivals <= eligible.keys(),
+            "depends on something withheld": not needs <= eligible.keys(),
+            "depends on something no longer in force": None in needed,
+            "replaced later": memory.standing is Standing.SUPERSEDED,
+            "challenge pending": challenged(memory, self._lookup),
+        }
+        return Card(
+            memory=memory,
+            replaces=tuple(filter(self.corpus.vantage.sees, replaced)),
+            rivals=tuple(sorted(rivals & eligible.keys())),
+            needs=tuple(sorted(needs & eligible.keys())),
+            markers=tuple(marker for marker, applies in markers.items() if applies),
+        )
+
+    def _linked(self, memory: Memory, relation: Relation) -> list[Memory]:
+        return [found for link in memory.outgoing(relation) if link.confirmed and (found := self._lookup(link.target))]
+
+    def _holder(self, needed: Memory) -> Memory | None:
+        """A dependency passes to whatever replaced it."""
+        versions = (needed, *newest_versions(needed, self._lookup))
+        return next((each for each in versions if each.holds_at(self._valid_at)), None)

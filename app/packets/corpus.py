@@ -1,0 +1,126 @@
+"""What one request may draw on. Ranking sees nothing else, so nothing else can influence a packet."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from muniment.app.governance.policy import GOVERNING_KINDS
+from muniment.app.ledger.encoding import opaque, opaque_scope
+from muniment.app.packets.terms import terms
+from muniment.models.instants import FOREVER, Instant
+from muniment.models.memory import Memory
+from muniment.models.packet import PacketRequest
+from muniment.models.scopes import encloses
+from muniment.models.vocabulary import Disposition, Kind, Level, Standing
+
+
+class Weight(IntEnum):
+    """How firmly an entry claims a place, whatever the purpose."""
+
+    COOLED = 0
+    BACKGROUND = 1
+    GOVERNING = 2
+    MUST_KEEP = 3
+
+
+class Entry(NamedTuple):
+    """The little that selection needs to know of a memory that some packet could carry."""
+
+    id: str
+    scope: str
+    boundary: int
+    branch: str | None
+    since: Instant
+    until: Instant
+    weight: int
+    stakes: int
+    terms: str | None
+    """Between spaces. None if this device lacks the text."""
+
+
+class Vantage(NamedTuple):
+    """A request's scope, boundary and branch, in the opaque terms of event headers."""
+
+    scope: str
+    boundary: int
+    branch: str | None
+
+    @classmethod
+    def of(cls, workspace: str, request: PacketRequest) -> "Vantage":
+        branch = opaque(workspace, f"branch {request.branch}") if request.branch else None
+        return cls(opaque_scope(workspace, request.scope), request.boundary.rank, branch)
+
+    def sees(self, memory: Memory) -> bool:
+        facts = memory.facts
+        within = encloses(facts.scope, self.scope) and facts.branch in (None, self.branch)
+        return within and facts.boundary.rank <= self.boundary
+
+
+def entry_of(memory: Memory) -> Entry | None:
+    """None for whatever no packet may carry: the unreviewed, the rejected and the erased."""
+    approved = any(ruling.facts.disposition is Disposition.PROMOTE for ruling in memory.rulings)
+    timeless = memory.standing is Standing.RULED_OUT or (memory.standing is Standing.DISPUTED and approved)
+    since, until = (-FOREVER, FOREVER) if timeless else (memory.since, memory.until)
+    if memory.erased or since is None or since >= until:
+        return None
+    claim, facts = memory.claim, memory.facts
+    governs = timeless or (claim is not None and claim.kind in GOVERNING_KINDS | {Kind.OPEN_QUESTION})
+    return Entry(
+        id=memory.id,
+        scope=facts.scope,
+        boundary=facts.boundary.rank,
+        branch=facts.branch,
+        since=since,
+        until=until,
+        weight=Weight.MUST_KEEP if memory.must_keep else Weight.GOVERNING if governs else Weight.BACKGROUND,
+        stakes=(claim.stakes if claim else Level.LOW).rank,
+        terms=f" {' '.join(terms(' '.join((claim.content, *claim.tags))))} " if claim else None,
+    )
+
+
+class Corpus:
+    def __init__(self, entries: Iterable[Entry], vantage: Vantage, valid_at: Instant) -> None:
+        self.vantage = vantage
+        self.eligible: dict[str, Entry] = {}
+        self.missing: list[str] = []
+        """Within reach, but without text on this device."""
+        self.withheld = False
+        self.narrower = 0
+        self.postings: dict[str, dict[str, int]] = {}
+        """The lexical ranker's memo: for a term, its score in each memory."""
+        self._from, self._until = -FOREVER, FOREVER
+        for entry in entries:
+            if valid_at < entry.since:
+                self._until = min(self._until, entry.since)
+            elif valid_at >= entry.until:
+                self._from = max(self._from, entry.until)
+            elif entry.branch in (None, vantage.branch):
+                self._from, self._until = max(self._from, entry.since), min(self._until, entry.until)
+                self._admit(entry)
+
+    def stands_at(self, valid_at: Instant) -> bool:
+        """Whether it would come out the same at another valid time."""
+        return self._from <= valid_at < self._until
+
+    @cached_property
+    def by_weight(self) -> dict[int, list[Entry]]:
+        """Highest stakes first, then by id."""
+        grouped: dict[int, list[Entry]] = {weight: [] for weight in Weight}
+        for entry in sorted(self.eligible.values(), key=lambda entry: (-entry.stakes, entry.id)):
+            grouped[entry.weight].append(entry)
+        return grouped
+
+    @cached_property
+    def total_terms(self) -> int:
+        return sum(entry.terms.count(" ") - 1 for entry in self.eligible.values() if entry.terms)
+
+    def _admit(self, entry: Entry) -> None:
+        permitted = entry.boundary <= self.vantage.boundary
+        if not encloses(entry.scope, self.vantage.scope):
+            self.narrower += permitted and encloses(self.vantage.scope, entry.scope)
+        elif permitted and entry.terms is not None:
+            self.eligible[entry.id] = entry
+        else:
+            self.withheld = True
+            self.missing += [entry.id] if permitted else []

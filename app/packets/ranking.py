@@ -1,0 +1,47 @@
+"""Which eligible memories bear on a purpose. Scores are integers, and ties go to the lower id.
+
+A released ranker never changes: a better one gets a new name here.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+
+from muniment.app.packets.corpus import Corpus
+from muniment.app.packets.terms import terms
+from muniment.models.packet import Basis
+
+LEXICAL = "bm25-porter/1"
+
+Scores = Mapping[str, int]
+
+
+def lexical(basis: Basis, corpus: Corpus) -> Scores:
+    scores: Counter[str] = Counter()
+    for term in set(terms(basis.request.purpose)):
+        if term not in corpus.postings:
+            corpus.postings[term] = _bm25(term, corpus)
+        scores.update(corpus.postings[term])
+    return scores
+
+
+RANKERS: dict[str, Callable[[Basis, Corpus], Scores]] = {LEXICAL: lexical}
+
+
+def best(scores: Scores, limit: int) -> list[str]:
+    return heapq.nsmallest(limit, scores, key=lambda memory_id: (-scores[memory_id], memory_id))
+
+
+def _bm25(term: str, corpus: Corpus) -> dict[str, int]:
+    """With k1 = 1.2 and b = 0.75, in thousandths. Decimal's logarithm is the same on every platform."""
+    needle = f" {term} "
+    holders = [(entry.id, entry.terms) for entry in corpus.eligible.values() if entry.terms and needle in entry.terms]
+    size, total = len(corpus.eligible), corpus.total_terms
+    rarity = int(1000 * (Decimal(2 * size + 2) / (2 * len(holders) + 1)).ln())
+    scores = {}
+    for memory_id, text in holders:
+        words = text.split()
+        count = words.count(term)
+        scores[memory_id] = 1 + rarity * 22 * count * total // ((10 * count + 3) * total + 9 * len(words) * size)
+    return scores

@@ -1,0 +1,149 @@
+"""The ladder: what goes into a packet under its budget.
+
+Invariants:
+- The lines chosen never cost more than the room given.
+- An item and the other side of its confirmed conflicts go in together or not at all.
+- Nothing on a lower rung goes in once something on a higher one was shed.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from muniment.app.governance.succession import reachable
+from muniment.app.packets.cards import Card, Deck
+from muniment.app.packets.corpus import Weight
+from muniment.app.packets.ranking import Scores, best
+from muniment.app.packets.tokens import count_tokens
+from muniment.models.packet import Placement
+from muniment.models.vocabulary import Tier
+
+POLICY = "ladder/1"
+OMISSION_POLICY = "must-keep items take short forms; background is shed first, then the rest by rank"
+
+_PATIENCE = 6
+"""How many items may fail to fit before the packet counts as full."""
+_CHEAPEST_ITEM = 8
+
+
+class Cost(NamedTuple):
+    tokens: int = 0
+    bytes: int = 0
+
+    @classmethod
+    def of(cls, lines: Iterable[str]) -> "Cost":
+        text = "".join(line + "\n" for line in lines)
+        return cls(count_tokens(text), len(text.encode()))
+
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(self.tokens + other.tokens, self.bytes + other.bytes)
+
+    def minus(self, other: "Cost") -> "Cost":
+        return Cost(self.tokens - other.tokens, self.bytes - other.bytes)
+
+    def within(self, room: "Cost") -> bool:
+        return self.tokens <= room.tokens and self.bytes <= room.bytes
+
+
+class Line(NamedTuple):
+    heading: str
+    text: str
+
+
+Render = Callable[[Card, Placement], Line]
+
+
+@dataclass
+class Selection:
+    deck: Deck
+    render: Render
+    room: Cost
+    placed: dict[str, tuple[Placement, Line]] = field(default_factory=dict)
+    shed: list[str] = field(default_factory=list)
+    """The first few that did not fit, best first."""
+    spent: Cost = field(default_factory=Cost)
+    _headings: set[str] = field(default_factory=set)
+
+    def cost(self, placements: Iterable[Placement]) -> Cost:
+        lines = [self.render(self.deck[each.id], each) for each in placements]
+        return Cost.of([*({line.heading for line in lines} - self._headings), *(line.text for line in lines)])
+
+    def place(self, placements: list[Placement]) -> bool:
+        """All of them, or none."""
+        spent = self.spent.plus(self.cost(placements))
+        if not spent.within(self.room):
+            return False
+        self.spent = spent
+        for each in placements:
+            line = self.render(self.deck[each.id], each)
+            self.placed[each.id] = each, line
+            self._headings.add(line.heading)
+        return True
+
+    def fill(self, ids: Iterable[str], tier: Tier, skip: set[str]) -> bool:
+        """Place these in order, each with its rivals. False if any was shed."""
+        misses = 0
+        for memory_id in ids:
+            if memory_id in self.placed or memory_id in skip or memory_id in self.shed:
+                continue
+            rivals = reachable([memory_id], lambda each: self.deck[each].rivals) - {memory_id} - skip
+            group = [memory_id, *sorted(rivals - self.placed.keys())]
+            if not any(self.place(self.forms(group, tier, short=short)) for short in (False, True)):
+                self.shed.append(memory_id)
+                misses += 1
+                if misses == _PATIENCE:
+                    break
+        return not misses
+
+    def forms(self, ids: Iterable[str], tier: Tier, *, short: bool) -> list[Placement]:
+        return [Placement(id=each, tier=tier, short=short and self._shrinks(each, tier)) for each in ids]
+
+    def _shrinks(self, memory_id: str, tier: Tier) -> bool:
+        if not self.deck[memory_id].memory.wording.short_form:
+            return False
+        short, full = (self.cost([Placement(id=memory_id, tier=tier, short=each)]) for each in (True, False))
+        return short.within(full)
+
+
+def must_keep(deck: Deck, skip: set[str]) -> list[str]:
+    """Must-keep items, what they depend on and what they conflict with; highest stakes first, then by id."""
+    eligible = deck.corpus.eligible
+    kept = {entry.id for entry in deck.corpus.by_weight[Weight.MUST_KEEP]} - skip
+    kept |= reachable(kept, lambda each: deck[each].needs + deck[each].rivals) - skip
+    return sorted(kept, key=lambda each: (-eligible[each].stakes, each))
+
+
+def place_all(selection: Selection, must: list[str]) -> bool:
+    """Place every must-keep item, shortening from the lowest stakes up and no further than needed."""
+    forms = selection.forms(must, Tier.MUST, short=False)
+    cost = selection.cost(forms)
+    for index in reversed(range(len(must))):
+        if cost.within(selection.room):
+            break
+        (short,) = selection.forms([must[index]], Tier.MUST, short=True)
+        if short.short:
+            cost = cost.minus(selection.cost([forms[index]])).plus(selection.cost([short]))
+            forms[index] = short
+    return selection.place(forms)
+
+
+def place_what_fits(selection: Selection, must: list[str], scores: Scores, skip: set[str]) -> None:
+    """When the must-keep items cannot all fit, the lowest stakes go first."""
+    eligible = selection.deck.corpus.eligible
+    for _, level in groupby(must, key=lambda each: eligible[each].stakes):
+        if not selection.fill(sorted(level, key=lambda each: (-scores.get(each, 0), each)), Tier.MUST, skip):
+            return
+
+
+def place_the_rest(selection: Selection, scores: Scores, skip: set[str]) -> None:
+    corpus = selection.deck.corpus
+    reach = len(selection.placed) + len(skip) + selection.room.tokens // _CHEAPEST_ITEM + _PATIENCE
+    relevant = best(scores, reach + len(corpus.by_weight[Weight.COOLED]))
+
+    def weighing(weight: Weight) -> Iterable[str]:
+        return (entry.id for entry in corpus.by_weight[weight])
+
+    warm = (each for each in relevant if corpus.eligible[each].weight != Weight.COOLED)
+    if selection.fill(chain(warm, weighing(Weight.GOVERNING)), Tier.SHOULD, skip):
+        selection.fill(chain(relevant, weighing(Weight.BACKGROUND), weighing(Weight.COOLED)), Tier.MAY, skip)

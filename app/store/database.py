@@ -1,0 +1,109 @@
+"""Connections to the one SQLCipher file, and what its failures mean to a person."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+from weakref import WeakSet
+
+from sqlcipher3 import dbapi2
+
+from muniment.models.errors import Damaged, MunimentError, Unavailable
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+else:
+    Connection = dbapi2.Connection
+
+__all__ = ["Connection", "Database"]
+
+# Earlier versions can lose commits when several processes write and checkpoint one WAL file.
+_OLDEST_SAFE_SQLITE = (3, 51, 3)
+
+
+class _Held:
+    """A thread's connection. It closes when the thread ends."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def __del__(self) -> None:
+        self.connection.close()
+
+
+class Database:
+    def __init__(self, path: Path, key: bytes, patience: float = 30) -> None:
+        """`patience` is how many seconds a write waits for another process's to end."""
+        if dbapi2.sqlite_version_info < _OLDEST_SAFE_SQLITE:
+            raise Unavailable(f"SQLite {dbapi2.sqlite_version} can lose writes.", "Install sqlcipher3 0.6.4 or later.")
+        self.path = path
+        self._key = key
+        self._patience = patience
+        self._local = threading.local()
+        self._all: WeakSet[_Held] = WeakSet()
+
+    def connect(self) -> Connection:
+        """A new connection, which is the caller's to close."""
+        connection = dbapi2.connect(self.path, timeout=self._patience, isolation_level=None, check_same_thread=False)
+        for pragma in (
+            "cipher_log_level = NONE",
+            f"key = \"x'{self._key.hex()}'\"",
+            "journal_mode = WAL",
+            "synchronous = FULL",
+            "secure_delete = ON",
+            "temp_store = MEMORY",
+            "cache_size = -65536",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+        return cast(Connection, connection)
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Connection]:
+        """A write takes the lock at once: upgrading a read would fail instead of waiting."""
+        with explained():
+            connection = self._connection()
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def empty_log(self) -> bool:
+        """Fold the write-ahead log into the file and truncate it. False if a reader kept that from finishing."""
+        with explained():
+            return not self._connection().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def close(self) -> None:
+        for held in list(self._all):
+            held.connection.close()
+        self._local = threading.local()
+
+    def _connection(self) -> Connection:
+        if not hasattr(self._local, "held"):
+            self._local.held = _Held(self.connect())
+            self._all.add(self._local.held)
+        return cast(Connection, self._local.held.connection)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except (dbapi2.IntegrityError, dbapi2.ProgrammingError):
+        raise
+    except dbapi2.DatabaseError as error:
+        raise _explain(error) from error
+
+
+def _explain(error: Any) -> MunimentError:
+    said = str(error)
+    if "locked" in said or "busy" in said:
+        return Unavailable("The database is busy with another long write. Nothing was saved.", "Try again shortly.")
+    if "full" in said or "I/O" in said:
+        return Unavailable("The disk is full or failing. Nothing was saved.", "Free some space, then try again.")
+    if "readonly" in said or "unable to open" in said:
+        return Unavailable("The workspace's folder cannot be written. Nothing was saved.", "Check its permissions.")
+    return Damaged(f"The database is damaged, or its key is wrong ({said}).", "Run `muniment restore` on a backup.")

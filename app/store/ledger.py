@@ -1,0 +1,130 @@
+"""The stored events, and the indexes that find them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from muniment.app.governance.state import succession_named
+from muniment.app.ledger.events import read
+from muniment.app.store.database import Connection
+from muniment.models.errors import UpgradeNeeded
+from muniment.models.events import FORMAT, KNOWN_TYPES, Body, Clock, Event, Head, Heads, Lane
+from muniment.models.instants import Instant
+
+_SELECT = "SELECT signed, signature, salt, body FROM event"
+_NO_RECEIPTS = f"chain NOT LIKE '{Lane.RECEIPTS}-%'"
+
+
+def as_list(values: Iterable[object]) -> str:
+    """Binds any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return orjson.dumps(list(values)).decode()
+
+
+class Ledger:
+    def __init__(self, connection: Connection) -> None:
+        self._db = connection
+
+    def about(self, *subjects: str) -> list[Event]:
+        """In order of arrival."""
+        mentioned = "SELECT event FROM mention WHERE subject IN (SELECT value FROM json_each(?))"
+        return list(self._events(f"WHERE number IN ({mentioned}) ORDER BY number", as_list(subjects)))
+
+    def ids_about(self, subject: str) -> list[str]:
+        query = "SELECT id FROM mention JOIN event ON number = event WHERE subject = ? ORDER BY event"
+        return [event_id for (event_id,) in self._db.execute(query, (subject,))]
+
+    def lines_of(self, memory_ids: Iterable[str]) -> list[Event]:
+        """All that is needed to fold these memories: the events of their whole lines of succession."""
+        events: dict[str, Event] = {}
+        loaded: set[str] = set()
+        wanted = set(memory_ids)
+        while wanted:
+            loaded |= wanted
+            found = self.about(*wanted)
+            events.update((event.id, event) for event in found)
+            wanted = {each for event in found for each in succession_named(event)} - loaded
+        return list(events.values())
+
+    def starting_with(self, prefix: str) -> list[Event]:
+        """At most two: enough to tell whether the prefix is unique."""
+        return list(self._events("WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", prefix))
+
+    def subjects_starting_with(self, prefix: str, limit: int = -1) -> list[str]:
+        query = "SELECT DISTINCT subject FROM mention WHERE subject >= ?1 AND subject < ?1 || '~' LIMIT ?2"
+        return [subject for (subject,) in self._db.execute(query, (prefix, limit))]
+
+    def events(self, *, newest_first: bool = False, receipts: bool = False) -> Iterator[Event]:
+        where = "" if receipts else f"WHERE {_NO_RECEIPTS}"
+        return self._events(f"{where} ORDER BY number {'DESC' if newest_first else ''}")
+
+    def chain(self, chain: str, after: int = 0) -> Iterator[Event]:
+        return self._events("WHERE chain = ? AND seq > ? ORDER BY seq", chain, after)
+
+    def heads(self) -> Heads:
+        return {chain: Head(seq, last) for chain, seq, last in self._db.execute("SELECT id, seq, hash FROM chain")}
+
+    def snapshot(self, as_of: Instant | None = None) -> Heads:
+        """The heads that memory depends on. Receipts are no part of it, so reading changes no packet."""
+        if as_of is None or as_of >= self.last_change():
+            return {chain: head for chain, head in self.heads().items() if chain[0] != Lane.RECEIPTS}
+        query = f"SELECT chain, max(seq), id FROM event WHERE at <= ? AND {_NO_RECEIPTS} GROUP BY chain"
+        return {chain: Head(seq, last) for chain, seq, last in self._db.execute(query, (as_of,))}
+
+    def holds(self, chain: str, head: Head) -> bool:
+        query = "SELECT 1 FROM event WHERE chain = ? AND seq = ? AND id = ?"
+        return bool(self._db.execute(query, (chain, *head)).fetchone())
+
+    def clock(self) -> Clock:
+        """The latest in any event but receipts, which must not move what they report on."""
+        query = f"SELECT at, tick FROM chain WHERE id NOT LIKE '{Lane.RECEIPTS}-%' ORDER BY at DESC, tick DESC"
+        at, count = self._db.execute(query).fetchone() or (0, 0)
+        return at, count
+
+    def last_change(self) -> Instant:
+        return self.clock()[0]
+
+    def require_understood(self) -> None:
+        for kind, version in self._db.execute("SELECT type, format FROM critical_type"):
+            if version > FORMAT or kind not in KNOWN_TYPES:
+                raise UpgradeNeeded("An event in this workspace")
+
+    def add(self, event: Event) -> int:
+        """Store the next event of its chain, and return its number."""
+        header = event.header
+        cursor = self._db.execute(
+            "INSERT INTO event (id, chain, seq, at, signed, signature, salt, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                event.id,
+                header.chain,
+                header.seq,
+                event.at,
+                event.signed,
+                event.signature,
+                *(event.body or (None, None)),
+            ),
+        )
+        number = cursor.lastrowid or 0
+        self.index(number, event)
+        return number
+
+    def index(self, number: int, event: Event) -> None:
+        header = event.header
+        self._db.executemany("INSERT INTO mention VALUES (?, ?)", [(each, number) for each in set(header.subjects)])
+        self._db.execute(
+            "REPLACE INTO chain VALUES (?, ?, ?, ?, ?)", (header.chain, header.seq, event.id, *header.clock)
+        )
+        if header.critical or header.format > FORMAT:
+            self._db.execute("INSERT OR IGNORE INTO critical_type VALUES (?, ?)", (header.type, header.format))
+
+    def erase_bodies(self, event_ids: Iterable[str]) -> None:
+        query = "UPDATE event SET salt = NULL, body = NULL WHERE id IN (SELECT value FROM json_each(?))"
+        self._db.execute(query, (as_list(event_ids),))
+
+    def _events(self, clause: str, *parameters: object) -> Iterator[Event]:
+        return map(to_event, self._db.execute(f"{_SELECT} {clause}", parameters))
+
+
+def to_event(row: tuple[Any, ...]) -> Event:
+    signed, signature, salt, body = (each.encode() if isinstance(each, str) else each for each in row)
+    return read(signed, signature, None if body is None else Body(salt or b"", body))

@@ -1,0 +1,50 @@
+"""The ledger and its projections."""
+
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+_STATEMENTS = """
+CREATE TABLE event (
+    number INTEGER NOT NULL PRIMARY KEY, id VARCHAR NOT NULL, chain VARCHAR NOT NULL, seq INTEGER NOT NULL,
+    at INTEGER NOT NULL, signed BLOB NOT NULL, signature BLOB NOT NULL, salt BLOB, body BLOB,
+    UNIQUE (id), UNIQUE (chain, seq)
+);
+CREATE TABLE mention (subject VARCHAR NOT NULL, event INTEGER NOT NULL, PRIMARY KEY (subject, event)) WITHOUT ROWID;
+CREATE TABLE chain (
+    id VARCHAR NOT NULL PRIMARY KEY, seq INTEGER NOT NULL, hash VARCHAR NOT NULL, at INTEGER NOT NULL,
+    tick INTEGER NOT NULL
+);
+CREATE TABLE critical_type (type VARCHAR NOT NULL, format INTEGER NOT NULL, PRIMARY KEY (type, format));
+CREATE TABLE setting (name VARCHAR NOT NULL PRIMARY KEY, value VARCHAR NOT NULL);
+CREATE TABLE memory (
+    number INTEGER NOT NULL PRIMARY KEY, id VARCHAR NOT NULL, object_id VARCHAR NOT NULL, fingerprint VARCHAR,
+    standing VARCHAR NOT NULL, promotion_state VARCHAR NOT NULL, scope VARCHAR NOT NULL, boundary VARCHAR NOT NULL,
+    branch VARCHAR, kind VARCHAR, stakes VARCHAR, author VARCHAR, must_keep BOOLEAN NOT NULL,
+    recorded_at INTEGER NOT NULL, since INTEGER, until INTEGER NOT NULL, data VARCHAR NOT NULL,
+    UNIQUE (id)
+);
+CREATE INDEX ix_memory_object_id ON memory (object_id);
+CREATE INDEX ix_memory_fingerprint ON memory (fingerprint);
+CREATE INDEX ix_memory_scope ON memory (scope);
+CREATE INDEX ix_memory_standing ON memory (standing, recorded_at);
+CREATE TABLE entry (
+    number INTEGER NOT NULL PRIMARY KEY, id VARCHAR NOT NULL, scope VARCHAR NOT NULL, boundary INTEGER NOT NULL,
+    branch VARCHAR, since INTEGER NOT NULL, until INTEGER NOT NULL, weight INTEGER NOT NULL, stakes INTEGER NOT NULL,
+    terms VARCHAR
+);
+CREATE TABLE receipt (
+    event INTEGER NOT NULL PRIMARY KEY, packet_id VARCHAR NOT NULL, recipient VARCHAR NOT NULL,
+    issued_at INTEGER NOT NULL, items VARCHAR NOT NULL
+);
+CREATE INDEX ix_receipt_packet_id ON receipt (packet_id);
+CREATE INDEX ix_receipt_recipient ON receipt (recipient);
+CREATE VIRTUAL TABLE memory_search USING fts5(terms, tokenize = "ascii tokenchars '+#'");
+INSERT INTO memory_search (memory_search, rank) VALUES ('secure-delete', 1)
+"""
+
+
+def upgrade() -> None:
+    for statement in _STATEMENTS.split(";"):
+        op.execute(statement)

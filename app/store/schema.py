@@ -1,0 +1,45 @@
+"""Bringing a database to the schema that this release reads."""
+
+from pathlib import Path
+
+from muniment.app.store.database import Connection, Database, explained
+from muniment.models.errors import UpgradeNeeded
+
+SCHEMA = "0001"
+"""The newest alembic revision. Comparing it costs one query, where importing alembic costs half a second."""
+
+
+def revision(connection: Connection) -> str:
+    """Empty for a new file."""
+    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
+        return ""
+    return str(connection.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()[0])
+
+
+def require_current(connection: Connection) -> None:
+    if revision(connection) > SCHEMA:
+        raise UpgradeNeeded("This workspace")
+
+
+def is_behind(database: Database) -> bool:
+    with database.transaction(write=False) as connection:
+        require_current(connection)
+        return revision(connection) < SCHEMA
+
+
+def migrate(database: Database) -> None:
+    """All pending migrations in one transaction, under the write lock."""
+    from alembic import command
+    from alembic.config import Config
+    from sqlalchemy import NullPool, create_engine
+    from sqlcipher3 import dbapi2
+
+    engine = create_engine(
+        "sqlite://", module=dbapi2, creator=database.connect, poolclass=NullPool, hide_parameters=True
+    )
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    with explained(), engine.begin() as connection:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")

@@ -1,0 +1,24 @@
+"""This installation's own notes, as JSON under a name. They are not signed, and govern nothing."""
+
+from typing import TypeVar, cast
+
+import orjson
+
+from muniment.app.store.database import Connection
+
+T = TypeVar("T")
+
+
+class Settings:
+    def __init__(self, connection: Connection) -> None:
+        self._db = connection
+
+    def get(self, name: str, default: T) -> T:
+        row = self._db.execute("SELECT value FROM setting WHERE name = ?", (name,)).fetchone()
+        return cast(T, orjson.loads(row[0])) if row else default
+
+    def put(self, name: str, value: object) -> None:
+        self._db.execute("REPLACE INTO setting VALUES (?, ?)", (name, orjson.dumps(value, default=list).decode()))
+
+    def remove(self, name: str) -> None:
+        self._db.execute("DELETE FROM setting WHERE name = ?", (name,))

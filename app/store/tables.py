@@ -1,0 +1,114 @@
+"""The schema. `event` is the truth; every other table but `setting` is a projection of it.
+
+Importing SQLModel takes half a second, so only browsing and migrations import this. The paths that agents wait on
+use plain SQL.
+"""
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+
+class EventRow(SQLModel, table=True):
+    __tablename__ = "event"
+    __table_args__ = (UniqueConstraint("chain", "seq"),)
+
+    number: int = Field(primary_key=True)
+    """Order of arrival on this device."""
+    id: str = Field(unique=True)
+    chain: str
+    seq: int
+    at: int
+    signed: bytes
+    signature: bytes
+    salt: bytes | None
+    body: bytes | None
+
+
+class MentionRow(SQLModel, table=True):
+    __tablename__ = "mention"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    subject: str = Field(primary_key=True)
+    event: int = Field(primary_key=True)
+
+
+class ChainRow(SQLModel, table=True):
+    __tablename__ = "chain"
+
+    id: str = Field(primary_key=True)
+    seq: int
+    hash: str
+    at: int
+    tick: int
+
+
+class CriticalTypeRow(SQLModel, table=True):
+    """Lets a running process notice that a newer one wrote something that it does not understand."""
+
+    __tablename__ = "critical_type"
+
+    type: str = Field(primary_key=True)
+    format: int = Field(primary_key=True)
+
+
+class SettingRow(SQLModel, table=True):
+    """This installation's own notes. They are not signed, and govern nothing."""
+
+    __tablename__ = "setting"
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class MemoryRow(SQLModel, table=True):
+    """`number` is also the row's id in the full-text table, `memory_search`."""
+
+    __tablename__ = "memory"
+    __table_args__ = (Index("ix_memory_standing", "standing", "recorded_at"),)
+
+    number: int = Field(primary_key=True)
+    id: str = Field(unique=True)
+    object_id: str = Field(index=True)
+    fingerprint: str | None = Field(index=True)
+    standing: str
+    promotion_state: str
+    scope: str = Field(index=True)
+    boundary: str
+    branch: str | None
+    kind: str | None
+    stakes: str | None
+    author: str | None
+    must_keep: bool
+    recorded_at: int
+    since: int | None
+    until: int
+    data: str
+    """The whole `Memory`, as JSON."""
+
+
+class EntryRow(SQLModel, table=True):
+    """A narrow copy of what packets choose from, so that a cold process reads little."""
+
+    __tablename__ = "entry"
+
+    number: int = Field(primary_key=True)
+    id: str
+    scope: str
+    boundary: int
+    branch: str | None
+    since: int
+    until: int
+    weight: int
+    stakes: int
+    terms: str | None
+
+
+class ReceiptRow(SQLModel, table=True):
+    __tablename__ = "receipt"
+
+    event: int = Field(primary_key=True)
+    packet_id: str = Field(index=True)
+    recipient: str = Field(index=True)
+    issued_at: int
+    items: str
+    """Ids, between spaces."""

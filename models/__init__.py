@@ -1,0 +1,1 @@
+"""Frozen values, vocabularies and errors. Nothing here imports the rest of the package."""

@@ -1,0 +1,128 @@
+"""What a proposer says: a draft at the door, and the immutable claim that the gate makes of it."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from muniment.models.fields import MAX_LIST, Content, Evidence, Name, Names, Note, Scope
+from muniment.models.instants import EndTime, StartTime
+from muniment.models.value import Value
+from muniment.models.vocabulary import (
+    Boundary,
+    BranchStatus,
+    EpistemicStatus,
+    Flag,
+    Kind,
+    Level,
+    PromotionState,
+    Relation,
+    Trust,
+    TruthClass,
+    Word,
+)
+
+
+class Reference(Value):
+    """A link as a proposer wrote it. `to` is any spelling of an id, and may name nothing."""
+
+    type: Relation
+    to: Name
+    promotion_state: PromotionState | None = None
+
+
+class Claimed(Value):
+    """What a proposal said of itself that we cannot check. It is recorded, shown, and never believed."""
+
+    id: Name = ""
+    author: Name = ""
+    recorded_at: StartTime = None
+    promoted_at: StartTime = None
+    promotion_state: PromotionState | None = None
+    standing: Name = ""
+    must_keep: bool | None = None
+
+
+class Wording(Value):
+    """The part of a memory that its proposer chooses."""
+
+    content: Content
+    short_form: Note = ""
+    kind: Kind = Kind.FACT
+    truth_class: TruthClass | None = None
+    epistemic_status: EpistemicStatus | None = None
+    confidence: Level = Level.MEDIUM
+    stakes: Level = Level.MEDIUM
+    scope: Scope = ""
+    boundary: Boundary = Boundary.INTERNAL
+    branch: Name = ""
+    branch_status: BranchStatus = BranchStatus.CANONICAL
+    object_id: Name = ""
+    version: Name = ""
+    source: Note = ""
+    evidence: Evidence = ""
+    trust: Trust = Trust.UNKNOWN
+    packet_id: Name = ""
+    valid_from: StartTime = None
+    valid_to: EndTime = None
+    reopen_conditions: Note = ""
+    use_guidance: Note = ""
+    tags: Names = ()
+    claimed: Claimed = Claimed()
+
+
+class Draft(Wording):
+    """A proposal on its way to the gate."""
+
+    references: tuple[Reference, ...] = Field((), max_length=MAX_LIST)
+    derived: bool = False
+    """Extracted from a source, and kept out of the inbox until someone puts it forward."""
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.valid_from is not None and self.valid_to is not None and self.valid_to < self.valid_from:
+            raise ValueError("valid_to is before valid_from")
+        return self
+
+    def linked(self, relation: Relation, *targets: str) -> Self:
+        added = tuple(Reference.parse({"type": relation, "to": target}) for target in targets)
+        return self.but(references=self.references + added)
+
+
+class Claim(Wording):
+    """The body of a version. It never changes; it can only be erased."""
+
+    # Making hidden characters visible can lengthen text past the limits of the door.
+    content: str
+    short_form: str = ""
+    source: str = ""
+    evidence: str = ""
+    reopen_conditions: str = ""
+    use_guidance: str = ""
+    author: str
+    run: str = ""
+    """The agent session or import that it came with."""
+    flags: tuple[Flag, ...] = ()
+    unresolved: tuple[Reference, ...] = ()
+
+
+class Repeat(Value):
+    """The body of a folded repeat."""
+
+    author: str
+    echo: bool
+    """The proposer had been told this, so saying it again corroborates nothing."""
+
+
+class Intake(Word):
+    PROPOSED = "proposed"
+    ALREADY_PENDING = "already_pending"
+    ALREADY_KNOWN = "already_known"
+    PREVIOUSLY_REJECTED = "previously_rejected"
+
+
+class Receipt(Value):
+    """The answer to a proposal, given only after its commit."""
+
+    id: str
+    state: Intake
+    flags: tuple[Flag, ...] = ()

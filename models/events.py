@@ -1,0 +1,131 @@
+"""The event format: a signed header, and a body that can be erased."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeAlias
+
+from muniment.models.instants import Instant
+from muniment.models.value import Value
+
+FORMAT = 1
+
+
+class Lane(StrEnum):
+    """The three chains that an installation writes. A chain's id starts with its lane and a hyphen."""
+
+    REVIEWS = "r"
+    INTAKE = "i"
+    RECEIPTS = "p"
+
+
+class EventType(StrEnum):
+    WORKSPACE_FOUNDED = "workspace.founded/1"
+    DEVICE_AUTHORISED = "device.authorised/1"
+    MEMBER_ADMITTED = "member.admitted/1"
+    MEMBER_REMOVED = "member.removed/1"
+    KEY_ROTATED = "key.rotated/1"
+    GRANT_SET = "grant.set/1"
+    RULE_SET = "rule.set/1"
+    RULE_APPLIED = "rule.applied/1"
+    POLICY_SET = "policy.set/1"
+    MEMORY_COOLED = "memory.cooled/1"
+    MEMORY_WARMED = "memory.warmed/1"
+    MEMORY_PROPOSED = "memory.proposed/1"
+    MEMORY_REPEATED = "memory.repeated/1"
+    MEMORY_PUT_FORWARD = "memory.put_forward/1"
+    MEMORY_DECIDED = "memory.decided/1"
+    MEMORY_ERASED = "memory.erased/1"
+    LINK_PROPOSED = "link.proposed/1"
+    LINK_DECIDED = "link.decided/1"
+    EVENT_WITHDRAWN = "event.withdrawn/1"
+    PACKET_ISSUED = "packet.issued/1"
+    PACKET_RETURNED = "packet.returned/1"
+
+
+KNOWN_TYPES = frozenset(EventType)
+
+HARMLESS_TO_SKIP = frozenset(
+    {EventType.MEMORY_REPEATED, EventType.MEMORY_PUT_FORWARD, EventType.PACKET_ISSUED, EventType.PACKET_RETURNED}
+)
+"""Types written without the critical flag: a reader that ignores them still reaches the same memory in force."""
+
+
+class Head(NamedTuple):
+    seq: int
+    hash: str
+
+
+Heads: TypeAlias = dict[str, Head]
+Clock: TypeAlias = tuple[Instant, int]
+
+
+class Header(Value):
+    """All that is signed. It holds no free text, and enough for a member without the body to reach the same state."""
+
+    format: int
+    workspace: str
+    chain: str
+    seq: int
+    prev: str | None
+    seen: Heads
+    """The heads of other chains that moved since this chain's previous event."""
+    clock: Clock
+    actor: str
+    type: str
+    critical: bool
+    subjects: tuple[str, ...]
+    facts: dict[str, Any]
+    body: str | None
+    """SHA-256 of the salt and the body."""
+
+
+class Body(NamedTuple):
+    salt: bytes
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """`signed` is kept exactly as it was signed; `header` and `id` are read from it."""
+
+    id: str
+    header: Header
+    signed: bytes
+    signature: bytes
+    body: Body | None
+
+    @property
+    def type(self) -> str:
+        return self.header.type
+
+    @property
+    def at(self) -> Instant:
+        return self.header.clock[0]
+
+    @property
+    def lane(self) -> str:
+        return self.header.chain[0]
+
+    @property
+    def subject(self) -> str:
+        """What the event is about. Further subjects only make it findable."""
+        return self.header.subjects[0]
+
+    @property
+    def batch(self) -> str | None:
+        """The one decision or import that this event is part of."""
+        return next((subject for subject in self.header.subjects if subject.startswith("b-")), None)
+
+    @property
+    def order(self) -> tuple[Clock, str]:
+        """For display. It never picks a winner."""
+        return self.header.clock, self.id
+
+
+class Exhibit(Value):
+    """An event shown to someone who has no workspace. The signature and salt are base64."""
+
+    header: str
+    signature: str
+    salt: str | None = None
+    body: str | None = None

@@ -1,0 +1,70 @@
+"""The `facts` of each type of event header, and the small bodies that go with them."""
+
+from muniment.models.fields import ActorName, Note
+from muniment.models.instants import Instant
+from muniment.models.value import Value
+from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Relation
+
+
+class Proposed(Value):
+    """Subjects: the memory, then its batch, request and packet where it has them."""
+
+    boundary: Boundary
+    scope: str
+    """The scope's path, with each step replaced by an opaque id."""
+    branch: str | None = None
+    """An opaque id; absent on the canonical line."""
+    valid_from: Instant | None = None
+    valid_to: Instant | None = None
+    derived: bool = False
+
+
+class Decided(Value):
+    """Subjects: the memory, then the batch."""
+
+    disposition: Disposition
+    version: str
+    """The id of the event that proposed the exact version shown."""
+    after: tuple[str, ...] = ()
+    """Every earlier decision on this memory that the reviewer had. Any other is concurrent."""
+    statement: str | None = None
+    """A salted hash of the fields that a packet discloses, so that a recipient can check them."""
+    promoted_at: Instant | None = None
+    """The first promotion, carried forward by every later decision."""
+    must_keep: bool = False
+    review_by: Instant | None = None
+    ruled_out: bool = False
+    until: Instant | None = None
+    to: str | None = None
+    """The memory merged into, or the member escalated to."""
+    branch_status: BranchStatus | None = None
+
+
+class Linked(Value):
+    """Subjects: the source, the target, then the batch. A proposal leaves the last three fields out."""
+
+    relation: Relation
+    confirmed: bool = False
+    after: tuple[str, ...] = ()
+    alongside: tuple[str, ...] = ()
+    """Other successors of the target that the reviewer had. Any other is a concurrent rival."""
+
+
+class Withdrawn(Value):
+    """Subjects: the memories of the withdrawn event, then the undo's own batch."""
+
+    event: str
+
+
+class Keyed(Value):
+    """Names a device key: of the founder, or newly authorised by the signing member."""
+
+    device: str
+
+
+class Named(Value):
+    name: ActorName
+
+
+class Reason(Value):
+    reason: Note = ""

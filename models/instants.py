@@ -1,0 +1,103 @@
+"""Time as the ledger keeps it: whole milliseconds since 1970, UTC."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated, TypeAlias
+
+from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
+
+from muniment.models.errors import BadInput
+
+Instant: TypeAlias = int
+
+MINUTE = 60_000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+FOREVER: Instant = 2**53 - 1
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_UNITS = {"s": 1000, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
+
+
+def to_datetime(instant: Instant) -> datetime:
+    return _EPOCH + instant * _MILLISECOND
+
+
+def iso(instant: Instant) -> str:
+    precision = "milliseconds" if instant % 1000 else "seconds"
+    return to_datetime(instant).isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def local(instant: Instant, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    """For people only: nothing stored or signed depends on the time zone."""
+    return to_datetime(instant).astimezone().strftime(pattern)
+
+
+def start_of(text: str) -> Instant:
+    """The time that the text names; for a bare date, the first instant of that day."""
+    return _span(text)[0]
+
+
+def end_of(text: str) -> Instant:
+    """The time that the text names; for a bare date, the last instant of that day."""
+    return _span(text)[1]
+
+
+def duration(text: str) -> int:
+    """Milliseconds in `90m`, `24h` or `7d`. A bare number is hours."""
+    match = re.fullmatch(r"(\d{1,5})\s*([smhdw]?)[a-z]*", text.strip().lower())
+    if not match:
+        raise BadInput(f"{text[:40]!r} is not a length of time.", "Write it like 90m, 24h or 7d.")
+    return int(match[1]) * _UNITS[match[2] or "h"]
+
+
+def _span(text: str) -> tuple[Instant, Instant]:
+    text = text.strip()
+    try:
+        moment = datetime.fromisoformat(text.upper())
+    except ValueError:
+        moment = _spelled_out(text)
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    first = (moment - _EPOCH) // _MILLISECOND
+    return first, first if ":" in text or re.search(r"\dT\d", text.upper()) else first + DAY - 1
+
+
+def _spelled_out(text: str) -> datetime:
+    """Read a date as people type it, but only if every reading agrees and no part is left to a default."""
+    from dateutil import parser
+
+    day_first = (False,) if re.match(r"\d{4}\D", text) else (False, True)
+    defaults = [datetime(2000, 1, 1), datetime(2004, 3, 3)]  # noqa: DTZ001
+    try:
+        readings = {parser.parse(text[:80], default=each, dayfirst=order) for each in defaults for order in day_first}
+    except (ValueError, OverflowError):
+        raise BadInput(f"{text[:40]!r} is not a date.", "Write it like 2026-05-03 or 2026-05-03T14:00Z.") from None
+    if len(readings) > 1:
+        raise BadInput(f"{text[:40]!r} could mean more than one day.", "Write the year first, like 2026-05-03.")
+    return readings.pop()
+
+
+def _read(value: object, end: int) -> object:
+    if isinstance(value, date):
+        value = value.isoformat()
+    if isinstance(value, str):
+        try:
+            value = _span(value)[end] if value.strip() else None
+        except BadInput as error:
+            raise ValueError(str(error)) from None
+    # A day of slack at each end of the calendar keeps every time printable in every zone.
+    if isinstance(value, int) and not -62_135_510_400_000 <= value <= 253_402_300_799_999:
+        raise ValueError("the time is outside the years 1 to 9999")
+    return value
+
+
+_AS_TEXT = PlainSerializer(iso, return_type=str, when_used="json-unless-none")
+_TEXT = {"type": "string", "format": "date-time"}
+_OPTIONAL_TEXT = WithJsonSchema({"anyOf": [_TEXT, {"type": "null"}]})
+
+# Fields that are integers in Python and ISO 8601 text in JSON.
+Time = Annotated[Instant, BeforeValidator(lambda value: _read(value, 0)), _AS_TEXT, WithJsonSchema(_TEXT)]
+StartTime = Annotated[Instant | None, BeforeValidator(lambda value: _read(value, 0)), _AS_TEXT, _OPTIONAL_TEXT]
+EndTime = Annotated[Instant | None, BeforeValidator(lambda value: _read(value, 1)), _AS_TEXT, _OPTIONAL_TEXT]

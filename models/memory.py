@@ -1,0 +1,97 @@
+"""One version of a memory, as the ledger's events leave it."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from muniment.models.claim import Claim
+from muniment.models.errors import Refused
+from muniment.models.facts import Decided, Proposed
+from muniment.models.instants import FOREVER, Instant
+from muniment.models.value import Value
+from muniment.models.vocabulary import PromotionState, Relation, Standing
+
+AWAITING_REVIEW = frozenset({Standing.PENDING, Standing.ESCALATED, Standing.DEFERRED, Standing.DISPUTED})
+UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
+
+
+class Link(Value):
+    relation: Relation
+    source: str
+    target: str
+    state: PromotionState
+    """Proposed, confirmed or rejected."""
+    decisions: tuple[str, ...] = ()
+    alongside: tuple[str, ...] = ()
+
+    @property
+    def confirmed(self) -> bool:
+        return self.state is PromotionState.CONFIRMED
+
+    def other(self, memory_id: str) -> str:
+        return self.target if self.source == memory_id else self.source
+
+
+class Ruling(Value):
+    """A decision that no later one has replaced."""
+
+    event: str
+    by: str
+    at: Instant
+    facts: Decided
+    reason: str = ""
+
+
+class Memory(Value):
+    """Nothing here depends on the time of reading, nor on any memory outside this one's line of succession."""
+
+    id: str
+    event: str
+    recorded_at: Instant
+    facts: Proposed
+    claim: Claim | None
+    """None once erased, and on devices that a private body never reached."""
+    standing: Standing
+    batch: str | None = None
+    erased: bool = False
+    rulings: tuple[Ruling, ...] = ()
+    """More than one only when reviewers decided concurrently."""
+    decisions: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    successors: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
+    """The other versions in its dispute."""
+    dispute: str = ""
+    promoted_at: Instant | None = None
+    since: Instant | None = None
+    """It holds from `since` up to, and not including, `until`. None if it holds at no time."""
+    until: Instant = FOREVER
+    must_keep: bool = False
+    repeats: int = 0
+    witnesses: tuple[str, ...] = ()
+    """Authors, other than the first, who said it without having been told it."""
+
+    @property
+    def wording(self) -> Claim:
+        if self.claim is None:
+            raise Refused(f"The text of {self.id} was erased or is private to a teammate.", "Choose another memory.")
+        return self.claim
+
+    @property
+    def ruling(self) -> Ruling | None:
+        return self.rulings[-1] if self.rulings else None
+
+    def holds_at(self, valid_at: Instant) -> bool:
+        """On its own branch, if it has one."""
+        return self.since is not None and self.since <= valid_at < self.until and not self.erased
+
+    def in_force(self, valid_at: Instant) -> bool:
+        return self.facts.branch is None and self.holds_at(valid_at)
+
+    def outgoing(self, relation: Relation | None = None) -> Iterator[Link]:
+        return (link for link in self.links if link.source == self.id and relation in (None, link.relation))
+
+    def incoming(self, relation: Relation | None = None) -> Iterator[Link]:
+        return (link for link in self.links if link.target == self.id and relation in (None, link.relation))
+
+
+Lookup: TypeAlias = Callable[[str], Memory | None]

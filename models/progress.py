@@ -1,0 +1,20 @@
+"""How long work reports. A door cancels the work by raising from its callback, which rolls the transaction back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias, TypeVar
+
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Takes the stage, how much of it is done, and how much there is."""
+
+T = TypeVar("T")
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Progress that nobody watches."""
+
+
+def reporting(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
+    for done, item in enumerate(items):
+        if done % 200 == 0:
+            progress(stage, done, len(items))
+        yield item

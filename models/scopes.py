@@ -1,0 +1,22 @@
+"""How scopes nest. A scope is a slash path; the empty one is everywhere."""
+
+from muniment.models.fields import Scope
+from muniment.models.value import Value
+
+
+class _Typed(Value):
+    scope: Scope
+
+
+def parse_scope(text: str) -> str:
+    return _Typed.parse({"scope": text}).scope
+
+
+def enclosing(scope: str) -> tuple[str, ...]:
+    """The scopes that a request at `scope` sees, widest first."""
+    parts = scope.split("/") if scope else []
+    return tuple("/".join(parts[:depth]) for depth in range(len(parts) + 1))
+
+
+def encloses(outer: str, inner: str) -> bool:
+    return not outer or inner == outer or inner.startswith(outer + "/")

@@ -1,0 +1,1 @@
+"""Muniment governs what AI agents remember."""
