@@ -41,6 +41,7 @@ class Proposer:
     own_files: bool = False
     """The text is from the user's own instruction files, whose orders are expected."""
     sees_unreviewed: bool = True
+    """False for agents, to whom another's pending proposal does not exist."""
 
     def reaches(self, memory: Memory) -> bool:
         """Whether the memory's scope and boundary are within their grant."""
@@ -54,6 +55,10 @@ class Proposer:
             return True
         reviewed = memory.promoted_at is not None or memory.standing is Standing.RULED_OUT
         return self.reaches(memory) and (reviewed or self.sees_unreviewed)
+
+    def may_repeat(self, memory: Memory) -> bool:
+        """A rejection within their grant also counts: they brought the text, and learn only that it is not wanted."""
+        return self.may_know_of(memory) or (memory.standing in _TURNED_DOWN and self.reaches(memory))
 
 
 def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> Claim:
@@ -129,7 +134,7 @@ def repeated(
     matches = [
         (known, state)
         for known in same_text
-        if by.may_know_of(known) and adds_nothing(claim, links, known) and (state := repeat_state(known, now))
+        if by.may_repeat(known) and adds_nothing(claim, links, known) and (state := repeat_state(known, now))
     ]
     return min(matches, key=lambda match: (not match[0].holds_at(now), match[1].rank, match[0].id), default=None)
 

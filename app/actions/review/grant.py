@@ -1,0 +1,46 @@
+"""Granting and revoking an agent's access."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from muniment.app.actions.grants import grant_events
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import sitting
+from muniment.app.governance import grants
+from muniment.models.events import EventType
+from muniment.models.grant import Grant, Granted
+from muniment.models.packet import ReturnContract
+
+TOKEN_PREFIX = "mun_"
+"""The gate masks anything that starts with this, should an agent ever quote its token."""
+
+
+@dataclass(frozen=True)
+class Granting:
+    grant: Grant
+    token: str | None
+    """Shown once: only its hash is kept."""
+
+
+def set_grant(
+    reviewer: Reviewer, agent: str, changes: Mapping[str, object], *, new_token: bool = False, revoke: bool = False
+) -> Granting:
+    """Change the named fields of the grant and of its contract, and keep the rest.
+
+    Revoking ends the token for good, and granting again lifts a revocation.
+    """
+    agent = Grant.parse({"agent": agent}).agent
+    workspace = reviewer.workspace
+    subject = grants.agent_subject(workspace.id, agent)
+    token = TOKEN_PREFIX + workspace.world.entropy(32).hex() if new_token and not revoke else None
+    with sitting(reviewer) as now:
+        events = grant_events(now.change, subject)
+        had = grants.in_force(agent, events)
+        hashed = grants.token_hash(token) if token else None if revoke or had.revoked else had.token
+        contract = ReturnContract.parse({**dict(had.contract), **changes})
+        grant = Grant.parse({**dict(had), **changes, "contract": contract, "revoked": revoke, "token": hashed})
+        replaced = grants.latest(events)
+        if grant != had or len(replaced) != 1:
+            subjects = [subject, grants.GRANTS, *([grants.token_subject(hashed)] if hashed else [])]
+            now.sign(EventType.GRANT_SET, subjects, Granted(after=tuple(event.id for event in replaced)), grant)
+    return Granting(grant, token)

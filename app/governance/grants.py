@@ -1,0 +1,65 @@
+"""Which grant holds, and how far it reaches. Where anything is in doubt, an agent gets less."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from muniment.app.ledger.encoding import digest, opaque
+from muniment.app.ledger.events import body_of, facts_of
+from muniment.models.events import Event
+from muniment.models.grant import Grant, Granted
+from muniment.models.scopes import encloses
+
+GRANTS = "grants"
+"""A subject of every grant event."""
+
+
+def agent_subject(workspace: str, agent: str) -> str:
+    """Names that differ only in case are one agent, so that respelling escapes no revocation."""
+    return "g-" + opaque(workspace, "agent " + unicodedata.normalize("NFKC", agent).casefold())
+
+
+def token_hash(token: str) -> str:
+    return digest(token.encode(errors="replace"))
+
+
+def token_subject(hashed: str) -> str:
+    return "t-" + hashed[:20]
+
+
+def latest(events: Sequence[Event]) -> list[Event]:
+    """Of one agent's grant events, those that no other replaces."""
+    replaced = {earlier for event in events for earlier in (facts_of(event, Granted) or Granted()).after}
+    return sorted((event for event in events if event.id not in replaced), key=lambda event: event.id)
+
+
+def in_force(agent: str, events: Sequence[Event]) -> Grant:
+    """Concurrent grants allow only what all of them do. One whose body is gone allows nothing."""
+    grants = [body_of(event, Grant) or Grant(agent=agent, revoked=True) for event in latest(events)]
+    return reduce(_common, grants) if grants else Grant(agent=agent)
+
+
+def overlap(ours: Iterable[str], theirs: Sequence[str]) -> tuple[str, ...]:
+    """The scopes that lie within both."""
+    nested = (max(a, b, key=len) for a in ours for b in theirs if encloses(a, b) or encloses(b, a))
+    return tuple(dict.fromkeys(nested))
+
+
+def _common(a: Grant, b: Grant) -> Grant:
+    both_scoped = bool(a.scopes and b.scopes)
+    scopes = overlap(a.scopes, b.scopes) if both_scoped else a.scopes or b.scopes
+    return a.but(
+        scopes=scopes,
+        boundary=min(a.boundary, b.boundary, key=lambda boundary: boundary.rank),
+        budget=min(filter(None, (a.budget, b.budget)), default=None),
+        rate=min(a.rate, b.rate),
+        contract=a.contract.but(
+            may_return=tuple(each for each in a.contract.may_return if each in b.contract.may_return),
+            proposals_allowed=a.contract.proposals_allowed and b.contract.proposals_allowed,
+            human_review_required=a.contract.human_review_required or b.contract.human_review_required,
+            trace_required=a.contract.trace_required or b.contract.trace_required,
+            forbidden=tuple(dict.fromkeys(a.contract.forbidden + b.contract.forbidden)),
+        ),
+        revoked=a.revoked or b.revoked or (both_scoped and not scopes),
+        token=a.token if a.token == b.token else None,
+    )
