@@ -33,5 +33,32 @@ class Home:
     def key_file(self) -> Path:
         return self.path / "device.key"
 
+    @property
+    def unfinished(self) -> Path:
+        """Exists while a workspace is being made, and becomes its marker."""
+        return self.path / "workspace.unfinished"
+
+    @property
+    def heads_file(self) -> Path:
+        return self.path / "heads.json"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def replaced(self) -> Path:
+        """Where a restore puts the workspace that it replaces."""
+        return self.path / "replaced"
+
+    def parts(self) -> list[Path]:
+        """The files that are the workspace, in the order in which to put them in place."""
+        logs = [self.database.with_name(self.database.name + suffix) for suffix in ("-wal", "-shm")]
+        return [self.database, *logs, self.vault, self.key_file, self.heads_file, self.marker]
+
+    def is_occupied(self) -> bool:
+        """A database that has lost its marker is still somebody's memory, unless it was never finished."""
+        return self.has_workspace() or (self.database.exists() and not self.unfinished.exists())
+
     def has_workspace(self) -> bool:
         return self.marker.exists()
