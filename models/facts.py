@@ -38,6 +38,8 @@ class Decided(Value):
     to: str | None = None
     """The memory merged into, or the member escalated to."""
     branch_status: BranchStatus | None = None
+    checked: tuple[str, ...] = ()
+    """The changes to other memories in spite of which this one was found still true."""
 
 
 class Linked(Value):

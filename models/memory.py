@@ -39,6 +39,11 @@ class Ruling(Value):
     at: Instant
     facts: Decided
     reason: str = ""
+    rule: str | None = None
+    """Set if no person saw the memory: a device promoted it under this rule."""
+    warrant: str | None = None
+    """The event by which a reviewer turned that rule on."""
+    sampled: bool = False
 
 
 class Memory(Value):
@@ -69,6 +74,13 @@ class Memory(Value):
     repeats: int = 0
     witnesses: tuple[str, ...] = ()
     """Authors, other than the first, who said it without having been told it."""
+    reopened_at: Instant | None = None
+    """When the rule that had promoted it ceased to count."""
+    cooled_at: Instant | None = None
+    warmed_at: Instant | None = None
+    checked: tuple[str, ...] = ()
+    check_from: Instant | None = None
+    """It cannot be due for a check before this."""
 
     @property
     def wording(self) -> Claim:
@@ -79,6 +91,15 @@ class Memory(Value):
     @property
     def ruling(self) -> Ruling | None:
         return self.rulings[-1] if self.rulings else None
+
+    @property
+    def rule(self) -> str | None:
+        """The rule by which it is in force, unless a person has since decided."""
+        return self.rulings[-1].rule if self.rulings else None
+
+    @property
+    def waiting_since(self) -> Instant:
+        return self.reopened_at or self.recorded_at
 
     def holds_at(self, valid_at: Instant) -> bool:
         """On its own branch, if it has one."""

@@ -73,4 +73,7 @@ class Record(Value):
     flags: tuple[Flag, ...] = ()
     repeats: int = 0
     decided_by: str | None = None
+    rule: str | None = None
+    """The delegated rule that promoted it, if no person has looked at it."""
+    cooled: bool = False
     claimed: Claimed = Claimed()

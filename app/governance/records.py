@@ -123,6 +123,8 @@ def to_record(
         flags=flags(memory, lookup),
         repeats=memory.repeats,
         decided_by=ruling.by if ruling else None,
+        rule=memory.rule,
+        cooled=memory.cooled_at is not None,
         claimed=claim.claimed,
     )
 

@@ -3,13 +3,14 @@
 Invariants:
 - The result is a function of the set: neither the order of delivery nor any clock picks a winner.
 - A decision names those it replaces. Where several remain and disagree, the memory is disputed.
-- A memory's state depends only on events that name it or its line of succession, so that it can be refolded alone.
+- A memory's state depends only on the events that name it and those that `locality` adds, so it can be refolded alone.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from muniment.app.governance import cooling, delegation, staleness
 from muniment.app.governance.authority import Roster
 from muniment.app.governance.succession import follow_succession
 from muniment.app.ledger.events import body_of, facts_of
@@ -31,7 +32,9 @@ _STANDINGS = {
 }
 _LEFT_OPEN = frozenset({Disposition.ESCALATE, Disposition.DEFER})
 _LINK_TYPES = frozenset({EventType.LINK_PROPOSED, EventType.LINK_DECIDED})
+_CITABLE = frozenset({EventType.RULE_SET, EventType.RULE_APPLIED, EventType.POLICY_SET})
 
+Cited = Mapping[str, Sequence[Event]]
 F = TypeVar("F", Decided, Linked)
 
 
@@ -48,16 +51,17 @@ def succession_named(event: Event) -> list[str]:
 def fold(events: Iterable[Event], roster: Roster) -> dict[str, Memory]:
     """Every memory proposed among the events. They must include all events of its line of succession."""
     about: dict[str, list[Event]] = defaultdict(list)
+    cited: dict[str, list[Event]] = defaultdict(list)
     for event in sorted({event.id: event for event in events}.values(), key=lambda event: event.order):
         for memory_id in memories_named(event):
             about[memory_id].append(event)
-    memories = {
-        memory_id: memory for memory_id, its in about.items() if (memory := _memory(memory_id, its, roster)) is not None
-    }
-    return follow_succession(memories)
+        for subject in event.header.subjects if event.type in _CITABLE else ():
+            cited[subject].append(event)
+    memories = (_memory(memory_id, its, cited, roster) for memory_id, its in about.items())
+    return follow_succession({memory.id: memory for memory in memories if memory is not None})
 
 
-def _memory(memory_id: str, events: list[Event], roster: Roster) -> Memory | None:
+def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -> Memory | None:
     found = _proposal(memory_id, events, roster)
     if found is None:
         return None
@@ -75,16 +79,23 @@ def _memory(memory_id: str, events: list[Event], roster: Roster) -> Memory | Non
     claim = None if erased else _claim(proposal)
     repeats = [body_of(event, Repeat) for event in of_type[EventType.MEMORY_REPEATED]]
     witnesses = {repeat.author for repeat in repeats if repeat and not repeat.echo and not erased}
+    witnesses.discard(claim.author if claim else "")
+    links = _links([event for event in events if event.type in _LINK_TYPES], events, roster)
     if proposal.id in withdrawn:
         undecided = Standing.WITHDRAWN
     elif facts.derived and not of_type[EventType.MEMORY_PUT_FORWARD]:
         undecided = Standing.DERIVED
     else:
         undecided = Standing.PENDING
+    reopened_at = None
+    results = of_type[EventType.RULE_APPLIED]
+    if results and not rulings and undecided is Standing.PENDING and not _replaces_another(memory_id, links):
+        candidate = delegation.Candidate(proposal, facts, claim, len(witnesses))
+        rulings, reopened_at = delegation.result(results, candidate, cited, roster)
     standing = _standing(rulings) or undecided
     promoted_at = min((ruling.facts.promoted_at for ruling in rulings if ruling.facts.promoted_at), default=None)
     since, until = _interval(facts, standing, rulings, promoted_at)
-    return Memory(
+    memory = Memory(
         id=memory_id,
         event=proposal.id,
         recorded_at=proposal.at,
@@ -95,15 +106,26 @@ def _memory(memory_id: str, events: list[Event], roster: Roster) -> Memory | Non
         erased=erased,
         rulings=rulings,
         decisions=tuple(event.id for event, _ in decisions),
-        links=_links([event for event in events if event.type in _LINK_TYPES], events, roster),
+        links=links,
         dispute="Reviewers decided differently at the same time." if standing is Standing.DISPUTED else "",
         promoted_at=promoted_at,
         since=since,
         until=until,
         must_keep=any(ruling.facts.must_keep for ruling in rulings),
         repeats=len(repeats),
-        witnesses=tuple(sorted(witnesses - {claim.author if claim else ""})),
+        witnesses=tuple(sorted(witnesses)),
+        reopened_at=reopened_at,
+        warmed_at=max((event.at for event in of_type[EventType.MEMORY_WARMED]), default=None),
+        checked=tuple(sorted({mark for _, decided in decisions for mark in decided.checked})),
     )
+    if coolings := of_type[EventType.MEMORY_COOLED]:
+        memory = memory.but(cooled_at=cooling.cooled_at(memory, coolings, cited.get(cooling.POLICY, ()), roster))
+    check_from = staleness.check_from(memory)
+    return memory if check_from is None else memory.but(check_from=check_from)
+
+
+def _replaces_another(memory_id: str, links: Iterable[Link]) -> bool:
+    return any(link.source == memory_id and link.relation is Relation.SUPERSEDES and link.confirmed for link in links)
 
 
 def _proposal(memory_id: str, events: list[Event], roster: Roster) -> tuple[Event, Proposed] | None:

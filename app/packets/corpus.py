@@ -66,6 +66,7 @@ def entry_of(memory: Memory) -> Entry | None:
         return None
     claim, facts = memory.claim, memory.facts
     governs = timeless or (claim is not None and claim.kind in GOVERNING_KINDS | {Kind.OPEN_QUESTION})
+    weight = Weight.GOVERNING if governs else Weight.BACKGROUND
     return Entry(
         id=memory.id,
         scope=facts.scope,
@@ -73,7 +74,7 @@ def entry_of(memory: Memory) -> Entry | None:
         branch=facts.branch,
         since=since,
         until=until,
-        weight=Weight.MUST_KEEP if memory.must_keep else Weight.GOVERNING if governs else Weight.BACKGROUND,
+        weight=Weight.MUST_KEEP if memory.must_keep else Weight.COOLED if memory.cooled_at and not timeless else weight,
         stakes=(claim.stakes if claim else Level.LOW).rank,
         terms=f" {' '.join(terms(' '.join((claim.content, *claim.tags))))} " if claim else None,
     )

@@ -1,0 +1,66 @@
+"""The queries behind checks, rules, cooling, branches and diffs. Plain SQL, because hooks wait on some of them."""
+
+from collections.abc import Collection
+
+from muniment.app.store.view import View
+from muniment.models.instants import Instant
+from muniment.models.memory import Memory
+from muniment.models.vocabulary import Standing
+
+_CONFIRMED = f"standing = '{Standing.CONFIRMED}'"
+
+
+def maybe_due(view: View) -> list[Memory]:
+    return _where(view, "json_extract(data, '$.check_from') <= ?", view.now)
+
+
+def in_force_with(view: View, terms: Collection[str], promoted_after: Instant) -> list[Memory]:
+    """A few of the newest that hold every term."""
+    query = " AND ".join(f'"{term}"' for term in terms)
+    return _where(
+        view,
+        "number IN (SELECT rowid FROM memory_search WHERE memory_search MATCH ?1) AND since <= ?2 AND until > ?2 "
+        "AND branch IS NULL AND json_extract(data, '$.promoted_at') >= ?3 ORDER BY number DESC LIMIT 5",
+        query,
+        view.now,
+        promoted_after,
+    )
+
+
+def proposed_by(view: View, author: str | None, *, pending_since: Instant | None = None) -> list[Memory]:
+    """One agent's proposals, or every agent's; oldest first."""
+    which = "author = ?1" if author else "?1 IS NULL AND author LIKE 'agent:%'"
+    if pending_since is None:
+        return _where(view, f"{which} ORDER BY number", author)
+    waiting = f"standing = '{Standing.PENDING}' AND recorded_at > ?2"
+    return _where(view, f"{which} AND {waiting} ORDER BY number", author, pending_since)
+
+
+def settled_before(view: View, instant: Instant) -> list[Memory]:
+    """What is in force and is not must-keep, and has held since before then."""
+    return _where(view, f"{_CONFIRMED} AND NOT must_keep AND since <= ? AND until > ?", instant, view.now)
+
+
+def on_branches(view: View) -> list[Memory]:
+    return _where(view, "branch IS NOT NULL ORDER BY number")
+
+
+def with_proposed_links(view: View) -> list[Memory]:
+    return _where(view, f"""{_CONFIRMED} AND instr(data, '"state":"proposed"') ORDER BY number""")
+
+
+def stirred_since(view: View, instant: Instant) -> set[str]:
+    """The subjects of later events, and the memories that began or ceased to hold later."""
+    later = "SELECT number FROM event WHERE at > ?1 AND chain NOT LIKE 'p-%'"
+    rows = view.db.execute(
+        f"SELECT subject FROM mention WHERE event IN ({later}) "
+        "UNION SELECT id FROM memory WHERE since > ?1 OR (until > ?1 AND until < ?2)",
+        (instant, 2**53 - 1),
+    )
+    return {subject for (subject,) in rows}
+
+
+def _where(view: View, condition: str, *parameters: object) -> list[Memory]:
+    view.refresh()
+    rows = view.db.execute(f"SELECT data FROM memory WHERE {condition}", parameters)
+    return [Memory.model_validate_json(data) for (data,) in rows]

@@ -1,0 +1,31 @@
+"""A memory that has come back for a second look."""
+
+from muniment.models.instants import Time
+from muniment.models.value import Value
+from muniment.models.vocabulary import Word
+
+
+class Occasion(Word):
+    DEPENDENCY = "dependency"
+    CONDITION = "condition"
+    EXPIRED = "expired"
+    REVIEW_DATE = "review_date"
+    RULE_SAMPLE = "rule_sample"
+
+
+class Cause(Value):
+    occasion: Occasion
+    why: str
+    """A sentence for a person. It quotes no memory."""
+    since: Time
+    memory: str | None = None
+    """Another memory to see it beside."""
+    mark: str | None = None
+    """What a renewal records, so that this same cause does not bring it back."""
+
+
+class Due(Value):
+    id: str
+    content: str
+    scope: str
+    causes: tuple[Cause, ...]

@@ -1,0 +1,102 @@
+"""What a reviewer lets a device do alone: promote under a rule, and cool under a policy."""
+
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from muniment.models.fields import ActorName, Name, Scope, listed
+from muniment.models.instants import EndTime, Instant
+from muniment.models.value import Value
+from muniment.models.vocabulary import Kind, Level, Word
+
+MAX_QUOTA = 10_000
+
+
+class RuleMode(Word):
+    """A rule only ever moves down this list."""
+
+    SHADOW = "shadow"
+    LIVE = "live"
+    ENDED = "ended"
+    """It promotes nothing more, and its results stand."""
+    REVOKED = "revoked"
+    """Its results are proposals again."""
+
+
+class RuleDraft(Value):
+    """A rule as a person writes it, and the body of its events. Readers enforce `Terms`, never this."""
+
+    name: Name = ""
+    agent: ActorName | None = None
+    witnesses: int = Field(0, ge=0, le=9)
+    """How many other agents must have said the same without having been told it."""
+    scope: Scope = ""
+    kinds: Annotated[tuple[Kind, ...], BeforeValidator(listed)] = (Kind.FACT, Kind.ARTIFACT, Kind.EVENT)
+    stakes: Level = Level.LOW
+    """The highest that it covers."""
+    quota: int = Field(100, ge=1, le=MAX_QUOTA)
+    until: EndTime = None
+
+    @field_validator("agent", mode="before")
+    @classmethod
+    def _bare_name(cls, agent: object) -> object:
+        return (agent.strip().removeprefix("agent:") or None) if isinstance(agent, str) else agent
+
+    @model_validator(mode="after")
+    def _within_what_may_be_delegated(self) -> Self:
+        if not self.agent and not self.witnesses:
+            raise ValueError("a rule must name an agent or ask for witnesses, since any agent can claim the rest")
+        if self.stakes is Level.HIGH or Kind.CAUTION in self.kinds:
+            raise ValueError("cautions and high stakes always need a person")
+        if not self.kinds:
+            raise ValueError("a rule must cover at least one kind")
+        return self
+
+
+class Terms(Value):
+    """A rule's limits, without free text."""
+
+    device: str
+    """The one device that applies it, and that must have taken the proposal in."""
+    author: str | None
+    """An opaque id."""
+    witnesses: int
+    scope: str
+    """Opaque, as in a proposal's header."""
+    kinds: tuple[Kind, ...]
+    stakes: Level
+    quota: int
+    until: Instant
+
+
+class RuleSet(Value):
+    """Subjects: the rule, every rule, then the batch. The event that makes a rule live is its warrant."""
+
+    mode: RuleMode
+    terms: Terms
+
+
+class Applied(Value):
+    """Subjects: the memory, the rule's results, then the slot."""
+
+    rule: str
+    warrant: str
+    slot: int
+    """Which of the quota's places it takes."""
+    version: str
+    statement: str
+
+
+class CoolingPolicy(Value):
+    """Subjects: the policy, then the batch. Days without a decision or a use, by stakes; None is never."""
+
+    low: int | None = Field(None, ge=1, le=36_500)
+    medium: int | None = Field(None, ge=1, le=36_500)
+    after: tuple[str, ...] = ()
+    """The policies that this one replaces."""
+
+
+class Cooled(Value):
+    """Subjects: the memory, then everything cooled."""
+
+    policy: str
