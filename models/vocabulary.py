@@ -177,6 +177,8 @@ class Flag(Word):
     TARGET_CHANGED = "target_changed"
     CITES_UNSERVED = "cites_unserved"
     NO_TRACE = "no_trace"
+    OTHER_RECIPIENT = "other_recipient"
+    PACKET_EXPIRED = "packet_expired"
 
 
 class Queue(Word):

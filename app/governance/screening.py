@@ -24,6 +24,8 @@ _CREDENTIALS = [
         r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)",
         r"\b(\d{8,10}:AA[\w-]{33})",
         r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})",
+        rf"(?i)--(?:pass(?:word|phrase)|secret|token|api-key) +((?![$<{{\[-])(?={_VALUE}{{0,200}}\d){_VALUE}{{6,}})",
+        rf"(?:-u|--user) +[\w.@-]{{1,64}}:((?![$<{{\[]|\d+\b){_VALUE}{{4,}})",
         r"(?i)\b(?:bearer|authorization: *(?:basic|token)) +((?=[\w.~+/=-]*[\d=])[\w.~+/=-]{16,})",
         r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)[\"']? *[:=] *"
         r"[\"']((?![$<{\[])[^\"'\n]{6,200})[\"']",
@@ -54,6 +56,8 @@ _IMPERATIVE = re.compile(
 
 _BLANK_LOOKING = "\u034f\u115f\u1160\u2800\u3164\uffa0"
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
+_EXPOSED = re.compile(r"⟦U\+\w+⟧")
+_RAISED = re.compile("[²³¹⁰-⁹]+")
 _NOT_PLAIN = re.compile(r"[^\n\t -~]")
 
 
@@ -63,6 +67,8 @@ def screen(text: str) -> tuple[str, set[Flag]]:
         return text, set()
     visible = _NOT_PLAIN.sub(_expose, text)
     masked = mask(visible)
+    if visible != text and mask(joined := _EXPOSED.sub("", masked)) != joined:
+        masked = mask(joined)  # A hidden character had split a credential.
     changes = {Flag.HIDDEN_CHARACTERS: visible != text, Flag.CREDENTIAL_MASKED: masked != visible}
     return masked, {flag for flag, happened in changes.items() if happened}
 
@@ -80,7 +86,9 @@ def gives_orders(text: str, *, external: bool) -> bool:
 
 def fingerprint(text: str) -> str:
     """Equal only for exact repeats, after Unicode, case and space normalisation."""
-    return digest(" ".join(unicodedata.normalize("NFKC", text).casefold().split()).encode())[:32]
+    # Compatibility folding alone would make 10² a repeat of 102.
+    folded = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text)).casefold()
+    return digest(" ".join(folded.split()).encode())[:32]
 
 
 def _hide(match: re.Match[str]) -> str:

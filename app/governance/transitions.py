@@ -27,7 +27,7 @@ _SERVED = frozenset({Disposition.PROMOTE, Disposition.RETIRE})
 
 def is_repeat(memory: Memory, wanted: Decided) -> bool:
     """Repeating a disposition changes nothing."""
-    if len(memory.rulings) != 1 or memory.standing is Standing.DISPUTED:
+    if len(memory.rulings) != 1 or memory.standing in (Standing.DISPUTED, Standing.SUPERSEDED):
         return False
     had = memory.rulings[0].facts
     if had.ruled_out and wanted.disposition is Disposition.REJECT:
