@@ -52,6 +52,8 @@ class Memory(Value):
     id: str
     event: str
     recorded_at: Instant
+    tick: int = 0
+    """Orders memories that were recorded in one millisecond."""
     facts: Proposed
     claim: Claim | None
     """None once erased, and on devices that a private body never reached."""

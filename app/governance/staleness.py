@@ -9,7 +9,7 @@ from muniment.models.checks import Cause, Occasion
 from muniment.models.errors import BadInput
 from muniment.models.instants import FOREVER, Instant, iso, start_of
 from muniment.models.memory import Link, Lookup, Memory, Ruling
-from muniment.models.vocabulary import Relation, Standing
+from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _RESTS_ON = {Relation.DEPENDS_ON: "depends on", Relation.DERIVED_FROM: "is derived from"}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -21,11 +21,12 @@ _DATE = re.compile(
 
 
 def check_from(memory: Memory) -> Instant | None:
-    """No cause arises before this, so a search for them need read few memories."""
+    """Neither it nor its links need a person before this, so a search for those that do reads few memories."""
     ruling, claim = memory.ruling, memory.claim
     if memory.standing is not Standing.CONFIRMED or ruling is None or claim is None:
         return None
-    if ruling.sampled or claim.reopen_conditions or any(_foundations(memory)):
+    links_wait = any(link.state is PromotionState.PROPOSED for link in memory.outgoing())
+    if ruling.sampled or claim.reopen_conditions or links_wait or any(_foundations(memory)):
         return 0
     first = min(memory.until, ruling.facts.review_by or FOREVER)
     return None if first == FOREVER else first

@@ -99,6 +99,7 @@ def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -
         id=memory_id,
         event=proposal.id,
         recorded_at=proposal.at,
+        tick=proposal.header.clock[1],
         facts=facts,
         claim=claim,
         standing=standing,

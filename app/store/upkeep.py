@@ -45,8 +45,8 @@ def on_branches(view: View) -> list[Memory]:
     return _where(view, "branch IS NOT NULL ORDER BY number")
 
 
-def with_proposed_links(view: View) -> list[Memory]:
-    return _where(view, f"""{_CONFIRMED} AND instr(data, '"state":"proposed"') ORDER BY number""")
+def maybe_with_proposed_links(view: View) -> list[Memory]:
+    return _where(view, "json_extract(data, '$.check_from') = 0")
 
 
 def stirred_since(view: View, instant: Instant) -> set[str]:
