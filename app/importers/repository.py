@@ -1,0 +1,52 @@
+"""Which git repository a folder is in. It reads a few small files, since a hook cannot afford to start git."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+_ORIGIN = re.compile(r'^\s*\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+)', re.MULTILINE)
+_URL = re.compile(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/?(.+)")
+
+
+@dataclass(frozen=True)
+class Repository:
+    folder: Path
+    """The main working tree, whichever worktree was asked about."""
+    marks: tuple[str, ...]
+    """What it is known by, surest first. Moving it keeps the first, and a clone shares the last."""
+    branch: str
+
+
+def repository_of(folder: Path) -> Repository | None:
+    """A repository at the home folder holds dotfiles, and does not make one project of everything below it."""
+    folder = folder.resolve()
+    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    if top is None or top == Path.home().resolve():
+        return None
+    git = top / ".git"
+    if git.is_file():
+        git = (top / _text(git).removeprefix("gitdir:").strip()).resolve()
+    common = (git / _text(git / "commondir")).resolve()
+    main = common.parent if common.name.startswith(".") else common
+    head = _text(git / "HEAD")
+    branch = head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
+    return Repository(main, (*_birthmark(common), _origin(common) or str(main)), branch)
+
+
+def _birthmark(git: Path) -> list[str]:
+    """Git writes this file once, when it makes the repository."""
+    file = git / "description"
+    return [f"{(found := file.stat()).st_ino} {found.st_mtime_ns}"] if file.exists() else []
+
+
+def _origin(git: Path) -> str:
+    """The same for SSH and HTTPS, and without any credential."""
+    found = _ORIGIN.search(_text(git / "config"))
+    url = found[1].strip() if found else ""
+    if remote := None if url.startswith((".", "file:")) else _URL.fullmatch(url):
+        return f"{remote[1]}/{remote[2].rstrip('/').removesuffix('.git')}".lower()
+    return url and str((git.parent / url.removeprefix("file://")).resolve())
+
+
+def _text(file: Path) -> str:
+    return file.read_text(encoding="utf-8", errors="replace").strip() if file.is_file() else ""
