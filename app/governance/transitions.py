@@ -27,7 +27,7 @@ _SERVED = frozenset({Disposition.PROMOTE, Disposition.RETIRE})
 
 def is_repeat(memory: Memory, wanted: Decided) -> bool:
     """Repeating a disposition changes nothing."""
-    if len(memory.rulings) != 1 or memory.standing in (Standing.DISPUTED, Standing.SUPERSEDED):
+    if len(memory.rulings) != 1 or memory.standing in (Standing.DISPUTED, Standing.SUPERSEDED) or memory.rule:
         return False
     had = memory.rulings[0].facts
     if had.ruled_out and wanted.disposition is Disposition.REJECT:
@@ -40,7 +40,9 @@ def is_repeat(memory: Memory, wanted: Decided) -> bool:
 def require_allowed(memory: Memory, disposition: Disposition) -> None:
     if memory.erased:
         raise Refused(f"{memory.id} was erased.", "Propose it again if it is still wanted.")
-    if memory.standing not in _ALLOWED_FROM[disposition]:
+    # What a rule promoted is still open to everything that a person could have said of the proposal.
+    by_rule = memory.rule and memory.standing is Standing.CONFIRMED and Standing.PENDING in _ALLOWED_FROM[disposition]
+    if memory.standing not in _ALLOWED_FROM[disposition] and not by_rule:
         pending = memory.standing in UNDECIDED
         remedy = "Promote or reject it." if pending else _INSTEAD.get(memory.standing, "Undo that decision first.")
         raise Refused(f"You cannot {disposition} {memory.id}: it is {memory.standing.label}.", remedy)

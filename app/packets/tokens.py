@@ -22,8 +22,9 @@ _HUNDREDTHS_ASCII = {
     r" [0-9]": 200,
     rf"[{_MARK}]+": 98,
     rf"[{_MARK}]{{3}}": 95,
+    r"[\[\]<>]": 50,
     rf"(?<![{_MARK}])\Z": 45,  # a line's end, which merges only with punctuation
-    r"  +|[\x00-\x1f]": 57,
+    r"  +|[\x00-\x1f]": 70,
     r" {17}": 100,
 }
 _HUNDREDTHS_OTHER = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from muniment.app.governance.authority import ROSTER, Roster
+from muniment.app.governance.locality import unsettled_by
 from muniment.app.governance.state import memories_named
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import SALT_BYTES, Position, salted, seal, tick
@@ -80,6 +81,8 @@ class Change(View):
         project_receipt(self.db, self.ledger.add(event), event)
         self._heads[event.header.chain] = Head(event.header.seq, event.id)
         self.touch(memories_named(event))
+        if unsettled := unsettled_by(event):
+            self.touch([each for other in self.ledger.about(*unsettled) for each in memories_named(other)])
         if ROSTER in event.header.subjects:
             self.__dict__.pop("roster", None)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from muniment.app.governance.state import succession_named
+from muniment.app.governance.locality import needed_by
 from muniment.app.ledger.events import read
 from muniment.app.store.database import Connection
 from muniment.models.errors import UpgradeNeeded
@@ -43,7 +43,7 @@ class Ledger:
             loaded |= wanted
             found = self.about(*wanted)
             events.update((event.id, event) for event in found)
-            wanted = {each for event in found for each in succession_named(event)} - loaded
+            wanted = {each for event in found for each in needed_by(event)} - loaded
         return list(events.values())
 
     def starting_with(self, prefix: str) -> list[Event]:

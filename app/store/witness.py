@@ -59,4 +59,5 @@ class Witness:
 
     def rulings(self, memory_id: str) -> list[Event]:
         memory = self.memory(memory_id)
-        return [self._events[ruling.event] for ruling in memory.rulings] if memory else []
+        rulings = memory.rulings if memory else ()
+        return [self._events[each] for ruling in rulings for each in (ruling.event, ruling.warrant) if each]

@@ -14,6 +14,7 @@ UNDOABLE = frozenset(
         EventType.MEMORY_PROPOSED,
         EventType.MEMORY_PUT_FORWARD,
         EventType.MEMORY_DECIDED,
+        EventType.MEMORY_WARMED,
         EventType.LINK_PROPOSED,
         EventType.LINK_DECIDED,
     }
@@ -58,11 +59,11 @@ def _named(view: View, which: str) -> str:
 
 
 def _last(view: View, reviewer: Reviewer) -> str:
-    """An erasure stops the search: to pass over it would undo something that the user did not mean."""
+    """A decision that has no undo stops the search: to pass over it would undo something that the user did not mean."""
     withdrawn = set()
     for event in view.ledger.events(newest_first=True):
         withdrawn.add(_withdraws(event))
-        decided = event.type in UNDOABLE or event.type == EventType.MEMORY_ERASED
+        decided = event.type != EventType.EVENT_WITHDRAWN
         if decided and event.header.actor == reviewer.signer.key and event.batch and event.id not in withdrawn:
             return event.batch
     raise NotFound("You have no decision to undo.", "See `muniment log` for everyone's.")
