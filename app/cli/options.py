@@ -13,6 +13,7 @@ Id = Annotated[str, Argument(help="An id, a unique prefix of one, an object id, 
 Ids = Annotated[list[str], Argument(help="Ids, unique prefixes, object ids, or object_id@version.")]
 Reason = Annotated[str, Option(help="Why, for the record.")]
 PassphraseFile = Annotated[Path | None, Option(help="Read the passphrase from this file's first line.")]
+RecoveryFile = Annotated[Path | None, Option(help="Read the recovery code from this file's first line.")]
 NoKeyring = Annotated[bool, Option("--no-keyring", help="Keep this device's keys in an owner-only file.")]
 MustKeep = Annotated[bool | None, Option("--must-keep/--no-must-keep", help="Whether every packet must carry it.")]
 Scope = Annotated[str | None, Option(help="A slash path, such as shop/api.")]
