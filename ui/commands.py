@@ -1,0 +1,44 @@
+"""A thing that a person can do, declared once. Its keys, menu entry, palette entry and help all come from here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+
+class Menu(Enum):
+    FILE = auto()
+    EDIT = auto()
+    GO = auto()
+    TOOLS = auto()
+    HELP = auto()
+
+
+@dataclass(frozen=True)
+class Command:
+    title: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    """In Qt's portable spelling, such as `Ctrl+I`. A bare letter never fires while the person is typing."""
+    menu: Menu = Menu.TOOLS
+    """A page's own commands ignore this: they go in a menu named after the page."""
+    enabled: Callable[[], bool] = lambda: True
+    repeats: bool = False
+    """Whether holding the key repeats it. A decision never does."""
+
+    def __call__(self) -> None:
+        if self.enabled():
+            self.run()
+
+    @property
+    def hint(self) -> str:
+        return QKeySequence(self.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if self.keys else ""
+
+    def action(self, parent: QObject) -> QAction:
+        action = QAction(self.title.replace("&", "&&"), parent)
+        action.setShortcuts([QKeySequence(key) for key in self.keys])
+        action.setAutoRepeat(self.repeats)
+        action.triggered.connect(lambda: self())
+        return action

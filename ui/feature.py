@@ -1,0 +1,89 @@
+"""What a module of `ui.pages` adds to the window. It says so in one value, named `FEATURE`."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from muniment.app.actions.workspace import Workspace
+from muniment.models.progress import Progress
+from muniment.ui import pages
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.places import Place
+
+T = TypeVar("T")
+
+
+class Page(QWidget):
+    """Built when first visited. It reads nothing until `refresh`, and then only through the desk."""
+
+    hints: Sequence[str] = ()
+    """The few keys that the status bar names."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+
+    def refresh(self) -> None:
+        """Called when the page is shown, and whenever the ledger or the chosen project changes while it is."""
+
+    def commands(self) -> Sequence[Command]:
+        """In force while the page is shown."""
+        return ()
+
+    def reveal(self, subject: str) -> None:
+        """Bring forward what `Desk.go` named, such as a memory's id."""
+
+
+@dataclass(frozen=True)
+class Mount:
+    """Several pages at one place become its tabs, in `order`."""
+
+    place: Place
+    build: Callable[[Desk], Page]
+    tab: str = ""
+    order: int = 1
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    """Runs in the background soon after the window opens, then again and again. A failure is said once."""
+
+    title: str
+    work: Callable[[Workspace, Progress], T]
+    every: float
+    """Seconds."""
+    done: Callable[[Desk, T], object] | None = None
+    on_change: bool = False
+    """Also run shortly after the ledger moves."""
+    first_after: float = 2
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Takes a file or folder dropped on the window. Of those that accept it, the first in `order` gets it."""
+
+    accepts: Callable[[Path], bool]
+    handle: Callable[[Desk, Path], object]
+    order: int = 1
+
+
+@dataclass(frozen=True)
+class Feature:
+    pages: Sequence[Mount] = ()
+    commands: Callable[[Desk], Sequence[Command]] = lambda desk: ()
+    """In force on every page."""
+    jobs: Sequence[Job[Any]] = ()
+    drops: Sequence[Drop] = ()
+
+
+def discover() -> list[Feature]:
+    modules = (
+        importlib.import_module(f"{pages.__name__}.{each.name}") for each in pkgutil.iter_modules(pages.__path__)
+    )
+    return [module.FEATURE for module in modules if hasattr(module, "FEATURE")]

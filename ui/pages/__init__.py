@@ -1,0 +1,1 @@
+"""The pages. Each module or package here that has a `FEATURE` is found by the window."""

@@ -1,0 +1,51 @@
+"""The window's own settings. Other features add tabs beside them."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from muniment.ui import theme
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Feature, Mount, Page
+from muniment.ui.places import Place
+from muniment.ui.preferences import APPEARANCE, DIGEST, IDLE_MINUTES, TRAY, Preference
+from muniment.ui.theme import Appearance
+from muniment.ui.widgets.fields import Choice, Form
+from muniment.ui.widgets.layout import GUTTER, column, frame
+from muniment.ui.widgets.text import Prose
+from muniment.ui.words import counted, tr
+
+_APPEARANCES = {
+    Appearance.SYSTEM: tr("Like the system"),
+    Appearance.LIGHT: tr("Light"),
+    Appearance.DARK: tr("Dark"),
+}
+
+
+class GeneralSettings(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        preferences, form = desk.preferences, Form()
+        idle = preferences.get(IDLE_MINUTES)
+        spans = {each: counted("{n} idle minute", "{n} idle minutes", each) for each in sorted({1, 5, 15, 60, idle})}
+        self.appearance = form.field(tr("Appearance"), Choice(_APPEARANCES, preferences.get(APPEARANCE)))
+        self.idle = form.field(tr("Lock after"), Choice(spans, idle))
+        self.tray = form.field("", self._switch(tr("Stay in the tray when the window is closed"), TRAY))
+        self.digest = form.field("", self._switch(tr("Tell me once a day what needs me"), DIGEST))
+        form.field(tr("Workspace"), Prose(str(desk.workspace.home.path)))
+        fields = frame(form)
+        fields.setMaximumWidth(560)
+        self.setLayout(column(fields, None, margins=GUTTER))
+        self.appearance.currentIndexChanged.connect(self._restyle)
+        self.idle.currentIndexChanged.connect(lambda: preferences.put(IDLE_MINUTES, self.idle.value))
+
+    def _switch(self, title: str, preference: Preference[bool]) -> QCheckBox:
+        box = QCheckBox(title)
+        box.setChecked(self.desk.preferences.get(preference))
+        box.toggled.connect(lambda on: self.desk.preferences.put(preference, on))
+        return box
+
+    def _restyle(self) -> None:
+        self.desk.preferences.put(APPEARANCE, self.appearance.value)
+        theme.apply(self.appearance.value)
+
+
+FEATURE = Feature(pages=[Mount(Place.SETTINGS, GeneralSettings, tr("General"), order=0)])

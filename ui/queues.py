@@ -1,0 +1,60 @@
+"""What awaits review, read once for the sidebar, the tray and the three queues."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from muniment.app.actions.inbox import inbox_rows
+from muniment.app.actions.library import scopes
+from muniment.app.actions.workspace import Workspace
+from muniment.models.inbox import InboxRow
+from muniment.models.vocabulary import Queue
+from muniment.ui.runner import Runner, Task
+
+
+class Queues(QObject):
+    """It has a thread of its own, so that listing a long queue never holds up the next card."""
+
+    loaded = Signal()
+    failed = Signal(object)
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.runner = Runner("queues", self)
+        self.rows: Sequence[InboxRow] | None = None
+        self.projects: dict[str, int] = {}
+        """Every project, with the number of its rows in Needs you."""
+        self.begun = 0
+        """How many readings have begun."""
+        self.ended = 0
+        """Which of them `rows` came from."""
+        self._workspace = workspace
+        self._stale = False
+
+    @property
+    def needs_you(self) -> int:
+        return sum(self.projects.values())
+
+    def reload(self) -> None:
+        self._stale = bool(self.runner.tasks)
+        if not self._stale:
+            self.begun += 1
+            self.runner.start(Task(lambda _: _read(self._workspace), self._take, self.failed.emit))
+
+    def _take(self, found: tuple[list[InboxRow], dict[str, int]]) -> None:
+        self.rows, self.projects = found
+        self.ended = self.begun
+        if self._stale:
+            self.reload()
+        self.loaded.emit()
+
+
+def project_of(scope: str) -> str:
+    return scope.partition("/")[0]
+
+
+def _read(workspace: Workspace) -> tuple[list[InboxRow], dict[str, int]]:
+    rows = inbox_rows(workspace)
+    waiting = Counter(project_of(row.scope) for row in rows if row.queue is Queue.NEEDS_YOU)
+    return rows, {each: waiting[each] for each in sorted({*waiting, *map(project_of, scopes(workspace))})}

@@ -1,0 +1,70 @@
+"""Holds the pages: builds each when it is first visited, and refreshes only the one that is shown."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Mount, Page
+from muniment.ui.places import Place
+
+
+class Stage(QStackedWidget):
+    turned = Signal()
+    """Another page or tab is shown."""
+
+    def __init__(self, desk: Desk, mounts: Sequence[Mount]) -> None:
+        super().__init__()
+        self._desk = desk
+        self._mounts = sorted(mounts, key=lambda mount: mount.order)
+        self._built: dict[Place, QWidget] = {}
+        self.places = [place for place in Place if any(mount.place is place for mount in mounts)]
+        self.place: Place | None = None
+        desk.changed.connect(self._refresh)
+        desk.scope_changed.connect(self._refresh)
+
+    @property
+    def page(self) -> Page | None:
+        shown = self.currentWidget()
+        shown = shown.currentWidget() if isinstance(shown, QTabWidget) else shown
+        return shown if isinstance(shown, Page) else None
+
+    def turn_to(self, place: Place) -> None:
+        if place is not self.place:
+            if place not in self._built:
+                self._built[place] = self._build(place)
+                self.addWidget(self._built[place])
+            self.place = place
+            self.setCurrentWidget(self._built[place])
+            self._turned()
+
+    def next_tab(self, step: int) -> None:
+        if isinstance(tabs := self.currentWidget(), QTabWidget):
+            tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
+            self.focus_page()
+
+    def focus_page(self) -> None:
+        """On the widget that the page names as its focus proxy, or else on its first."""
+        if page := self.page:
+            able = (each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+            (page.focusProxy() or next((each for each in able if each.isVisibleTo(page)), page)).setFocus()
+
+    def _build(self, place: Place) -> QWidget:
+        mounts = [mount for mount in self._mounts if mount.place is place]
+        if len(mounts) == 1:
+            return mounts[0].build(self._desk)
+        tabs = QTabWidget()
+        tabs.setAccessibleName(place.title)
+        for mount in mounts:
+            tabs.addTab(mount.build(self._desk), (mount.tab or place.title).replace("&", "&&"))
+        tabs.currentChanged.connect(self._turned)
+        return tabs
+
+    def _turned(self) -> None:
+        self._refresh()
+        self.turned.emit()
+
+    def _refresh(self) -> None:
+        if page := self.page:
+            page.refresh()

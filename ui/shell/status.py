@@ -1,0 +1,54 @@
+"""The bottom line: what was just done, long work with its progress, and the first keys to learn."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from muniment.ui.desk import Desk
+from muniment.ui.runner import Task
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.layout import frame, row, styled
+from muniment.ui.widgets.text import Elided, label
+from muniment.ui.words import tr
+
+
+class StatusBar(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._watched: Task | None = None
+        self.message, self.hints = Elided(), label(role="small")
+        self.undo = Button(tr("Undo (Z)"), desk.undo, "link")
+        self._stage, self._bar = label(role="small"), QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(160)
+        self._bar.setAccessibleName(tr("Progress"))
+        self.cancel = Button(tr("Cancel"), self._cancel, "link")
+        self.working = frame(row(self._stage, self._bar, self.cancel))
+        self.setLayout(row(self.message, self.undo, None, self.working, self.hints, margins=(19, 0, 19, 0)))
+        styled(self, role="status").setFixedHeight(36)
+        self.undo.hide()
+        self.working.hide()
+        desk.said.connect(self._say)
+        watch = QTimer(self, interval=250)
+        watch.timeout.connect(self._watch)
+        watch.start()
+
+    def _say(self, message: str, undoable: bool) -> None:
+        self.message.setText(message)
+        self.undo.setVisible(undoable)
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
+
+    def _watch(self) -> None:
+        """Work is shown once it has been seen twice, so that quick work causes no flicker."""
+        task = next(iter(self._desk.writes.tasks), None)
+        self.working.setVisible(task is not None and task is self._watched)
+        self._watched = task
+        if task:
+            stage, done, total = task.stage or (tr("Working"), 0, 0)
+            self._stage.setText(tr(stage))
+            self._bar.setRange(0, 1000 if total else 0)
+            self._bar.setValue(1000 * done // total if total else 0)
+
+    def _cancel(self) -> None:
+        if self._watched:
+            self._watched.cancelled = True

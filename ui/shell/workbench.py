@@ -1,0 +1,131 @@
+"""An open workspace on the screen: the sidebar, the current page and the status bar, with every feature wired in."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
+
+from muniment.ui.commands import Command, Menu
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Drop, Feature
+from muniment.ui.places import Place
+from muniment.ui.shell.jobs import Schedule
+from muniment.ui.shell.menus import build_menus
+from muniment.ui.shell.palette import Palette, show_keys
+from muniment.ui.shell.sidebar import Sidebar
+from muniment.ui.shell.stage import Stage
+from muniment.ui.shell.status import StatusBar
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.dialog import inform
+from muniment.ui.widgets.layout import column, frame, row
+from muniment.ui.widgets.text import Elided, label
+from muniment.ui.words import scope_name, tr
+
+_PLACE_KEYS = {place: f"Ctrl+{(at + 1) % 10}" for at, place in enumerate(Place)} | {Place.SETTINGS: "Ctrl+,"}
+
+
+class Workbench(QWidget):
+    def __init__(self, desk: Desk, features: Sequence[Feature], menu_bar: QMenuBar) -> None:
+        super().__init__(acceptDrops=True)
+        self.desk = desk
+        self.stage = Stage(desk, [mount for feature in features for mount in feature.pages])
+        self.sidebar = Sidebar(desk, self.stage.places)
+        self.status = StatusBar(desk)
+        self.schedules = [Schedule(job, desk) for feature in features for job in feature.jobs]
+        self._drops = sorted((drop for feature in features for drop in feature.drops), key=lambda drop: drop.order)
+        self._palette = Command(tr("Search or run a command"), self._open_palette, ("Ctrl+K",), Menu.GO)
+        self._everywhere = [*(each for feature in features for each in feature.commands(desk)), *self._own_commands()]
+        self._of_the_page: Sequence[Command] = ()
+        self._page_menu = build_menus(menu_bar, self._everywhere)
+
+        self._title, self._project = label(role="title"), Elided(role="muted")
+        search = Button.of(self._palette, "search")
+        search.setFixedWidth(320)
+        header = frame(row(self._title, self._project, None, search, spacing=12, margins=(19, 0, 19, 0)), "header")
+        header.setFixedHeight(53)
+        right = column(header, self.stage, self.status, spacing=0, grow=self.stage)
+        self.setLayout(row(self.sidebar, right, spacing=0, grow=right))
+
+        self.stage.turned.connect(self._turned)
+        self.sidebar.chosen.connect(self._chosen)
+        self.sidebar.places.activated.connect(self.stage.focus_page)
+        desk.going.connect(self._go)
+        desk.scope_changed.connect(self._say_project)
+
+    @property
+    def commands(self) -> list[Command]:
+        return [*self._of_the_page, *self._everywhere]
+
+    def take(self, path: Path) -> None:
+        """A file or folder that was dropped on the window."""
+        if drop := self._drop_for(path):
+            drop.handle(self.desk, path)
+        else:
+            self.desk.say(tr("Muniment cannot read {name}.").format(name=path.name))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.take(Path(url.toLocalFile()))
+
+    def _drop_for(self, path: Path) -> Drop | None:
+        return next((drop for drop in self._drops if drop.accepts(path)), None)
+
+    def _own_commands(self) -> list[Command]:
+        desk, lock = self.desk, self.desk.lock
+        places = [
+            Command(tr("Go to {place}").format(place=each.title), partial(desk.go, each), (_PLACE_KEYS[each],), Menu.GO)
+            for each in self.stage.places
+        ]
+        return [
+            Command(tr("Lock"), lock.lock, ("Ctrl+L",), Menu.FILE, lambda: lock.name is not None),
+            Command(tr("Unlock…"), lambda: lock.with_key(lambda _: None), (), Menu.FILE, lambda: lock.name is None),
+            Command(tr("Close window"), desk.window.close, ("Ctrl+W",), Menu.FILE),
+            Command(tr("Quit"), lambda: QApplication.exit(0), ("Ctrl+Q",), Menu.FILE),
+            Command(tr("Undo the last decision"), desk.undo, ("Z", "Ctrl+Z"), Menu.EDIT),
+            self._palette,
+            *places,
+            Command(tr("Next tab"), partial(self.stage.next_tab, 1), ("Ctrl+PgDown",), Menu.GO),
+            Command(tr("Previous tab"), partial(self.stage.next_tab, -1), ("Ctrl+PgUp",), Menu.GO),
+            Command(tr("Choose a project"), self.sidebar.projects.setFocus, ("Ctrl+P",), Menu.GO),
+            Command(tr("All keys"), lambda: show_keys(desk, self.commands), ("?", "F1"), Menu.HELP),
+            Command(tr("About Muniment"), self._about, (), Menu.HELP),
+        ]
+
+    def _go(self, place: Place, subject: str) -> None:
+        if place in self.stage.places:
+            self.stage.turn_to(place)
+            self.sidebar.point_at(place)
+            self.stage.focus_page()
+            if subject and self.stage.page:
+                self.stage.page.reveal(subject)
+
+    def _chosen(self, place: Place) -> None:
+        self.stage.turn_to(place)
+        if not self.sidebar.places.hasFocus():
+            self.stage.focus_page()
+
+    def _turned(self) -> None:
+        if (page := self.stage.page) and (place := self.stage.place):
+            self._of_the_page = page.commands()
+            self._page_menu.setTitle(place.title)
+            self._page_menu.fill(self._of_the_page)
+            self._title.setText(place.title)
+            self.status.hints.setText("     ".join([*page.hints, tr("? all keys")]))
+
+    def _say_project(self) -> None:
+        self._project.setText("" if self.desk.scope is None else scope_name(self.desk.scope))
+
+    def _open_palette(self) -> None:
+        Palette(self.desk, [each for each in self.commands if each is not self._palette]).open()
+
+    def _about(self) -> None:
+        text = tr("Agents propose. You decide. Agents get a signed packet of what was decided.\n\nWorkspace: {path}")
+        inform(self, f"Muniment {version('muniment')}", text.format(path=self.desk.workspace.home.path))

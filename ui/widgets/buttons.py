@@ -1,0 +1,46 @@
+"""Buttons, which show the key that does the same."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton
+
+from muniment.ui.commands import Command
+from muniment.ui.theme import colours, font
+from muniment.ui.widgets.layout import styled
+
+
+class Button(QPushButton):
+    """The roles are `primary`, `danger` and `link`."""
+
+    def __init__(self, text: str, run: Callable[[], object], role: str = "", hint: str = "") -> None:
+        super().__init__(autoDefault=False)
+        self._hint = hint
+        self.setText(text)
+        styled(self, role=role, keyed=bool(hint))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: run())
+
+    @classmethod
+    def of(cls, command: Command, role: str = "") -> "Button":
+        return cls(command.title, command, role, command.hint)
+
+    def setText(self, text: str, /) -> None:
+        super().setText(text.replace("&", "&&"))
+
+    def sizeHint(self) -> QSize:
+        room = self.fontMetrics().horizontalAdvance(self._hint) + 10 if self._hint else 0
+        return super().sizeHint() + QSize(room, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        filled = self.property("role") == "primary" and self.isEnabled()
+        with QPainter(self) as painter:
+            painter.setFont(font(11))
+            painter.setPen(QColor(colours().on_primary if filled else colours().muted))
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect().adjusted(0, 0, -12, 0), right, self._hint)

@@ -1,0 +1,100 @@
+"""One memory in full, and two side by side."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+
+from muniment.models.instants import Instant
+from muniment.models.record import Record
+from muniment.ui.theme import Tone
+from muniment.ui.widgets import describe
+from muniment.ui.widgets.chips import Chips
+from muniment.ui.widgets.diff import differing
+from muniment.ui.widgets.layout import column, frame, row, styled
+from muniment.ui.widgets.text import Elided, Prose, label
+
+_LONG_TEXT = 200
+
+
+class Facts(QWidget):
+    """Names, each beside its value."""
+
+    def __init__(self, facts: Mapping[str, str] | None = None) -> None:
+        super().__init__()
+        self._rows: list[tuple[QLabel, Prose]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(11)
+        self._grid.setColumnMinimumWidth(0, 92)
+        self._grid.setColumnStretch(1, 1)
+        self.display(facts or {})
+
+    def display(self, facts: Mapping[str, str]) -> None:
+        self.facts = facts
+        for at in range(len(self._rows), len(facts)):
+            self._rows.append((label(role="muted"), Prose()))
+            self._grid.addWidget(self._rows[at][0], at, 0, Qt.AlignmentFlag.AlignTop)
+            self._grid.addWidget(self._rows[at][1], at, 1)
+        for (name, value), fact in zip(self._rows, facts.items(), strict=False):
+            name.setText(fact[0])
+            value.setText(fact[1])
+        for at, pair in enumerate(self._rows):
+            for each in pair:
+                each.setVisible(at < len(facts))
+
+
+class MemoryCard(QFrame):
+    def __init__(self, tone: Tone = Tone.PLAIN) -> None:
+        super().__init__()
+        self.record: Record | None = None
+        self.title, self.note = label(role="heading"), Elided(role="small")
+        self.note.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.text, self.chips, self.facts = Prose(role="statement"), Chips(), Facts()
+        parts = row(self.title, self.note, grow=self.note), self.text, self.chips, frame(role="rule"), self.facts, None
+        self.setLayout(column(*parts, spacing=13, margins=(17, 15, 17, 15)))
+        styled(self, role="card", tone=tone.value)
+
+    def display(
+        self, record: Record, now: Instant, *, title: str = "", note: str = "", extra: Mapping[str, str] | None = None
+    ) -> None:
+        """The title is its standing, unless one is given. `extra` adds facts that a record does not hold."""
+        self.record = record
+        self.title.setText((title or describe.standing_chip(record).text).upper())
+        self.note.setText(" · ".join(filter(None, [record.id, record.version != "v1" and record.version, note])))
+        styled(self.text, role="" if len(record.content) > _LONG_TEXT else "statement")
+        self.text.setText(describe.text_of(record))
+        self.chips.display(describe.card_chips(record))
+        self.facts.display({**describe.facts(record, now), **(extra or {})})
+        self.setAccessibleName(f"{self.title.text()}: {self.text.text()}")
+
+
+class Comparison(QWidget):
+    """The words that only the left has are marked as added, and those that only the right has as removed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.left, self.right = MemoryCard(Tone.ACCENT), MemoryCard()
+        both = row(spacing=14)
+        for card in (self.left, self.right):
+            both.addWidget(card, 1)
+        self.setLayout(both)
+
+    def display(
+        self,
+        left: Record,
+        right: Record | None,
+        now: Instant,
+        *,
+        titles: tuple[str, str] = ("", ""),
+        note: str = "",
+        extra: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {}),
+    ) -> None:
+        """The note goes on the right."""
+        self.left.display(left, now, title=titles[0], extra=extra[0])
+        self.right.setVisible(right is not None)
+        if right:
+            self.right.display(right, now, title=titles[1], note=note, extra=extra[1])
+            added, removed = differing(self.left.text.text(), self.right.text.text())
+            self.left.text.mark(self.left.text.text(), added, Tone.GOOD)
+            self.right.text.mark(self.right.text.text(), removed, Tone.DANGER)

@@ -1,0 +1,90 @@
+"""A table of values, a row each."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Generic, TypeAlias, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QTableView
+
+from muniment.ui.widgets.text import tooltip
+
+T = TypeVar("T")
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+_WIDEST_COLUMN = 340
+
+
+class _Rows(QAbstractTableModel, Generic[T]):
+    def __init__(self, columns: Mapping[str, Callable[[T], object]], parent: QObject) -> None:
+        super().__init__(parent)
+        self.values: Sequence[T] = ()
+        self._headings, self._cells = list(columns), list(columns.values())
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.values)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._cells)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if not index.isValid() or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        text = str(self._cells[index.column()](self.values[index.row()]))
+        return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else " ".join(text.split())
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        titled = orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self._headings[section] if titled else None
+
+
+class Table(QTableView, Generic[T]):
+    """Each column is a heading, and how to say it of a value. The last takes the spare room."""
+
+    moved = Signal()
+    """`current` may have changed."""
+
+    def __init__(
+        self, name: str, columns: Mapping[str, Callable[[T], object]], key: Callable[[T], Hashable] = repr
+    ) -> None:
+        """`key` recognises a row after a refresh, so that the selection stays where it was."""
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self._key = key
+        self._rows = _Rows(columns, self)
+        self.setModel(self._rows)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(34)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(30)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.selectionModel().currentRowChanged.connect(self.moved)
+
+    @property
+    def values(self) -> Sequence[T]:
+        return self._rows.values
+
+    @property
+    def current(self) -> T | None:
+        index = self.currentIndex()
+        return self.values[index.row()] if index.isValid() else None
+
+    def display(self, values: Sequence[T]) -> None:
+        was = None if self.current is None else self._key(self.current)
+        scrolled = self.verticalScrollBar().value()
+        self._rows.beginResetModel()
+        self._rows.values = values
+        self._rows.endResetModel()
+        for each in range(self._rows.columnCount() - 1):
+            wanted = max(self.sizeHintForColumn(each), self.horizontalHeader().sectionSizeHint(each))
+            self.setColumnWidth(each, min(wanted + 8, _WIDEST_COLUMN))
+        if values:
+            found = (at for at, value in enumerate(values) if self._key(value) == was)
+            self.selectRow(0 if was is None else next(found, 0))
+            self.verticalScrollBar().setValue(scrolled)
+        else:
+            self.moved.emit()
