@@ -52,9 +52,11 @@ def completed(wanted: Decided, memory: Memory, salt: bytes, now: Instant) -> Dec
     """The reviewer's choice, with what ties it to this version and to the decisions that it replaces."""
     served = wanted.disposition in _SERVED
     promoted_at = memory.promoted_at or (now if served else None)
+    promoting = wanted.disposition is Disposition.PROMOTE
+    review_by = (wanted.review_by or policy.review_date(memory.wording, now)) if promoting else None
     return wanted.but(
         after=memory.decisions,
         statement=commit_claim(memory.wording, salt) if served or wanted.ruled_out else None,
         promoted_at=promoted_at if served or wanted.disposition in (Disposition.RETRACT, Disposition.MERGE) else None,
-        review_by=policy.review_date(memory.wording, now) if wanted.disposition is Disposition.PROMOTE else None,
+        review_by=review_by,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
 from muniment.app.governance import policy, transitions
@@ -93,6 +94,9 @@ def retract(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outc
 
 
 def put_in_force(now: Sitting, memory: Memory, must_keep: bool | None) -> None:
+    if memory.claim and memory.claim.retires:
+        accept_retirement(now, memory)
+        return
     if memory.standing in UNDECIDED and (stale := changed_targets(memory, now.change.memory)):
         target, newest = next(iter(stale.items()))
         raise Refused(
@@ -115,6 +119,9 @@ def replace(now: Sitting, old: Memory, new: Memory, must_keep: bool | None) -> N
     change = now.change
     _require_distinct(old, new)
     if new.id in old.successors:
+        return
+    if new.claim and new.claim.retires:
+        accept_retirement(now, new)
         return
     if old.successors:
         newest = newest_versions(old, change.memory)[0]

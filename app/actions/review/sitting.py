@@ -12,15 +12,11 @@ from muniment.app.store.change import Change
 from muniment.models.errors import Refused
 from muniment.models.events import Event, EventType
 from muniment.models.facts import Decided, Linked, Reason
+from muniment.models.imports import Skipped
 from muniment.models.memory import Memory
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.value import Value
 from muniment.models.vocabulary import Disposition, Relation
-
-
-class Skipped(Value):
-    where: str
-    why: str
 
 
 class Outcome(Value):
