@@ -1,5 +1,6 @@
 """A proposal as the reviewer meets it."""
 
+from muniment.models.memory import Link
 from muniment.models.record import Record
 from muniment.models.value import Value
 from muniment.models.vocabulary import Queue, Word
@@ -19,14 +20,14 @@ class Neighbour(Value):
     """The proposer named it. Otherwise the relation is only likely."""
 
 
-class InboxItem(Record):
-    queue: Queue
-    why: tuple[str, ...] = ()
-    """What puts it in Needs you."""
-    neighbours: tuple[Neighbour, ...] = ()
-    """Conflicts first."""
-    run: str = ""
-    witnesses: tuple[str, ...] = ()
+class Matter(Word):
+    """What a row of the inbox asks about."""
+
+    PROPOSAL = "proposal"
+    CHECK = "check"
+    """A memory that was promoted, and is due to be looked at again."""
+    LINK = "link"
+    """A link proposed from a memory that is already decided."""
 
 
 class InboxRow(Value):
@@ -37,3 +38,31 @@ class InboxRow(Value):
     scope: str
     group: str
     """The agent run or import that it came with."""
+    matter: Matter = Matter.PROPOSAL
+    why: tuple[str, ...] = ()
+    cluster: str = ""
+    """Rival and duplicate proposals share this, the id of the oldest, and are listed together."""
+    follows: str = ""
+    """The earlier proposal of a looping agent that stands for this one in Needs you."""
+
+
+class InboxItem(Record):
+    queue: Queue
+    why: tuple[str, ...] = ()
+    """What calls for a person's attention."""
+    neighbours: tuple[Neighbour, ...] = ()
+    """Conflicts first."""
+    run: str = ""
+    witnesses: tuple[str, ...] = ()
+    matter: Matter = Matter.PROPOSAL
+    cluster: str = ""
+    follows: str = ""
+    links: tuple[Link, ...] = ()
+    """Those proposed from it that await a decision."""
+
+
+class Waiting(Value):
+    """How many rows each of the two live queues holds."""
+
+    needs_you: int = 0
+    routine: int = 0

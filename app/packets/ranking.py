@@ -10,9 +10,13 @@ from decimal import Decimal
 
 from muniment.app.packets.corpus import Corpus
 from muniment.app.packets.terms import terms
-from muniment.models.packet import Basis
+from muniment.models.packet import Affinity, Basis
 
 LEXICAL = "bm25-porter/1"
+FUSED = "bm25-porter+meaning/1"
+
+_WORDS_AT_MOST = 250
+"""What the best match by words is worth, against a cosine in thousandths."""
 
 Scores = Mapping[str, int]
 
@@ -26,7 +30,24 @@ def lexical(basis: Basis, corpus: Corpus) -> Scores:
     return scores
 
 
-RANKERS: dict[str, Callable[[Basis, Corpus], Scores]] = {LEXICAL: lexical}
+def fused(basis: Basis, corpus: Corpus) -> Scores:
+    """Words and meaning together. The model's scores come with the basis, so a replay needs no model."""
+    words = lexical(basis, corpus)
+    top = max(words.values(), default=1)
+    scores = {memory_id: 1 + 1000 * _WORDS_AT_MOST * score // top for memory_id, score in words.items()}
+    near = basis.affinity.scores if basis.affinity else {}
+    # Only the nearest were recorded, so each counts by its lead over the last of them.
+    least = min(near.values(), default=0)
+    for memory_id in near.keys() & corpus.eligible.keys():
+        scores[memory_id] = scores.get(memory_id, 1) + 1000 * (near[memory_id] - least)
+    return scores
+
+
+RANKERS: dict[str, Callable[[Basis, Corpus], Scores]] = {LEXICAL: lexical, FUSED: fused}
+
+
+def with_affinity(basis: Basis, affinity: Affinity | None) -> Basis:
+    return basis.but(affinity=affinity, versions=basis.versions.but(ranker=FUSED)) if affinity else basis
 
 
 def best(scores: Scores, limit: int) -> list[str]:

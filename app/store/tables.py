@@ -1,11 +1,13 @@
-"""The schema. `event` is the truth; every other table but `setting` is a projection of it.
+"""The schema. `event` is the truth; every other table but `setting` is a projection or a cache.
 
 Importing SQLModel takes half a second, so only browsing and migrations import this. The paths that agents wait on
 use plain SQL.
 """
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
+
+_CHECK_FROM = "json_extract(data, '$.check_from')"
 
 
 class EventRow(SQLModel, table=True):
@@ -64,7 +66,10 @@ class MemoryRow(SQLModel, table=True):
     """`number` is also the row's id in the full-text table, `memory_search`."""
 
     __tablename__ = "memory"
-    __table_args__ = (Index("ix_memory_standing", "standing", "recorded_at"),)
+    __table_args__ = (
+        Index("ix_memory_standing", "standing", "recorded_at"),
+        Index("ix_memory_check_from", text(_CHECK_FROM), sqlite_where=text(f"{_CHECK_FROM} IS NOT NULL")),
+    )
 
     number: int = Field(primary_key=True)
     id: str = Field(unique=True)
@@ -112,3 +117,37 @@ class ReceiptRow(SQLModel, table=True):
     issued_at: int
     items: str
     """Ids, between spaces."""
+
+
+class VectorRow(SQLModel, table=True):
+    """A cache. The trigger `forget_erased` removes a memory from this table and the next two when its text goes."""
+
+    __tablename__ = "vector"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    number: int = Field(primary_key=True)
+    """Never reused, so that a process can read only what is new."""
+    id: str = Field(unique=True)
+    model: str = Field(index=True)
+    data: bytes
+
+
+class PairRow(SQLModel, table=True):
+    """Advice on how two memories bear on each other. `one` is the lower id."""
+
+    __tablename__ = "pair"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    one: str = Field(primary_key=True)
+    other: str = Field(primary_key=True, index=True)
+    relation: str = Field(index=True)
+    reason: str
+    nearness: int
+
+
+class ComparedRow(SQLModel, table=True):
+    __tablename__ = "compared"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    id: str = Field(primary_key=True)
+    method: str

@@ -29,6 +29,8 @@ CREATE INDEX ix_memory_object_id ON memory (object_id);
 CREATE INDEX ix_memory_fingerprint ON memory (fingerprint);
 CREATE INDEX ix_memory_scope ON memory (scope);
 CREATE INDEX ix_memory_standing ON memory (standing, recorded_at);
+CREATE INDEX ix_memory_check_from ON memory (json_extract(data, '$.check_from'))
+    WHERE json_extract(data, '$.check_from') IS NOT NULL;
 CREATE TABLE entry (
     number INTEGER NOT NULL PRIMARY KEY, id VARCHAR NOT NULL, scope VARCHAR NOT NULL, boundary INTEGER NOT NULL,
     branch VARCHAR, since INTEGER NOT NULL, until INTEGER NOT NULL, weight INTEGER NOT NULL, stakes INTEGER NOT NULL,
@@ -40,11 +42,32 @@ CREATE TABLE receipt (
 );
 CREATE INDEX ix_receipt_packet_id ON receipt (packet_id);
 CREATE INDEX ix_receipt_recipient ON receipt (recipient);
+CREATE TABLE vector (
+    number INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, id VARCHAR NOT NULL, model VARCHAR NOT NULL, data BLOB NOT NULL,
+    UNIQUE (id)
+);
+CREATE INDEX ix_vector_model ON vector (model);
+CREATE TABLE pair (
+    one VARCHAR NOT NULL, other VARCHAR NOT NULL, relation VARCHAR NOT NULL, reason VARCHAR NOT NULL,
+    nearness INTEGER NOT NULL, PRIMARY KEY (one, other)
+) WITHOUT ROWID;
+CREATE INDEX ix_pair_other ON pair (other);
+CREATE INDEX ix_pair_relation ON pair (relation);
+CREATE TABLE compared (id VARCHAR NOT NULL PRIMARY KEY, method VARCHAR NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE memory_search USING fts5(terms, tokenize = "ascii tokenchars '+#'");
 INSERT INTO memory_search (memory_search, rank) VALUES ('secure-delete', 1)
 """
 
+# A memory's row is always replaced whole, so losing its text is an insert.
+_FORGET_ERASED = """
+CREATE TRIGGER forget_erased AFTER INSERT ON memory WHEN new.fingerprint IS NULL BEGIN
+    DELETE FROM vector WHERE id = new.id;
+    DELETE FROM pair WHERE one = new.id OR other = new.id;
+    DELETE FROM compared WHERE id = new.id;
+END
+"""
+
 
 def upgrade() -> None:
-    for statement in _STATEMENTS.split(";"):
+    for statement in (*_STATEMENTS.split(";"), _FORGET_ERASED):
         op.execute(statement)

@@ -1,0 +1,1 @@
+"""Local language models: their files, and running them. Nothing here decides anything."""

@@ -1,0 +1,15 @@
+"""What the local models say, as plain values."""
+
+from typing import NamedTuple, TypeAlias
+
+Vector: TypeAlias = bytes
+"""A unit vector times `SCALE`, in signed bytes. Products of whole numbers come out the same in any order of adding."""
+
+SCALE = 360
+
+
+class Inference(NamedTuple):
+    """How probable it is that one statement contradicts another, and that it implies it."""
+
+    contradiction: float
+    entailment: float
