@@ -1,13 +1,17 @@
-"""A process's copy of what packets choose from, reread only when a decision changes it."""
+"""A process's copy of what packets are made from, reread only when an event changes it."""
 
 import threading
 
 from muniment.app.packets.corpus import Corpus, Entry, Vantage
 from muniment.app.store.projection import ENTRIES_REVISION
 from muniment.app.store.view import View
+from muniment.app.store.witness import Findings, Witness
+from muniment.models.events import Heads
 from muniment.models.instants import Instant
 
 _VANTAGES_KEPT = 16
+_FINDINGS_KEPT = 4_000
+_EVENTS_WORTH_READING = 200
 
 
 class Catalogue:
@@ -16,6 +20,21 @@ class Catalogue:
         self._revision = -1
         self._entries: list[Entry] = []
         self._corpora: dict[Vantage, Corpus] = {}
+        self._snapshot: Heads = {}
+        self._findings = Findings()
+
+    def witness(self, view: View) -> Witness:
+        """At the view's latest snapshot, starting from what earlier witnesses found, where that still holds."""
+        snapshot = view.ledger.snapshot()
+        with self._lock:
+            if len(self._findings.memories) > _FINDINGS_KEPT:
+                self._findings = Findings()
+            if snapshot != self._snapshot:
+                # A copy, since another thread may still be adding to it at the earlier snapshot.
+                findings = self._findings.copy()
+                self._findings = findings if _still_hold(findings, view, self._snapshot, snapshot) else Findings()
+                self._snapshot = snapshot
+            return Witness(view.ledger, view.roster, snapshot, self._findings)
 
     def corpus(self, view: View, vantage: Vantage, valid_at: Instant) -> Corpus:
         with self._lock:
@@ -28,3 +47,12 @@ class Catalogue:
                 corpus = Corpus(self._entries, vantage, valid_at)
             self._corpora = dict([*self._corpora.items(), (vantage, corpus)][-_VANTAGES_KEPT:])
             return corpus
+
+
+def _still_hold(findings: Findings, view: View, then: Heads, now: Heads) -> bool:
+    if not all(view.ledger.holds(chain, head) for chain, head in then.items() if now.get(chain) != head):
+        return False
+    known = {chain: then[chain].seq if chain in then else 0 for chain, head in now.items() if then.get(chain) != head}
+    if sum(now[chain].seq - seq for chain, seq in known.items()) > _EVENTS_WORTH_READING:
+        return False
+    return all(findings.unaffected_by(event) for chain, seq in known.items() for event in view.ledger.chain(chain, seq))

@@ -13,7 +13,6 @@ from muniment.app.store.database import Connection
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.projection import project, project_receipt
 from muniment.app.store.view import View
-from muniment.models.errors import Refused
 from muniment.models.events import Event, EventType, Head, Heads, Lane
 from muniment.models.instants import Instant
 from muniment.models.progress import Progress, silent
@@ -71,8 +70,8 @@ class Change(View):
         at = Position(self.writer.workspace, chain, self._heads.get(chain), self._newly_seen(chain), self._clock)
         sealed_body = salted(body, self.writer.entropy(SALT_BYTES)) if body else None
         event = seal(at, reviewer or self.writer.device, kind, list(filter(None, subjects)), facts, sealed_body)
-        if ROSTER not in subjects and not self.roster.permits(event):
-            raise Refused("Your role in this workspace does not allow that.", "Ask its owner.")
+        if ROSTER not in subjects:
+            self.roster.require(event, self.memory)
         self.add(event)
         return event
 

@@ -1,11 +1,14 @@
 """Memory read from the signed events themselves, for whatever must not rest on an editable row."""
 
+from dataclasses import dataclass, field
+
 from muniment.app.governance.authority import ROSTER, Roster
+from muniment.app.governance.locality import needed_by
 from muniment.app.governance.state import fold
 from muniment.app.governance.statement import statement_salt
 from muniment.app.ledger.events import check, check_body
 from muniment.app.store.ledger import Ledger
-from muniment.models.events import Event, Heads
+from muniment.models.events import Event, EventType, Heads
 from muniment.models.memory import Memory
 
 _checked: set[tuple[str, bytes]] = set()
@@ -35,29 +38,54 @@ def memories_at(ledger: Ledger, roster: Roster, snapshot: Heads) -> dict[str, Me
     return fold((event for event in ledger.events() if within(snapshot, event)), roster)
 
 
+@dataclass
+class Findings:
+    """What witnesses have established. It holds until an event names one of its subjects."""
+
+    memories: dict[str, Memory | None] = field(default_factory=dict)
+    events: dict[str, Event] = field(default_factory=dict)
+    subjects: set[str] = field(default_factory=lambda: {ROSTER})
+
+    def unaffected_by(self, event: Event) -> bool:
+        return self.subjects.isdisjoint(event.header.subjects)
+
+    def copy(self) -> "Findings":
+        return Findings(self.memories.copy(), self.events.copy(), self.subjects.copy())
+
+
 class Witness:
     """Answers for single memories at one snapshot, having checked every event that bears on them."""
 
-    def __init__(self, ledger: Ledger, roster: Roster, snapshot: Heads) -> None:
+    def __init__(self, ledger: Ledger, roster: Roster, snapshot: Heads, findings: Findings | None = None) -> None:
         self.roster = roster
         self._ledger = ledger
         self._snapshot = snapshot
-        self._memories: dict[str, Memory | None] = {}
-        self._events: dict[str, Event] = {}
+        self._found = findings or Findings()
 
     def memory(self, memory_id: str) -> Memory | None:
-        if memory_id not in self._memories:
-            events = [check_once(each) for each in self._ledger.lines_of([memory_id]) if within(self._snapshot, each)]
-            self._events.update((event.id, event) for event in events)
-            self._memories.update({memory_id: None, **fold(events, self.roster)})
-        return self._memories[memory_id]
+        if memory_id not in self._found.memories:
+            self._establish(memory_id)
+        return self._found.memories[memory_id]
 
     def salt(self, memory_id: str) -> bytes:
         memory = self.memory(memory_id)
-        body = self._events[memory.event].body if memory else None
+        body = self._found.events[memory.event].body if memory else None
         return statement_salt(body) if body else b""
 
     def rulings(self, memory_id: str) -> list[Event]:
         memory = self.memory(memory_id)
         rulings = memory.rulings if memory else ()
-        return [self._events[each] for ruling in rulings for each in (ruling.event, ruling.warrant) if each]
+        return [self._found.events[each] for ruling in rulings for each in (ruling.event, ruling.warrant) if each]
+
+    def _establish(self, memory_id: str) -> None:
+        events = [each for each in self._ledger.lines_of([memory_id]) if within(self._snapshot, each)]
+        # A signed decision holds the hash of the proposal that it decides, so that needs no signature checked.
+        vouched = [each.header.facts.get("version") for each in events if self._is_decision(each)]
+        for event in events:
+            (check_body if event.type == EventType.MEMORY_PROPOSED and event.id in vouched else check_once)(event)
+        self._found.subjects.update((memory_id, *(subject for event in events for subject in needed_by(event))))
+        self._found.events.update((event.id, event) for event in events)
+        self._found.memories.update({memory_id: None, **fold(events, self.roster)})
+
+    def _is_decision(self, event: Event) -> bool:
+        return event.type == EventType.MEMORY_DECIDED and self.roster.permits(event)

@@ -44,7 +44,6 @@ def test_lowering_a_rows_boundary_leaks_nothing(bench):
 
 def test_an_edited_event_stops_the_packet(bench):
     bench.confirm("Real.")
-    bench.packet()
     sql(bench, "UPDATE event SET body = CAST(replace(CAST(body AS TEXT), 'Real', 'Fake') AS BLOB)")
     with pytest.raises(Damaged, match="not the one that was signed"):
         bench.packet()
@@ -132,3 +131,14 @@ def test_a_receipt_holds_no_memory_text_and_changes_no_packet(bench):
         receipts = [event for event in view.ledger.events(receipts=True) if event.lane == "p"]
     assert len(receipts) == 2
     assert b"Zebra" not in receipts[0].body.data
+
+
+def test_what_a_process_remembers_of_its_checks_gives_way_to_each_new_event(bench):
+    old = bench.confirm("Old.")
+    assert "Old." in bench.packet().text
+    bench.propose("Unrelated.")
+    assert "challenge" not in bench.packet().text
+    new = bench.propose("New.", supersedes=old)
+    assert "challenge pending" in bench.packet().text
+    dispositions.reject(bench.reviewer, [new])
+    assert "challenge" not in bench.packet().text

@@ -75,7 +75,7 @@ def merge(reviewer: Reviewer, duplicate: str, into: str, *, reason: str = "") ->
 
 
 def escalate(reviewer: Reviewer, ids: Sequence[str], *, to: str | None = None, reason: str = "") -> Outcome:
-    """`to` is a member's key."""
+    """`to` is a member's id."""
     return _rule(reviewer, ids, Disposition.ESCALATE, reason, to=to)
 
 

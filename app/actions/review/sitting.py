@@ -39,9 +39,10 @@ class Sitting:
         self, kind: EventType, subjects: Sequence[str], facts: Value | None = None, body: Value | None = None
     ) -> Event:
         """Record one event of this decision. Without a body of its own, it carries the reason."""
-        self.events += 1
         signer = self.reviewer.signer
-        return self.change.append(kind, [*subjects, self.batch], facts, body or self.reason, reviewer=signer)
+        event = self.change.append(kind, [*subjects, self.batch], facts, body or self.reason, reviewer=signer)
+        self.events += 1
+        return event
 
     def rule(self, memory: Memory, disposition: Disposition, **details: object) -> None:
         """Decide on a version, if its standing allows that and it is not decided so already."""
