@@ -1,6 +1,6 @@
 """A packet's three layers (text, manifest, issuance) and the request that determines them."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -15,6 +15,11 @@ PAYLOAD_TYPE = "application/vnd.muniment.packet.v1+json"
 DEFAULT_BUDGET = 2_000
 
 
+class Format(Word):
+    TEXT = "text"
+    SEED = "seed"
+
+
 class ReturnContract(Value):
     may_return: tuple[str, ...] = ("used", "claims", "edges", "trace")
     proposals_allowed: bool = True
@@ -22,6 +27,17 @@ class ReturnContract(Value):
     human_review_required: bool = True
     trace_required: bool = False
     forbidden: tuple[str, ...] = ()
+    """Each is a kind, a relation, a part of a return, or else words that must not occur in one."""
+
+    def stricter(self, other: "ReturnContract") -> Self:
+        """The contract that allows only what both do."""
+        return self.but(
+            may_return=tuple(part for part in self.may_return if part in other.may_return),
+            proposals_allowed=self.proposals_allowed and other.proposals_allowed,
+            human_review_required=self.human_review_required or other.human_review_required,
+            trace_required=self.trace_required or other.trace_required,
+            forbidden=tuple(dict.fromkeys(self.forbidden + other.forbidden)),
+        )
 
 
 class Affinity(Value):
@@ -29,6 +45,35 @@ class Affinity(Value):
 
     model: str
     scores: dict[str, int]
+
+
+class ChangedFile(Value):
+    how: str
+    path: str
+
+
+class Observed(Value):
+    """What git said of a working tree. Nobody reviewed it, and the ledger cannot give it back."""
+
+    branch: str = ""
+    commits: tuple[str, ...] = ()
+    """Newest first."""
+    files: tuple[ChangedFile, ...] = ()
+    changed: int = 0
+    """How many files differ from the last commit; `files` has the first few."""
+
+
+class SeedSetting(Value):
+    folder: str
+    """Where the seed's own folder is made."""
+    observed: Observed | None = None
+
+
+class Descent(Value):
+    depth: int
+    """1 if its parent has no parent."""
+    items: tuple[str, ...]
+    """What it may draw on: those of its parent's items that are still eligible."""
 
 
 class PacketRequest(Value):
@@ -46,6 +91,11 @@ class PacketRequest(Value):
     allow_incomplete: bool = False
     """An agent gets what fits of the must-keep items; a person gets a refusal."""
     return_contract: ReturnContract = ReturnContract()
+    format: Format = Format.TEXT
+    parent: Name = ""
+    """The id of a packet that this one may only narrow."""
+    skip: tuple[str, ...] = ()
+    """Memories that the recipient already holds. One is sent all the same if it is a side of a conflict."""
 
 
 class Versions(Value):
@@ -68,6 +118,8 @@ class Basis(Value):
     versions: Versions
     last_sync: Time | None = None
     affinity: Affinity | None = None
+    descent: Descent | None = None
+    seed: SeedSetting | None = None
 
 
 class Placement(Value):
@@ -77,7 +129,9 @@ class Placement(Value):
 
 
 class Exclusion(Value):
-    reason: Literal["over_budget", "must_keep_over_budget", "withheld", "narrower_scope"]
+    reason: Literal[
+        "over_budget", "must_keep_over_budget", "withheld", "narrower_scope", "beyond_parent", "already_held"
+    ]
     why: str
     count: int | None = None
     ids: tuple[str, ...] = ()

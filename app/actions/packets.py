@@ -1,20 +1,40 @@
 """Making packets: a preview, or an issued one with its signature and receipt."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
+from muniment.app.actions import seeds
+from muniment.app.actions.meaning import affinity
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
+from muniment.app.importers.worktree import observe
 from muniment.app.ledger.encoding import to_base64
 from muniment.app.ledger.events import exhibit
 from muniment.app.packets import envelope
 from muniment.app.packets.assembly import CURRENT, assemble
 from muniment.app.packets.cards import IndexMismatch
 from muniment.app.packets.corpus import Corpus, Vantage, entry_of
+from muniment.app.packets.descent import narrowed, no_such_packet
+from muniment.app.packets.ranking import with_affinity
+from muniment.app.packets.renderers import VERSIONS
+from muniment.app.store import receipts
 from muniment.app.store.view import View
 from muniment.app.store.witness import Witness, memories_at, roster_at
 from muniment.models.events import EventType, Lane
 from muniment.models.fields import MAX_NOTE
-from muniment.models.packet import Approval, Basis, Issuance, Packet, PacketRequest, Payload
+from muniment.models.packet import (
+    Approval,
+    Basis,
+    Descent,
+    Format,
+    Issuance,
+    Packet,
+    PacketRequest,
+    Payload,
+    SeedSetting,
+)
 
 LAST_SYNC = "last sync"
 
@@ -25,21 +45,52 @@ class Issued:
     envelope: bytes
 
 
-def preview(workspace: Workspace, request: PacketRequest) -> Packet:
-    """What `issue` would serve, with no signature and no receipt."""
+def preview(workspace: Workspace, request: PacketRequest, *, repository: Path | None = None) -> Packet:
+    """What `issue` would serve, with no signature, no receipt and no files."""
+    seed = _seed_setting(workspace, repository, None) if request.format is Format.SEED else None
     with workspace.reading() as view:
-        return _assemble(workspace, view, _basis(workspace, view, request))[0]
+        return _assemble(workspace, view, _basis(workspace, view, request, seed), meaning=True)[0]
 
 
-def issue(workspace: Workspace, request: PacketRequest) -> Issued:
-    """Nothing is served before its receipt is on the disk."""
+def issue(
+    workspace: Workspace,
+    request: PacketRequest,
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    seed_folder: Path | None = None,
+) -> Issued:
+    """Without `meaning` no model is loaded. `repository` and `seed_folder` matter only to a seed."""
+    return issue_together(workspace, [request], meaning=meaning, repository=repository, seed_folder=seed_folder)[0]
+
+
+def issue_together(
+    workspace: Workspace,
+    requests: Sequence[PacketRequest],
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    seed_folder: Path | None = None,
+) -> list[Issued]:
+    """All from one snapshot, and all or none. Nothing is served before its receipt is on the disk."""
+    seeded = any(request.format is Format.SEED for request in requests)
+    seed = _seed_setting(workspace, repository, seed_folder) if seeded else None
+    made = []
     with workspace.reading() as view:
-        packet, witness = _assemble(workspace, view, _basis(workspace, view, request))
-        issuance = Issuance(manifest=packet.manifest, issued_at=view.wall, expires_at=view.wall + request.lifetime)
-        signed = envelope.sign(_payload(workspace, view, packet, issuance, witness), workspace.device)
+        for request in requests:
+            basis = _basis(workspace, view, request, seed)
+            packet, witness = _assemble(workspace, view, basis, meaning=meaning)
+            expires_at = view.wall + basis.request.lifetime
+            issuance = Issuance(manifest=packet.manifest, issued_at=view.wall, expires_at=expires_at)
+            signed = envelope.sign(_payload(workspace, view, packet, issuance, witness), workspace.device)
+            made.append((Issued(packet, signed), issuance))
     with workspace.writing() as change:
-        change.append(EventType.PACKET_ISSUED, [packet.id], body=issuance, lane=Lane.RECEIPTS)
-    return Issued(packet, signed)
+        seeds.remove_expired(change)
+        for issued, issuance in made:
+            change.append(EventType.PACKET_ISSUED, [issued.packet.id], body=issuance, lane=Lane.RECEIPTS)
+            if issuance.manifest.seed:
+                seeds.write_seed(change, issued.packet, issuance.expires_at)
+    return [issued for issued, _ in made]
 
 
 def from_ledger(workspace: Workspace, view: View, basis: Basis) -> tuple[Corpus, Witness]:
@@ -54,8 +105,14 @@ def assemble_from(basis: Basis, corpus: Corpus, witness: Witness) -> Packet:
     return assemble(basis, corpus, witness.memory, witness.salt, witness.roster.owner.name)
 
 
-def _basis(workspace: Workspace, view: View, request: PacketRequest) -> Basis:
+def _seed_setting(workspace: Workspace, repository: Path | None, folder: Path | None) -> SeedSetting:
+    place = (folder or workspace.home.path / "seeds").absolute()
+    return SeedSetting(folder=place.as_posix(), observed=observe(repository) if repository else None)
+
+
+def _basis(workspace: Workspace, view: View, request: PacketRequest, seed: SeedSetting | None) -> Basis:
     view.ledger.require_understood()
+    request, descent = _descend(view, request) if request.parent else (request, None)
     as_of = view.now if request.as_of is None else request.as_of
     return Basis(
         workspace=workspace.id,
@@ -63,22 +120,46 @@ def _basis(workspace: Workspace, view: View, request: PacketRequest) -> Basis:
         request=request.but(purpose=screen(request.purpose)[0][:MAX_NOTE].strip()),
         as_of=as_of,
         valid_at=as_of if request.valid_at is None else request.valid_at,
-        versions=CURRENT,
+        versions=CURRENT.but(renderer=VERSIONS[request.format]),
         last_sync=view.settings.get(LAST_SYNC, None),
+        descent=descent,
+        seed=seed if request.format is Format.SEED else None,
     )
 
 
-def _assemble(workspace: Workspace, view: View, basis: Basis) -> tuple[Packet, Witness]:
+def _descend(view: View, request: PacketRequest) -> tuple[PacketRequest, Descent]:
+    found = receipts.issuance(view, request.parent)
+    if found is None:
+        raise no_such_packet(request.parent)
+    parent = found[1].manifest
+    depth = parent.descent.depth + 1 if parent.descent else 1
+    return narrowed(request, *found, view.wall), Descent(depth=depth, items=tuple(each.id for each in parent.items))
+
+
+def _assemble(workspace: Workspace, view: View, basis: Basis, *, meaning: bool) -> tuple[Packet, Witness]:
     """The index only proposes candidates. If signed events contradict it, the ledger alone is used."""
+
+    def made_from(corpus: Corpus, witness: Witness) -> tuple[Packet, Witness]:
+        near = affinity(workspace, view, basis.request.purpose, corpus) if meaning else None
+        return assemble_from(with_affinity(_naming_only(corpus, basis), near), corpus, witness), witness
+
     if basis.snapshot == view.ledger.snapshot():
         corpus = workspace.catalogue.corpus(view, Vantage.of(workspace.id, basis.request), basis.valid_at)
-        witness = Witness(view.ledger, view.roster, basis.snapshot)
-        try:
-            return assemble_from(basis, corpus, witness), witness
-        except IndexMismatch:
-            pass
-    corpus, witness = from_ledger(workspace, view, basis)
-    return assemble_from(basis, corpus, witness), witness
+        with suppress(IndexMismatch):
+            return made_from(corpus, workspace.catalogue.witness(view))
+    return made_from(*from_ledger(workspace, view, basis))
+
+
+def _naming_only(corpus: Corpus, basis: Basis) -> Basis:
+    """The recipient reads the manifest, so its lists may name only what is eligible."""
+
+    def eligible(ids: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted({each for each in ids if each in corpus.eligible}))
+
+    request, descent = basis.request, basis.descent
+    return basis.but(
+        request=request.but(skip=eligible(request.skip)), descent=descent and descent.but(items=eligible(descent.items))
+    )
 
 
 def _payload(workspace: Workspace, view: View, packet: Packet, issuance: Issuance, witness: Witness) -> Payload:

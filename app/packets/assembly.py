@@ -1,6 +1,7 @@
 """A packet as a pure function of its basis and the memory that was eligible at its snapshot."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from muniment.app.governance.records import to_record
 from muniment.app.ledger.encoding import canonical, digest, sparse
@@ -8,6 +9,7 @@ from muniment.app.packets import text
 from muniment.app.packets.cards import Deck
 from muniment.app.packets.corpus import Corpus
 from muniment.app.packets.ranking import LEXICAL, RANKERS, Scores
+from muniment.app.packets.renderers import Renderer, renderer_of
 from muniment.app.packets.selection import (
     OMISSION_POLICY,
     POLICY,
@@ -18,6 +20,7 @@ from muniment.app.packets.selection import (
     place_the_rest,
     place_what_fits,
 )
+from muniment.app.packets.text import Outline
 from muniment.app.packets.tokens import COUNTER, count_tokens
 from muniment.models.errors import BudgetTooSmall, UpgradeNeeded
 from muniment.models.instants import FOREVER
@@ -30,33 +33,46 @@ INVALIDATED_BY = "its expiry, or any later decision in its scope"
 
 _IDS_NAMED = 2
 # Room is kept for the dearest spelling of whatever is unknown while selecting, so that it cannot sway the selection.
-_DEAREST_PACKET_ID = "p-" + "0" * 16
+_DEAREST_PACKET_ID = "p-" + "a0" * 8
 _DEAREST_MEMORY_ID = "m-" + "q" * 10
+
+
+@dataclass(frozen=True)
+class _Pool:
+    """What selection draws on, and what is left out whatever the budget."""
+
+    must: list[str]
+    barred: set[str]
+    held: set[str]
+    size: int
+    """How many are neither barred nor held."""
+    whole: bool
+    """False if its parent lacks a must-keep item."""
+    exclusions: list[Exclusion]
 
 
 def assemble(basis: Basis, corpus: Corpus, lookup: Lookup, salt_of: Callable[[str], bytes], ask: str) -> Packet:
     """`lookup` and `salt_of` answer from signed events. `ask` is who can say more of what is withheld."""
-    if basis.versions.ranker not in RANKERS or basis.versions.but(ranker=LEXICAL) != CURRENT:
+    if basis.versions.ranker not in RANKERS or basis.versions.but(ranker=LEXICAL, renderer=text.RENDERER) != CURRENT:
         raise UpgradeNeeded("This packet")
+    renderer = renderer_of(basis)
     deck = Deck(corpus, lookup, basis.valid_at)
-    skip = deck.shadowed()
+    pool = _pool(basis, deck, ask)
     scores = RANKERS[basis.versions.ranker](basis, corpus)
-    must = must_keep(deck, skip)
-    total = len(corpus.eligible.keys() - skip) if skip else len(corpus.eligible)
-    fixed = [
-        *([text.withheld(ask)] if corpus.withheld else []),
-        *([text.narrower(corpus.narrower)] if corpus.narrower else []),
-    ]
 
-    selection, complete = _select(basis, deck, must, scores, skip, fixed, total)
-    exclusions = (*_shed(selection, must, total, complete=complete), *fixed)
-    placements = [placement for placement, _ in selection.placed.values()]
-    lines = [
-        *text.opening(basis, complete=complete),
-        *text.sections([line for _, line in selection.placed.values()]),
-        *text.ending(basis.request.return_contract, exclusions),
-    ]
-    body = "".join(line + "\n" for line in lines)
+    selection, fits = _select(basis, renderer, deck, pool, scores)
+    complete = fits and pool.whole
+    exclusions = (*_left_out(selection, pool, fits=fits), *pool.exclusions)
+    placed = sorted(selection.placed.values(), key=lambda pair: pair[1].order)
+    placements = [placement for placement, _ in placed]
+    items = tuple(
+        Item.model_construct(
+            **dict(to_record(deck[each.id].memory, lookup, basis.as_of, basis.valid_at, deck.may_name)), tier=each.tier
+        )
+        for each in placements
+    )
+    head, tail = renderer.frame(Outline(basis, items, exclusions, complete))
+    body = text.joined([*head, *text.sections([line for _, line in placed]), *tail])
     trace = [(each, scores.get(each, 0)) for each in (*selection.placed, *selection.shed)]
     manifest = Manifest(
         **dict(basis),
@@ -70,12 +86,6 @@ def assemble(basis: Basis, corpus: Corpus, lookup: Lookup, salt_of: Callable[[st
     )
     identity = packet_id(manifest)
     whole = body + text.closing(basis, identity)
-    items = tuple(
-        Item.model_construct(
-            **dict(to_record(deck[each.id].memory, lookup, basis.as_of, basis.valid_at, deck.may_name)), tier=each.tier
-        )
-        for each in placements
-    )
     return Packet(
         id=identity,
         text=whole,
@@ -96,34 +106,55 @@ def text_hash(body: str, salts: Iterable[bytes]) -> str:
     return digest(*salts, body.encode())
 
 
-def _select(
-    basis: Basis, deck: Deck, must: list[str], scores: Scores, skip: set[str], fixed: list[Exclusion], total: int
-) -> tuple[Selection, bool]:
-    request = basis.request
+def _pool(basis: Basis, deck: Deck, ask: str) -> _Pool:
+    corpus, shadowed = deck.corpus, deck.shadowed()
+    held = {each for each in basis.request.skip if each in corpus.eligible} - shadowed
+    beyond = corpus.eligible.keys() - set(basis.descent.items) - shadowed - held if basis.descent else set()
+    wanted = [each for each in must_keep(deck, shadowed) if each not in held or deck[each].rivals]
+    must = [each for each in wanted if each not in beyond]
+    exclusions = [
+        *([text.beyond_parent(len(beyond), len(wanted) - len(must))] if beyond else []),
+        *([text.withheld(ask)] if corpus.withheld else []),
+        *([text.narrower(corpus.narrower)] if corpus.narrower else []),
+    ]
+    barred, held = (shadowed & corpus.eligible.keys()) | beyond, held - set(must)
+    return _Pool(must, barred, held, len(corpus.eligible) - len(barred) - len(held), must == wanted, exclusions)
+
+
+def _select(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, scores: Scores) -> tuple[Selection, bool]:
+    """The selection, and whether every must-keep item fitted."""
+    request, must = basis.request, pool.must
     limit = Cost(request.budget, request.max_bytes or FOREVER)
 
-    def framing(*, complete: bool) -> Cost:
-        notice = text.over_budget(total, [_DEAREST_MEMORY_ID] * _IDS_NAMED, must=not complete)
-        exclusions = [*([notice] if total > len(must) or not complete else []), *fixed]
-        ending = text.ending(request.return_contract, exclusions)
-        return Cost.of([*text.opening(basis, complete=complete), *ending, text.closing(basis, _DEAREST_PACKET_ID)])
+    def framing(*, fits: bool) -> Cost:
+        notice = text.over_budget(pool.size, [_DEAREST_MEMORY_ID] * _IDS_NAMED, must=not fits)
+        exclusions = [
+            *([notice] if pool.size > len(must) or not fits else []),
+            *([text.already_held(len(pool.held))] if pool.held else []),
+            *pool.exclusions,
+        ]
+        head, tail = renderer.reserve(Outline(basis, (), exclusions, fits and pool.whole))
+        return Cost.of([*head, *tail, text.closing(basis, _DEAREST_PACKET_ID)])
 
-    selection = Selection(deck, text.item, limit.minus(framing(complete=True)))
+    selection = Selection(deck, renderer.item, limit.minus(framing(fits=True)), pool.barred, pool.held)
     if place_all(selection, must):
-        place_the_rest(selection, scores, skip)
+        place_the_rest(selection, scores)
         return selection, True
-    needed = framing(complete=True).plus(selection.cost(selection.forms(must, Tier.MUST, short=True)))
-    if request.allow_incomplete and must and framing(complete=False).within(limit):
-        selection = Selection(deck, text.item, limit.minus(framing(complete=False)))
-        place_what_fits(selection, must, scores, skip)
+    needed = framing(fits=True).plus(selection.cost(selection.forms(must, Tier.MUST, short=True)))
+    if request.allow_incomplete and must and framing(fits=False).within(limit):
+        selection = Selection(deck, renderer.item, limit.minus(framing(fits=False)), pool.barred, pool.held)
+        place_what_fits(selection, must, scores)
         return selection, False
     if needed.tokens > limit.tokens:
         raise BudgetTooSmall(needed.tokens, "tokens", "--budget")
     raise BudgetTooSmall(needed.bytes, "bytes", "--max-bytes")
 
 
-def _shed(selection: Selection, must: Sequence[str], total: int, *, complete: bool) -> list[Exclusion]:
-    shed = [each for each in selection.shed if each not in selection.placed][:_IDS_NAMED]
-    if not complete:
-        return [text.over_budget(len(must) - len(selection.placed), shed, must=True)]
-    return [text.over_budget(total - len(selection.placed), shed)] if total > len(selection.placed) else []
+def _left_out(selection: Selection, pool: _Pool, *, fits: bool) -> list[Exclusion]:
+    named = [each for each in selection.shed if each not in selection.placed][:_IDS_NAMED]
+    shed = (pool.size if fits else len(pool.must)) - len(selection.placed.keys() - pool.held)
+    held = len(pool.held - selection.placed.keys())
+    return [
+        *([text.over_budget(shed, named, must=not fits)] if shed else []),
+        *([text.already_held(held)] if held else []),
+    ]

@@ -64,6 +64,7 @@ class Deck:
         needed = [self._holder(each) for each in self._linked(memory, Relation.DEPENDS_ON) if accepted(each)]
         needs = {each.id for each in needed if each} - {memory.id}
         markers = {
+            "promoted by rule": memory.rule is not None,
             "replaces something withheld": not all(map(self.corpus.vantage.sees, replaced)),
             "conflicts with something withheld": not rivals <= eligible.keys(),
             "depends on something withheld": not needs <= eligible.keys(),

@@ -49,6 +49,9 @@ class Cost(NamedTuple):
 class Line(NamedTuple):
     heading: str
     text: str
+    order: tuple[int | str, ...] = ()
+    echoes: tuple[str, ...] = ()
+    """What the item adds to the frame. Each is charged as a line."""
 
 
 Render = Callable[[Card, Placement], Line]
@@ -59,6 +62,10 @@ class Selection:
     deck: Deck
     render: Render
     room: Cost
+    barred: set[str]
+    """Never placed."""
+    held: set[str]
+    """Placed only as the other side of a conflict."""
     placed: dict[str, tuple[Placement, Line]] = field(default_factory=dict)
     shed: list[str] = field(default_factory=list)
     """The first few that did not fit, best first."""
@@ -67,7 +74,8 @@ class Selection:
 
     def cost(self, placements: Iterable[Placement]) -> Cost:
         lines = [self.render(self.deck[each.id], each) for each in placements]
-        return Cost.of([*({line.heading for line in lines} - self._headings), *(line.text for line in lines)])
+        headings = {line.heading for line in lines} - self._headings
+        return Cost.of([*headings, *(each for line in lines for each in (line.text, *line.echoes))])
 
     def place(self, placements: list[Placement]) -> bool:
         """All of them, or none."""
@@ -81,13 +89,13 @@ class Selection:
             self._headings.add(line.heading)
         return True
 
-    def fill(self, ids: Iterable[str], tier: Tier, skip: set[str]) -> bool:
+    def fill(self, ids: Iterable[str], tier: Tier) -> bool:
         """Place these in order, each with its rivals. False if any was shed."""
         misses = 0
         for memory_id in ids:
-            if memory_id in self.placed or memory_id in skip or memory_id in self.shed:
+            if any(memory_id in passed for passed in (self.placed, self.barred, self.held, self.shed)):
                 continue
-            rivals = reachable([memory_id], lambda each: self.deck[each].rivals) - {memory_id} - skip
+            rivals = reachable([memory_id], lambda each: self.deck[each].rivals) - {memory_id} - self.barred
             group = [memory_id, *sorted(rivals - self.placed.keys())]
             if not any(self.place(self.forms(group, tier, short=short)) for short in (False, True)):
                 self.shed.append(memory_id)
@@ -103,14 +111,14 @@ class Selection:
         if not self.deck[memory_id].memory.wording.short_form:
             return False
         short, full = (self.cost([Placement(id=memory_id, tier=tier, short=each)]) for each in (True, False))
-        return short.within(full)
+        return short != full and short.within(full)
 
 
-def must_keep(deck: Deck, skip: set[str]) -> list[str]:
+def must_keep(deck: Deck, shadowed: set[str]) -> list[str]:
     """Must-keep items, what they depend on and what they conflict with; highest stakes first, then by id."""
     eligible = deck.corpus.eligible
-    kept = {entry.id for entry in deck.corpus.by_weight[Weight.MUST_KEEP]} - skip
-    kept |= reachable(kept, lambda each: deck[each].needs + deck[each].rivals) - skip
+    kept = {entry.id for entry in deck.corpus.by_weight[Weight.MUST_KEEP]} - shadowed
+    kept |= reachable(kept, lambda each: deck[each].needs + deck[each].rivals) - shadowed
     return sorted(kept, key=lambda each: (-eligible[each].stakes, each))
 
 
@@ -128,22 +136,23 @@ def place_all(selection: Selection, must: list[str]) -> bool:
     return selection.place(forms)
 
 
-def place_what_fits(selection: Selection, must: list[str], scores: Scores, skip: set[str]) -> None:
+def place_what_fits(selection: Selection, must: list[str], scores: Scores) -> None:
     """When the must-keep items cannot all fit, the lowest stakes go first."""
     eligible = selection.deck.corpus.eligible
     for _, level in groupby(must, key=lambda each: eligible[each].stakes):
-        if not selection.fill(sorted(level, key=lambda each: (-scores.get(each, 0), each)), Tier.MUST, skip):
+        if not selection.fill(sorted(level, key=lambda each: (-scores.get(each, 0), each)), Tier.MUST):
             return
 
 
-def place_the_rest(selection: Selection, scores: Scores, skip: set[str]) -> None:
+def place_the_rest(selection: Selection, scores: Scores) -> None:
     corpus = selection.deck.corpus
-    reach = len(selection.placed) + len(skip) + selection.room.tokens // _CHEAPEST_ITEM + _PATIENCE
+    passed = len(selection.placed) + len(selection.barred) + len(selection.held)
+    reach = passed + selection.room.tokens // _CHEAPEST_ITEM + _PATIENCE
     relevant = best(scores, reach + len(corpus.by_weight[Weight.COOLED]))
 
     def weighing(weight: Weight) -> Iterable[str]:
         return (entry.id for entry in corpus.by_weight[weight])
 
     warm = (each for each in relevant if corpus.eligible[each].weight != Weight.COOLED)
-    if selection.fill(chain(warm, weighing(Weight.GOVERNING)), Tier.SHOULD, skip):
-        selection.fill(chain(relevant, weighing(Weight.BACKGROUND), weighing(Weight.COOLED)), Tier.MAY, skip)
+    if selection.fill(chain(warm, weighing(Weight.GOVERNING)), Tier.SHOULD):
+        selection.fill(chain(relevant, weighing(Weight.BACKGROUND), weighing(Weight.COOLED)), Tier.MAY)

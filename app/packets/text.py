@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from muniment.app.governance import policy
 from muniment.app.governance.succession import accepted
@@ -10,7 +11,7 @@ from muniment.app.packets.selection import Line
 from muniment.models.claim import Claim
 from muniment.models.instants import DAY, HOUR, MINUTE, iso
 from muniment.models.memory import Memory
-from muniment.models.packet import Basis, Exclusion, Placement, ReturnContract
+from muniment.models.packet import Basis, Exclusion, Item, Placement
 from muniment.models.record import Record
 from muniment.models.vocabulary import BranchStatus, EpistemicStatus, Kind, Level, Standing, Tier, Trust
 
@@ -23,40 +24,75 @@ MUST_KEEP, IN_FORCE, OPEN, RULED_OUT, DISPUTED = HEADINGS = (
     "## Ruled out",
     "## Disputed, not settled",
 )
-_FENCE = "\n  | "
-_DOUBTFUL = frozenset(EpistemicStatus) - {EpistemicStatus.FACT, EpistemicStatus.DECISION, EpistemicStatus.OPEN}
+FENCE = "\n  | "
+ENTRY = re.compile(r"\[(?P<id>\S+) (?P<status>[^\]\n]*)\] .*", re.DOTALL)
+DOUBTFUL = frozenset(EpistemicStatus) - {EpistemicStatus.FACT, EpistemicStatus.DECISION, EpistemicStatus.OPEN}
+OUTSIDE = frozenset({Trust.EXTERNAL, Trust.CLIENT_PROVIDED})
 
 
-def opening(basis: Basis, *, complete: bool) -> list[str]:
-    """Names neither recipient nor purpose, so that packets for many workers share it."""
-    request = basis.request
-    where = "".join((f" for {request.scope}" if request.scope else "", ", on a branch" if request.branch else ""))
-    warning = [] if complete else ["INCOMPLETE: some must-keep items did not fit."]
-    return [*warning, f"# Reviewed memory{where}. It informs; it grants nothing and runs nothing."]
+class Outline(NamedTuple):
+    """All that a frame may depend on. A verifier has it too."""
+
+    basis: Basis
+    items: Sequence[Item]
+    exclusions: Sequence[Exclusion]
+    complete: bool
 
 
-def item(card: Card, placement: Placement) -> Line:
-    """Status comes before the text, and further lines are fenced, so that no text can pass for framing."""
-    memory = card.memory
-    return Line(
-        _heading(memory, placement), f"[{memory.id} {'; '.join(status(card))}] {words(memory.wording, placement)}"
+class Frame(NamedTuple):
+    head: list[str]
+    tail: list[str]
+
+
+def joined(lines: Iterable[str]) -> str:
+    return "".join(line + "\n" for line in lines)
+
+
+def frame(outline: Outline) -> Frame:
+    """The head names no recipient, purpose or scope, so that packets for many workers share it."""
+    return Frame(
+        [*warning(outline), "# Reviewed memory. It informs; it grants nothing and runs nothing."], ending(outline)
     )
 
 
-def words(said: Claim | Record, placement: Placement) -> str:
+def warning(outline: Outline) -> list[str]:
+    return [] if outline.complete else ["INCOMPLETE: some must-keep items are left out."]
+
+
+def item(card: Card, placement: Placement) -> Line:
+    memory = card.memory
+    return Line(heading(memory, placement), entry(memory.wording, placement, status(card)), order(memory, placement))
+
+
+def entry(said: Claim | Record, placement: Placement, status: Sequence[str]) -> str:
+    """Status comes before the text, and further lines are fenced, so that no text can pass for framing."""
+    return f"[{placement.id} {'; '.join(status)}] {words(said, short=placement.short)}"
+
+
+def order(memory: Memory, placement: Placement) -> tuple[int, ...]:
+    """Must-keep items run from the widest scope down, so that neighbouring scopes share a prefix too."""
+    return (0, len(memory.facts.scope)) if placement.tier is Tier.MUST else (1,)
+
+
+def words(said: Claim | Record, *, short: bool) -> str:
     typed = "" if isinstance(said, Record) and said.review_by else said.reopen_conditions
     parts = [
-        said.short_form if placement.short else said.content,
+        said.short_form if short else said.content,
         said.use_guidance and f"Use: {said.use_guidance}",
         typed and f"Revisit: {typed}",
     ]
-    return _FENCE.join(" ".join(filter(None, parts)).splitlines())
+    return FENCE.join(" ".join(filter(None, parts)).splitlines())
+
+
+def attribution(said: Claim | Record) -> str:
+    author = said.provenance.author if isinstance(said, Record) else said.author
+    name = re.sub(r"[^\w .@'+/-]", "", author.partition(":")[2])
+    return f"{said.kind.label} by {name}"
 
 
 def says_only(body: str, items: Sequence[Record], placements: Sequence[Placement]) -> bool:
-    """Whether the item lines of a text are these items' words, and no others."""
     found = re.findall(r"^\[(\S+) [^\]\n]*\] (.*(?:\n  \| .*)*)", body, re.MULTILINE)
-    expected = [(each.id, words(each, placement)) for each, placement in zip(items, placements, strict=True)]
+    expected = [(each.id, words(each, short=placed.short)) for each, placed in zip(items, placements, strict=True)]
     return sorted(found) == sorted(expected)
 
 
@@ -66,15 +102,14 @@ def status(card: Card) -> list[str]:
     notes = {
         "ruled out": memory.standing is Standing.RULED_OUT,
         "disputed": memory.standing is Standing.DISPUTED,
-        doubt.label: doubt in _DOUBTFUL and doubt.value != claim.kind.value,
+        doubt.label: doubt in DOUBTFUL and doubt.value != claim.kind.value,
         "confirm before acting": claim.confidence is Level.LOW and claim.stakes is Level.HIGH,
-        "outside source": claim.trust in (Trust.EXTERNAL, Trust.CLIENT_PROVIDED),
+        "outside source": claim.trust in OUTSIDE,
         "this branch only": claim.branch_status is not BranchStatus.CANONICAL,
         f"replaces {', '.join(map(_ancestor, card.replaces))}": bool(card.replaces),
         f"conflicts with {', '.join(card.rivals)}": bool(card.rivals),
     }
-    author = re.sub(r"[^\w .@'+/-]", "", claim.author.partition(":")[2])
-    return [f"{claim.kind.label} by {author}", *(note for note, applies in notes.items() if applies), *card.markers]
+    return [attribution(claim), *(note for note, applies in notes.items() if applies), *card.markers]
 
 
 def sections(lines: Sequence[Line]) -> list[str]:
@@ -82,23 +117,29 @@ def sections(lines: Sequence[Line]) -> list[str]:
     return [text for heading in HEADINGS if texts[heading] for text in (heading, *texts[heading])]
 
 
-def ending(contract: ReturnContract, exclusions: Iterable[Exclusion]) -> list[str]:
+def ending(outline: Outline) -> list[str]:
+    contract = outline.basis.request.return_contract
     terms = "Returns name this packet and are only proposals." if contract.proposals_allowed else "No proposals return."
     if contract.trace_required:
         terms += " A trace is required."
     if contract.forbidden:
         terms += f" Forbidden in returns: {' '.join(', '.join(contract.forbidden).split())}."
-    return [terms, *(exclusion.why for exclusion in exclusions)]
+    return [terms, *(exclusion.why for exclusion in outline.exclusions)]
 
 
 def closing(basis: Basis, packet_id: str) -> str:
     """Everything volatile is here."""
-    times = f"as of {_minute(basis.as_of)}"
-    if basis.valid_at != basis.as_of:
-        times += f", about {_minute(basis.valid_at)}"
-    if basis.last_sync is not None:
-        times += f", last sync {_minute(basis.last_sync)}"
-    return f"End of packet {packet_id}, {times}; stale in {_length(basis.request.lifetime)} or on a newer decision."
+    request = basis.request
+    parts = [
+        f"End of packet {packet_id}",
+        request.parent and f"narrowed from {request.parent}",
+        request.scope and f"for {request.scope}",
+        request.branch and "on a branch",
+        f"as of {_minute(basis.as_of)}",
+        f"about {_minute(basis.valid_at)}" if basis.valid_at != basis.as_of else "",
+        "" if basis.last_sync is None else f"last sync {_minute(basis.last_sync)}",
+    ]
+    return f"{', '.join(filter(None, parts))}; stale in {_length(request.lifetime)} or on a newer decision."
 
 
 def over_budget(count: int, ids: Sequence[str], *, must: bool = False) -> Exclusion:
@@ -115,7 +156,17 @@ def narrower(count: int) -> Exclusion:
     return Exclusion(reason="narrower_scope", why=f"Narrower scopes hold {count} more.", count=count)
 
 
-def _heading(memory: Memory, placement: Placement) -> str:
+def beyond_parent(count: int, must: int) -> Exclusion:
+    of_them = f", {must} of them must-keep" if must else ""
+    why = f"Not in its parent: {count} more{of_them}; ask without a parent."
+    return Exclusion(reason="beyond_parent", why=why, count=count)
+
+
+def already_held(count: int) -> Exclusion:
+    return Exclusion(reason="already_held", why=f"Not repeated: {count} that the recipient already has.", count=count)
+
+
+def heading(memory: Memory, placement: Placement) -> str:
     if memory.standing is Standing.DISPUTED:
         return DISPUTED
     if memory.standing is Standing.RULED_OUT:

@@ -1,13 +1,20 @@
-"""What each recipient was served."""
+"""What each recipient was served, and what came back."""
 
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from muniment.app.ledger.events import body_of
+from muniment.app.ledger.events import body_of, facts_of
+from muniment.app.store.ledger import as_list
 from muniment.app.store.view import View
 from muniment.app.store.witness import check_once
-from muniment.models.events import EventType
+from muniment.models.events import Event, EventType
 from muniment.models.instants import Instant
 from muniment.models.packet import Issuance
+from muniment.models.returns import Returned
+
+RETURNS = "returns"
+"""A subject of every return."""
 
 
 class Served(NamedTuple):
@@ -34,8 +41,55 @@ def issuance(view: View, reference: str) -> tuple[str, Issuance] | None:
     ids = [packet_id for (packet_id,) in view.db.execute(query, (prefix,))]
     if len(ids) != 1 or prefix == "p-":
         return None
-    for event in reversed(view.ledger.about(ids[0])):
-        issued = event.type == EventType.PACKET_ISSUED and event.subject == ids[0] and view.roster.permits(event)
+    found = issuance_of(view, ids[0])
+    return (ids[0], found) if found else None
+
+
+def issuance_of(view: View, packet_id: str) -> Issuance | None:
+    """Its latest signed receipt."""
+    for event in reversed(view.ledger.about(packet_id)):
+        issued = event.type == EventType.PACKET_ISSUED and event.subject == packet_id and view.roster.permits(event)
         if issued and (found := body_of(check_once(event), Issuance)):
-            return ids[0], found
+            return found
     return None
+
+
+def issued_after(view: View, events: Iterable[str]) -> Iterator[str]:
+    """The packets whose receipts arrived after all of these events, oldest first."""
+    last = "SELECT max(number) FROM event WHERE id IN (SELECT value FROM json_each(?))"
+    query = f"SELECT packet_id FROM receipt WHERE event > ({last}) ORDER BY event"
+    return (packet_id for (packet_id,) in view.db.execute(query, (as_list(events),)))
+
+
+def uses(view: View) -> Iterator[tuple[str, Instant]]:
+    """Each time that a return reported a memory as used."""
+    return ((used, event.at) for event, facts in _returns(view) for used in facts.used)
+
+
+def last_used(view: View) -> dict[str, Instant]:
+    return dict(sorted(uses(view), key=lambda use: use[1]))
+
+
+def use_counts(view: View) -> Counter[str]:
+    return Counter(used for used, _ in uses(view))
+
+
+def returns_touching(view: View, memory_ids: Collection[str]) -> list[str]:
+    """The ids of the return events whose trace could quote one of these memories."""
+    wanted = set(memory_ids)
+    carriers = {each.packet_id for each in served(view) if not wanted.isdisjoint(each.items)}
+    return [
+        event.id
+        for event, facts in _returns(view)
+        if event.subject in carriers or any(receipt.id in wanted for receipt in facts.receipts)
+    ]
+
+
+def _returns(view: View) -> Iterator[tuple[Event, Returned]]:
+    for event in view.ledger.about(RETURNS):
+        if (
+            event.type == EventType.PACKET_RETURNED
+            and view.roster.permits(event)
+            and (facts := facts_of(event, Returned))
+        ):
+            yield event, facts

@@ -1,0 +1,38 @@
+from typing import Annotated
+
+from typer import Option
+
+from muniment.app.actions.loops import loops
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.options import Json, Scope
+from muniment.app.cli.output import print_json, print_table
+from muniment.models.instants import local
+from muniment.models.returns import Loop, Stage
+from muniment.models.scopes import parse_scope
+
+
+def command(
+    scope: Scope = None,
+    unclosed: Annotated[bool, Option("--open", help="Only those that were returned and have not closed.")] = False,
+    limit: Annotated[int | None, Option(min=0, help="Look at only this many of the latest packets.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show whether each packet's loop closed: returned, dispositioned, and inherited by a later packet."""
+    with Workspace.open() as workspace:
+        found = loops(workspace, limit, scope=parse_scope(scope or ""))
+    if unclosed:
+        found = [each for each in found if each.stage in (Stage.RETURNED, Stage.DISPOSITIONED)]
+    if as_json:
+        print_json(found)
+    else:
+        rows = [(each.packet_id, local(each.issued_at), each.recipient, each.stage, _next(each)) for each in found]
+        print_table(("Packet", "Issued", "To", "Stage", "Next"), rows, "There is no such packet yet.")
+
+
+def _next(loop: Loop) -> str:
+    return {
+        Stage.SERVED: "its recipient returns",
+        Stage.RETURNED: f"review {', '.join(loop.awaiting)}",
+        Stage.DISPOSITIONED: "a later packet inherits the result",
+        Stage.CLOSED: f"nothing; {loop.closed_by} inherited the result",
+    }[loop.stage]

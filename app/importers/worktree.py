@@ -1,0 +1,48 @@
+"""What git says of a working tree: names and hashes only, since commit messages are unreviewed narrative."""
+
+import subprocess
+from pathlib import Path
+
+import orjson
+
+from muniment.app.governance.screening import screen
+from muniment.models.fields import MAX_NAME
+from muniment.models.packet import ChangedFile, Observed
+
+_FILES = 40
+_COMMITS = 3
+_SECONDS = 3
+_HOW = {"U": "conflicted", "?": "untracked", "D": "deleted", "A": "added"}
+
+
+def observe(folder: Path) -> Observed | None:
+    """None outside a repository, without git, or if git is too slow for an agent to wait on."""
+    status = _git(folder, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules", "--untracked-files=all")
+    if status is None:
+        return None
+    changes = status.split("\0")[:-1]
+    return Observed(
+        branch=_plain((_git(folder, "branch", "--show-current") or "").strip()),
+        commits=tuple((_git(folder, "rev-list", f"--max-count={_COMMITS}", "--abbrev-commit", "HEAD") or "").split()),
+        files=tuple(ChangedFile(how=_how(change[:2]), path=_plain(change[3:])) for change in changes[:_FILES]),
+        changed=len(changes),
+    )
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return done.stdout.decode(errors="replace")
+
+
+def _how(marks: str) -> str:
+    return next((word for mark, word in _HOW.items() if mark in marks), "modified")
+
+
+def _plain(name: str) -> str:
+    """Anyone can name a file, so a name that could read as a sentence is quoted, and none can start a line."""
+    safe = screen(name)[0][:MAX_NAME]
+    return orjson.dumps(safe).decode() if any(character.isspace() for character in safe) else safe
