@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from muniment.app.keys import vault
 from muniment.app.keys.home import Home
 from tests.bench import Bench, Cli
 
@@ -25,6 +26,8 @@ def isolated_home(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(tmp_path / "user"))
     monkeypatch.setenv("MUNIMENT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    # A slot records its own costs, so child processes unlock it cheaply too. The vault's tests use the real ones.
+    monkeypatch.setattr(vault, "NEW_SLOT", vault.Slot(salt="", iterations=1, memory_kib=32))
 
 
 @pytest.fixture
