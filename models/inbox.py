@@ -1,5 +1,9 @@
 """A proposal as the reviewer meets it."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from muniment.models.instants import Instant
 from muniment.models.memory import Link
 from muniment.models.record import Record
 from muniment.models.value import Value
@@ -18,6 +22,8 @@ class Neighbour(Value):
     reason: str = ""
     declared: bool = False
     """The proposer named it. Otherwise the relation is only likely."""
+    waiting: bool = False
+    """It awaits review too."""
 
 
 class Matter(Word):
@@ -66,3 +72,34 @@ class Waiting(Value):
 
     needs_you: int = 0
     routine: int = 0
+
+
+class Pair(NamedTuple):
+    """How two memories bear on each other. It reads the same from either side."""
+
+    one: str
+    other: str
+    relation: Likeness
+    reason: str
+    nearness: int
+    """In thousandths."""
+    declared: bool = False
+
+
+class Waiter(NamedTuple):
+    """The little that the queues need to know of a proposal. Thousands are read at once, so its words are plain."""
+
+    id: str
+    fingerprint: str
+    standing: str
+    scope: str
+    kind: str
+    stakes: str
+    author: str
+    since: Instant
+    content: str
+    run: str
+    flags: Sequence[str]
+    witnesses: Sequence[str]
+    linked: bool
+    snoozed_until: Instant | None

@@ -1,73 +1,194 @@
-"""What awaits review, and what each proposal should be seen beside."""
+"""What awaits review, and what each proposal should be seen beside. Importing this loads no ORM and no model."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from weakref import WeakKeyDictionary
 
+from muniment.app.actions.checks import causes_of, due_in
+from muniment.app.actions.links import pending_links_in
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import triage
-from muniment.app.governance.records import changed_targets, flags, to_record
-from muniment.app.packets.terms import terms
-from muniment.app.store import browse
+from muniment.app.governance.records import flags, to_record
+from muniment.app.store import pairs
 from muniment.app.store.view import View
-from muniment.models.inbox import InboxItem, InboxRow, Likeness, Neighbour
+from muniment.app.store.waiting import waiters
+from muniment.models.errors import Unavailable
+from muniment.models.inbox import InboxItem, InboxRow, Likeness, Matter, Neighbour, Pair, Waiter, Waiting
+from muniment.models.instants import Instant
 from muniment.models.memory import AWAITING_REVIEW, Memory
-from muniment.models.vocabulary import PromotionState, Relation
+from muniment.models.progress import Progress, silent
+from muniment.models.vocabulary import PromotionState, Queue, Standing
 
+_COMPARED_AT_ONCE = 25
+"""So many proposals that the analysis has not reached are compared while the reader waits."""
 _NEIGHBOURS = 5
+_MOST_NEIGHBOURS = 12
+_FRESH_FOR = 60_000
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """The queues at one moment. A card reuses the latest, so that it is quick and agrees with its row."""
+
+    state: object
+    at: Instant
+    rows: dict[str, InboxRow]
+    unstored: list[Pair]
+    """Those declared, and those found while the reader waited."""
+    uncompared: frozenset[str]
+
+
+_surveys: WeakKeyDictionary[Workspace, _Survey] = WeakKeyDictionary()
 
 
 def inbox_rows(workspace: Workspace) -> list[InboxRow]:
-    """Everything that awaits review, in the order in which to show it."""
+    """Everything that awaits a person, in the order in which to show it."""
     with workspace.reading() as view:
-        rows = []
-        for memory in view.memories(browse.ids_where(view, [browse.standing_in(AWAITING_REVIEW)])[::-1]):
-            if claim := memory.claim:
-                why = triage.reasons(memory, flags(memory, view.memory), _declared(view, memory))
-                queue = triage.queue(memory, why, view.now)
-                row = InboxRow(id=memory.id, queue=queue, scope=claim.scope, group=claim.run or claim.author)
-                rows.append(((queue.rank, -claim.stakes.rank, -len(why)), row))
-    return [row for _, row in sorted(rows, key=lambda pair: pair[0])]
+        return list(_survey(workspace, view).rows.values())
 
 
 def inbox_items(workspace: Workspace, ids: Sequence[str]) -> list[InboxItem]:
+    """In the order asked, without any that no longer wait."""
     with workspace.reading() as view:
-        return [_item(view, memory) for memory in view.memories(ids) if memory.claim]
+        survey = _surveys.get(workspace)
+        current = survey and survey.state == _state(view) and 0 <= view.now - survey.at < _FRESH_FOR
+        if not (survey and current and survey.uncompared.isdisjoint(ids)):
+            survey = _survey(workspace, view, ids)
+        memories = view.memories(each for each in ids if each in survey.rows)
+        beside = _by_memory(chain(pairs.pairs_about(view, ids), survey.unstored), set(ids))
+        return [_item(view, memory, survey.rows, beside[memory.id].values()) for memory in memories]
 
 
-def inbox(workspace: Workspace) -> list[InboxItem]:
+def inbox(workspace: Workspace, progress: Progress = silent) -> list[InboxItem]:
+    """All of it, compared by words and rules at the least."""
+    from muniment.app.actions.analyse import analyse_words
+
+    with workspace.reading() as view:
+        behind = len(pairs.backlog(view, pairs.WORDS).ids)
+    if behind > _COMPARED_AT_ONCE:
+        with suppress(Unavailable):  # Storing the results only saves time: `inbox_items` can do without.
+            analyse_words(workspace, progress)
     return inbox_items(workspace, [row.id for row in inbox_rows(workspace)])
 
 
-def _item(view: View, memory: Memory) -> InboxItem:
-    record = to_record(memory, view.memory, view.now, view.now)
-    neighbours = {each.id: each for each in _declared(view, memory)}
-    why = triage.reasons(memory, record.flags, list(neighbours.values()))
-    among = [browse.related_scope(record.scope), browse.in_force(view.now) | browse.standing_in(AWAITING_REVIEW)]
-    for each in browse.ids_matching(view, set(terms(record.content)), among, every=False, limit=_NEIGHBOURS + 1):
-        if each != memory.id:
-            neighbours.setdefault(each, Neighbour(id=each, relation=Likeness.RELATED, reason="It shares words."))
+def waiting(workspace: Workspace) -> Waiting:
+    """Quick enough for a hook, as it compares nothing: a conflict counts once the analysis has found it."""
+    with workspace.reading() as view:
+        counts = Counter(row.queue for row in _rows(view, ())[0].values())
+    return Waiting(needs_you=counts[Queue.NEEDS_YOU], routine=counts[Queue.ROUTINE])
+
+
+def _state(view: View) -> object:
+    return view.ledger.snapshot(), pairs.revision(view)
+
+
+def _survey(workspace: Workspace, view: View, wanted: Collection[str] = ()) -> _Survey:
+    from muniment.app.actions.analyse import compare_by_words
+
+    behind = pairs.backlog(view, pairs.WORDS).ids
+    now = {*behind[:_COMPARED_AT_ONCE], *set(behind).intersection(wanted)}
+    rows, unstored = _rows(view, compare_by_words(view, sorted(now)))
+    survey = _surveys[workspace] = _Survey(_state(view), view.now, rows, unstored, frozenset(behind) - now)
+    return survey
+
+
+def _rows(view: View, likely: Iterable[Pair]) -> tuple[dict[str, InboxRow], list[Pair]]:
+    found = waiters(view)
+    whole = {each.id: each for each in view.memories(w.id for w in found if w.linked or w.standing != Standing.PENDING)}
+    unstored = [*likely, *(pair for memory in whole.values() for pair in triage.declared(memory, view.memory))]
+    found = [_completed(view, each, whole[each.id]) if each.id in whole else each for each in found]
+    proposals = triage.arrange(found, chain(pairs.close_pairs(view), unstored), view.now)
+    rows = {row.id: row for row in proposals}
+    for row in _second_looks(view):
+        rows.setdefault(row.id, row)
+    return dict(sorted(rows.items(), key=lambda item: item[1].queue.rank)), unstored
+
+
+def _completed(view: View, waiter: Waiter, memory: Memory) -> Waiter:
+    until = memory.ruling.facts.until if memory.ruling and memory.standing is Standing.DEFERRED else None
+    return waiter._replace(flags=flags(memory, view.memory), snoozed_until=until)
+
+
+def _second_looks(view: View) -> Iterable[InboxRow]:
+    for due in due_in(view):
+        yield InboxRow(
+            id=due.id, queue=Queue.NEEDS_YOU, scope=due.scope, group="", matter=Matter.CHECK, why=("due for a check",)
+        )
+    for source in view.memories(link.source for link in pending_links_in(view)):
+        if source.claim:
+            yield InboxRow(
+                id=source.id,
+                queue=Queue.NEEDS_YOU,
+                scope=source.claim.scope,
+                group="",
+                matter=Matter.LINK,
+                why=("proposed link",),
+            )
+
+
+def _by_memory(found: Iterable[Pair], ids: set[str]) -> dict[str, dict[str, Pair]]:
+    """Each pair as seen from both its ends. What is declared wins over what is likely, unless it says less."""
+    beside: dict[str, dict[str, Pair]] = defaultdict(dict)
+    about = (pair for pair in found if pair.one in ids or pair.other in ids)
+    for pair in sorted(about, key=lambda pair: (pair.relation.rank, not pair.declared)):
+        beside[pair.one].setdefault(pair.other, pair)
+        beside[pair.other].setdefault(pair.one, pair._replace(one=pair.other, other=pair.one))
+    return beside
+
+
+def _item(view: View, memory: Memory, rows: Mapping[str, InboxRow], beside: Collection[Pair]) -> InboxItem:
+    row = rows[memory.id]
+    links = tuple(link for link in memory.outgoing() if link.state is PromotionState.PROPOSED)
+    why = row.why
+    if memory.standing in AWAITING_REVIEW:
+        neighbours = _neighbours(beside, rows)
+    else:
+        causes = causes_of(view, memory)
+        why = tuple(cause.why for cause in causes) or why
+        named = {cause.memory: cause.why for cause in causes if cause.memory}
+        named |= {link.target: f"Proposed link: {link.relation.label}." for link in links}
+        neighbours = [
+            Neighbour(id=each, relation=Likeness.RELATED, reason=reason, declared=True)
+            for each, reason in named.items()
+        ]
     return InboxItem(
-        **dict(record),
-        queue=triage.queue(memory, why, view.now),
+        **dict(to_record(memory, view.memory, view.now, view.now)),
+        queue=row.queue,
         why=why,
-        neighbours=tuple(neighbours.values()),
+        neighbours=tuple(neighbours),
         run=memory.wording.run,
         witnesses=memory.witnesses,
+        matter=row.matter,
+        cluster=row.cluster,
+        follows=row.follows,
+        links=links,
     )
 
 
-def _declared(view: View, memory: Memory) -> list[Neighbour]:
-    """A target that has since been replaced is shown as what replaced it."""
-    stale = changed_targets(memory, view.memory)
-    found = [
-        Neighbour(id=each, relation=Likeness.CONFLICT, reason=memory.dispute, declared=True) for each in memory.rivals
+def _neighbours(beside: Collection[Pair], rows: Mapping[str, InboxRow]) -> list[Neighbour]:
+    """Conflicts first, and among those what is in force, since that is what promoting it would change."""
+    waits = {pair.other for pair in beside if pair.other in rows and rows[pair.other].matter is Matter.PROPOSAL}
+    ranked = sorted(
+        beside,
+        key=lambda pair: (
+            pair.relation.rank,
+            not pair.declared,
+            pair.relation is not Likeness.RELATED and pair.other in waits,
+            -pair.nearness,
+            pair.other,
+        ),
+    )
+    return [
+        Neighbour(
+            id=pair.other,
+            relation=pair.relation,
+            reason=pair.reason,
+            declared=pair.declared,
+            waiting=pair.other in waits,
+        )
+        for place, pair in enumerate(ranked)
+        if pair.declared or place < (_NEIGHBOURS if pair.relation is Likeness.RELATED else _MOST_NEIGHBOURS)
     ]
-    for link in memory.outgoing():
-        if link.state is PromotionState.REJECTED:
-            continue
-        opposed = link.relation in (Relation.SUPERSEDES, Relation.CONTRADICTS)
-        changed = stale.get(link.target, [])
-        reason = "Its target has changed since." if changed else f"The proposer says: {link.relation.label}."
-        relation = Likeness.CONFLICT if opposed else Likeness.RELATED
-        targets = [each.id for each in changed] or [link.target]
-        found += [Neighbour(id=each, relation=relation, reason=reason, declared=True) for each in targets]
-    return sorted(found, key=lambda each: each.relation.rank)

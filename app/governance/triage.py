@@ -1,33 +1,159 @@
-"""Which queue a proposal waits in."""
+"""Which queue each proposal waits in, and in what order.
 
-from collections.abc import Sequence
+Invariants:
+- Rivals are listed together, oldest first, and each needs a person as much as the others.
+- No flood can fill Needs you. Whatever is kept out of it is listed in Routine, behind one that stands for it.
+"""
 
-from muniment.app.governance.gate import lapsed
-from muniment.models.inbox import Likeness, Neighbour
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from muniment.app.governance import policy
+from muniment.app.governance.records import changed_targets
+from muniment.models.inbox import InboxRow, Likeness, Pair, Waiter
 from muniment.models.instants import Instant
-from muniment.models.memory import Memory
-from muniment.models.vocabulary import Flag, Kind, Level, Queue, Standing
+from muniment.models.memory import Lookup, Memory
+from muniment.models.scopes import encloses
+from muniment.models.vocabulary import Flag, Kind, Level, PromotionState, Queue, Relation, Standing
+
+CONFLICT = "conflict"
+REPEATED = "repeated by independent agents"
+
+_URGENCY = ("disputed", "caution", "high stakes", CONFLICT, "flagged", "escalated", "snooze ended", REPEATED)
+_SERIES = 5
+"""So many proposals by one author that are all rivals or duplicates are a series, not so many disagreements."""
+_LOOP = 20
+"""So many by one author that differ only in their numbers are a loop, whatever stakes they claim."""
+_MOST_REPEATED = 5
+_NUMBERED = re.compile(r"\d+")
 
 
-def reasons(memory: Memory, flags: Sequence[Flag], neighbours: Sequence[Neighbour]) -> tuple[str, ...]:
-    """Why it needs a person, most pressing first. With none, it is routine."""
-    claim = memory.wording
-    found = {
-        "disputed": memory.standing is Standing.DISPUTED,
-        "caution": claim.kind is Kind.CAUTION,
-        "high stakes": claim.stakes is Level.HIGH,
-        "conflict": any(each.relation is Likeness.CONFLICT for each in neighbours),
-        "flagged": any(flag is not Flag.NO_LINEAGE for flag in flags),
-        "escalated": memory.standing is Standing.ESCALATED,
-        "repeated by independent agents": bool(memory.witnesses),
-    }
-    return tuple(reason for reason, applies in found.items() if applies)
+def declared(memory: Memory, lookup: Lookup) -> Iterator[Pair]:
+    """What its proposer or a dispute ties it to. A target that has since been replaced stands for what replaced it."""
+    stale = changed_targets(memory, lookup)
+    for rival in memory.rivals:
+        yield Pair(memory.id, rival, Likeness.CONFLICT, memory.dispute, 1000, declared=True)
+    for link in memory.outgoing():
+        if link.state is not PromotionState.REJECTED:
+            opposed = link.relation in (Relation.SUPERSEDES, Relation.CONTRADICTS)
+            changed = [each.id for each in stale.get(link.target, [])]
+            reason = "Its target has changed since." if changed else f"The proposer says: {link.relation.label}."
+            for target in changed or [link.target]:
+                yield Pair(
+                    memory.id, target, Likeness.CONFLICT if opposed else Likeness.RELATED, reason, 1000, declared=True
+                )
 
 
-def queue(memory: Memory, why: Sequence[str], now: Instant) -> Queue:
-    if memory.standing is Standing.DEFERRED and memory.ruling:
-        until = memory.ruling.facts.until
-        return Queue.SNOOZED if until is None or now < until else Queue.NEEDS_YOU
-    if why:
-        return Queue.NEEDS_YOU
-    return Queue.LAPSED if lapsed(memory, now) else Queue.ROUTINE
+def arrange(waiters: Sequence[Waiter], pairs: Iterable[Pair], now: Instant) -> list[InboxRow]:
+    """`waiters` come oldest first."""
+    close = [pair for pair in pairs if pair.relation is not Likeness.RELATED]
+    cluster = _clusters(waiters, close)
+    in_cluster = Counter((cluster[each.id], each.author) for each in waiters)
+    in_series = {each.id for each in waiters if in_cluster[cluster[each.id], each.author] >= _SERIES}
+    opponents = _opponents(close, in_series)
+    repeated = _most_repeated(waiters)
+    shapes = {each.id: (each.author, _NUMBERED.sub("0", each.content)) for each in waiters}
+    in_shape = Counter(shapes.values())
+    sizes = Counter(cluster.values())
+
+    first_to_raise: dict[object, str] = {}
+    rows = []
+    for each in waiters:
+        why = _reasons(each, now, conflict=each.id in opponents, repeated=each.id in repeated)
+        # Proposals that raise the very same point need only one row between them.
+        points: list[object] = []
+        for reason in why:
+            if reason == CONFLICT and each.id in in_series:
+                points += [(each.author, opponent) for opponent in sorted(opponents[each.id])]
+            elif reason in ("caution", "high stakes", "flagged") and in_shape[shapes[each.id]] >= _LOOP:
+                points.append((reason, shapes[each.id]))
+            else:
+                points.append(each.fingerprint if reason == REPEATED else each.id)
+        snoozed = each.standing == Standing.DEFERRED and "snooze ended" not in why
+        leaders = [] if snoozed else [first_to_raise.setdefault(point, each.id) for point in points]
+        row = InboxRow(
+            id=each.id,
+            queue=Queue.SNOOZED if snoozed else Queue.NEEDS_YOU if each.id in leaders else _quiet_queue(each, now),
+            scope=each.scope,
+            group=each.run or each.author,
+            why=why,
+            cluster=cluster[each.id] if sizes[cluster[each.id]] > 1 else "",
+            follows=leaders[0] if leaders and each.id not in leaders else "",
+        )
+        rows.append(row)
+    return _in_order(rows)
+
+
+def _reasons(waiter: Waiter, now: Instant, *, conflict: bool, repeated: bool) -> tuple[str, ...]:
+    applies = (
+        waiter.standing == Standing.DISPUTED,
+        waiter.kind == Kind.CAUTION,
+        waiter.stakes == Level.HIGH,
+        conflict,
+        any(flag != Flag.NO_LINEAGE for flag in waiter.flags),
+        waiter.standing == Standing.ESCALATED,
+        waiter.snoozed_until is not None and now >= waiter.snoozed_until,
+        repeated,
+    )
+    return tuple(reason for reason, holds in zip(_URGENCY, applies, strict=True) if holds)
+
+
+def _quiet_queue(waiter: Waiter, now: Instant) -> Queue:
+    old = now >= waiter.since + policy.LAPSE_AFTER
+    return Queue.LAPSED if old and waiter.stakes != Level.HIGH else Queue.ROUTINE
+
+
+def _clusters(waiters: Sequence[Waiter], close: Iterable[Pair]) -> dict[str, str]:
+    """For each, the oldest proposal that it is joined to, directly or through a memory that both bear on."""
+    joined = defaultdict(list)
+    for pair in close:
+        joined[pair.one].append(pair.other)
+        joined[pair.other].append(pair.one)
+    oldest: dict[str, str] = {}
+    for waiter in waiters:
+        reached = [waiter.id]
+        while reached:
+            if (memory_id := reached.pop()) not in oldest:
+                oldest[memory_id] = waiter.id
+                reached += joined.get(memory_id, ())
+    return {waiter.id: oldest[waiter.id] for waiter in waiters}
+
+
+def _opponents(close: Iterable[Pair], in_series: set[str]) -> dict[str, set[str]]:
+    opponents = defaultdict(set)
+    for pair in close:
+        if pair.relation is Likeness.CONFLICT and (pair.declared or not in_series >= {pair.one, pair.other}):
+            opponents[pair.one].add(pair.other)
+            opponents[pair.other].add(pair.one)
+    return opponents
+
+
+def _most_repeated(waiters: Sequence[Waiter]) -> set[str]:
+    """Repetition singles out a claim only while few are repeated, so the number of voices that it takes rises."""
+    twins = defaultdict(list)
+    for each in waiters:
+        if each.standing == Standing.PENDING:
+            twins[each.fingerprint].append(each)
+    voices: dict[str, tuple[str, int]] = {}
+    for same in twins.values():
+        for each in same if len(same) > 1 or same[0].witnesses else ():
+            near = (twin for twin in same if encloses(twin.scope, each.scope) or encloses(each.scope, twin.scope))
+            voices[each.id] = each.fingerprint, len({name for twin in near for name in (twin.author, *twin.witnesses)})
+    counts = sorted((count for _, count in set(voices.values())), reverse=True)
+    too_few = max([1, *counts[_MOST_REPEATED:]])
+    return {memory_id for memory_id, (_, count) in voices.items() if count > too_few}
+
+
+def _in_order(rows: Sequence[InboxRow]) -> list[InboxRow]:
+    """Needs you goes by the most pressing of each cluster; the other queues go by run."""
+    places: dict[tuple[Queue, str], tuple[int, int]] = {}
+
+    def section(row: InboxRow) -> tuple[Queue, str]:
+        return row.queue, (row.cluster or row.id) if row.queue is Queue.NEEDS_YOU else row.group
+
+    for age, row in enumerate(rows):
+        place = _URGENCY.index(row.why[0]) if row.queue is Queue.NEEDS_YOU else 0, age
+        places[section(row)] = min(place, places.get(section(row), place))
+    ages = {row.id: age for age, row in enumerate(rows)}
+    return sorted(rows, key=lambda row: (row.queue.rank, places[section(row)], ages[row.cluster or row.id]))

@@ -19,8 +19,8 @@ def embedder(shelf: Shelf) -> "Embedder | None":
     return _load(_embedder, shelf.folder(EMBEDDING)) if shelf.can_run(EMBEDDING) else None
 
 
-def reader(shelf: Shelf) -> "Reader | None":
-    return _load(_reader, shelf.folder(CONTRADICTION)) if shelf.can_run(CONTRADICTION) else None
+def reader(shelf: Shelf) -> "Reader":
+    return _load(_reader, shelf.folder(CONTRADICTION))
 
 
 def _load(build: Callable[[Path], T], folder: Path) -> T:

@@ -32,13 +32,8 @@ def ids_where(view: View, conditions: Iterable[Condition], limit: int | None = N
     return [each for (each,) in rows(view, select(MemoryRow.id).where(*conditions).order_by(*order).limit(limit))]
 
 
-def ids_matching(
-    view: View, terms: Collection[str], conditions: Iterable[Condition], *, every: bool, limit: int | None
-) -> list[str]:
-    """Those that hold every term, or any. Terms are quoted, so none is read as FTS5 syntax."""
-    if not terms:
-        return []
-    query = (" AND " if every else " OR ").join('"' + term.replace('"', '""') + '"' for term in terms)
+def ids_matching(view: View, query: str, conditions: Iterable[Condition], limit: int) -> list[str]:
+    """`query` is in FTS5's syntax, so whatever came from a person has been through `phrase`."""
     statement = (
         select(MemoryRow.id)
         .join(_SEARCH, _SEARCH.c.rowid == MemoryRow.number)
@@ -47,6 +42,21 @@ def ids_matching(
         .limit(limit)
     )
     return [each for (each,) in rows(view, statement)]
+
+
+def phrase(terms: Iterable[str]) -> str:
+    """These terms in a row, with nothing in them read as syntax."""
+    return '"' + " ".join(terms).replace('"', '""') + '"'
+
+
+def containing(characters: str) -> Condition:
+    """It reads every row, so it is for what the index cannot find."""
+    content = func.json_extract(MemoryRow.data, "$.claim.content")
+    return func.instr(func.lower(content), func.lower(characters)) > 0
+
+
+def id_in(ids: Collection[str]) -> Condition:
+    return col(MemoryRow.id).in_(list(ids)) & col(MemoryRow.fingerprint).is_not(None)
 
 
 def count_by_scope(view: View, conditions: Iterable[Condition] = ()) -> dict[str, int]:

@@ -67,7 +67,7 @@ class Matrix:
         return np.fromiter((self.row_of[each] for each in ids if each in self.row_of), np.intp)
 
     def vector(self, memory_id: str) -> Vector:
-        return self._values[self.row_of[memory_id]].astype(np.int8).tobytes()
+        return bytes(self._values[self.row_of[memory_id]].astype(np.int8))
 
     def cosine(self, one: str, other: str) -> int:
         """In thousandths."""

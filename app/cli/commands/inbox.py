@@ -1,17 +1,26 @@
 from muniment.app.actions.inbox import inbox
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import print_json, print_table
+from muniment.app.cli.output import print_json, print_table, progress_bar
+from muniment.models.inbox import InboxItem, Likeness, Matter
 
 
 def command(as_json: Json = False) -> None:
     """List what awaits review, most pressing first."""
-    with Workspace.open() as workspace:
-        items = inbox(workspace)
+    with Workspace.open() as workspace, progress_bar() as progress:
+        items = inbox(workspace, progress)
     if as_json:
         print_json(items)
     else:
-        rows = (
-            (each.id, each.queue.label, each.provenance.author, ", ".join(each.why), each.content) for each in items
-        )
+        rows = ((each.id, each.queue.label, each.provenance.author, _why(each), each.content) for each in items)
         print_table(("Id", "Queue", "From", "Why", "Proposal"), rows, "Nothing awaits review.")
+
+
+def _why(item: InboxItem) -> str:
+    if item.matter is Matter.CHECK:
+        return "due for a check"
+    nearest = item.neighbours[0] if item.neighbours and item.neighbours[0].relation is not Likeness.RELATED else None
+    notes = [reason for reason in item.why if not (nearest and reason == nearest.relation)]
+    if nearest:
+        notes.append(f"{'' if nearest.declared else 'likely '}{nearest.relation}: {nearest.id}")
+    return ", ".join(notes)

@@ -1,0 +1,1 @@
+"""Whether two statements are likely to conflict or to repeat each other. Pure rules, whose results are only advice."""

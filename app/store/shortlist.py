@@ -1,0 +1,84 @@
+"""Finding the few memories that are worth comparing with one. Lookups are remembered for one reading of the store."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from muniment.app.packets.terms import terms
+from muniment.app.store.ledger import as_list
+from muniment.app.store.view import View
+from muniment.app.store.waiting import AWAITING, LIVE
+from muniment.models.instants import FOREVER, Instant
+from muniment.models.scopes import encloses
+
+_COMMON = 1_500
+"""A word that so many memories hold tells little by itself, and is dear to look up."""
+_MOST_TERMS = 24
+
+
+class Candidate(NamedTuple):
+    id: str
+    content: str
+    scope: str
+    branch: str | None
+    waiting: bool
+    valid_from: Instant
+    valid_to: Instant
+
+    def can_meet(self, other: "Candidate") -> bool:
+        """Whether one packet could carry both, with at least one of them still to be decided."""
+        return (
+            self.id != other.id
+            and (self.waiting or other.waiting)
+            and (encloses(self.scope, other.scope) or encloses(other.scope, self.scope))
+            and (None in (self.branch, other.branch) or self.branch == other.branch)
+            and max(self.valid_from, other.valid_from) <= min(self.valid_to, other.valid_to)
+        )
+
+
+class Shortlist:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._postings: dict[str, NDArray[np.int64]] = {}
+        self._numbered: dict[int, Candidate | None] = {}
+
+    def named(self, ids: Sequence[str]) -> list[Candidate]:
+        """In the order asked, without those that are neither waiting nor in force."""
+        found = {each.id: each for each in self._load("id", ids).values()}
+        return [found[each] for each in ids if each in found]
+
+    def by_words(self, text: str, limit: int) -> list[Candidate]:
+        """Rare words count most, and ties go to the older. Common words count only all together."""
+        quoted = [f'"{term}"' for term in list(dict.fromkeys(terms(text)))[:_MOST_TERMS]]
+        lists = [held for each in quoted if len(held := self._holders(each)) < _COMMON]
+        if common := sorted(each for each in quoted if len(self._holders(each)) == _COMMON):
+            lists.append(self._holders(" AND ".join(common)))
+        if not lists:
+            return []
+        weights = np.repeat(
+            [math.log(100 * _COMMON / (len(each) + 1)) for each in lists], [len(each) for each in lists]
+        )
+        numbers, places = np.unique(np.concatenate(lists), return_inverse=True)
+        best: list[int] = numbers[np.argsort(-np.bincount(places, weights), kind="stable")[:limit]].tolist()
+        if unseen := [number for number in best if number not in self._numbered]:
+            self._numbered |= dict.fromkeys(unseen) | self._load("number", unseen)
+        return [candidate for number in best if (candidate := self._numbered[number])]
+
+    def _holders(self, match: str) -> NDArray[np.int64]:
+        if match not in self._postings:
+            query = "SELECT group_concat(rowid) FROM (SELECT rowid FROM memory_search(?) ORDER BY rowid DESC LIMIT ?)"
+            (numbers,) = self._view.db.execute(query, (match, _COMMON)).fetchone()
+            self._postings[match] = np.fromstring(numbers or "", np.int64, sep=",")
+        return self._postings[match]
+
+    def _load(self, column: str, values: Iterable[object]) -> dict[int, Candidate]:
+        query = (
+            f"SELECT number, id, data ->> '$.claim.content', scope, branch, {AWAITING}, "
+            "coalesce(data ->> '$.facts.valid_from', -:forever), coalesce(data ->> '$.facts.valid_to', :forever) "
+            f"FROM memory WHERE {column} IN (SELECT value FROM json_each(:values)) AND {LIVE}"
+        )
+        rows = self._view.db.execute(query, {"values": as_list(values), "now": self._view.now, "forever": FOREVER})
+        return {number: Candidate._make(row) for number, *row in rows}
