@@ -40,6 +40,7 @@ class Claimed(Value):
     promotion_state: PromotionState | None = None
     standing: Name = ""
     must_keep: bool | None = None
+    review_by: EndTime = None
 
 
 class Wording(Value):
@@ -103,6 +104,8 @@ class Claim(Wording):
     """The agent session or import that it came with."""
     flags: tuple[Flag, ...] = ()
     unresolved: tuple[Reference, ...] = ()
+    retires: bool = False
+    """It only asks that what it supersedes be retired, and never holds itself."""
 
 
 class Repeat(Value):
@@ -126,3 +129,5 @@ class Receipt(Value):
     id: str
     state: Intake
     flags: tuple[Flag, ...] = ()
+    note: str = ""
+    """Anything more that the proposer must know, such as that a reused request id kept its text from being saved."""

@@ -1,7 +1,8 @@
 """Time as the ledger keeps it: whole milliseconds since 1970, UTC."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Annotated, TypeAlias
 
 from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
@@ -17,6 +18,7 @@ FOREVER: Instant = 2**53 - 1
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d{4}")  # Wherever dates are written so, the day comes first.
 _UNITS = {"s": 1000, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 
 
@@ -24,6 +26,7 @@ def to_datetime(instant: Instant) -> datetime:
     return _EPOCH + instant * _MILLISECOND
 
 
+@lru_cache(maxsize=4096)
 def iso(instant: Instant) -> str:
     precision = "milliseconds" if instant % 1000 else "seconds"
     return to_datetime(instant).isoformat(timespec=precision).replace("+00:00", "Z")
@@ -52,6 +55,7 @@ def duration(text: str) -> int:
     return int(match[1]) * _UNITS[match[2] or "h"]
 
 
+@lru_cache(maxsize=4096)
 def _span(text: str) -> tuple[Instant, Instant]:
     text = text.strip()
     try:
@@ -61,22 +65,35 @@ def _span(text: str) -> tuple[Instant, Instant]:
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
     first = (moment - _EPOCH) // _MILLISECOND
-    return first, first if ":" in text or re.search(r"\dT\d", text.upper()) else first + DAY - 1
+    return first, first if re.search(r"(?i):|\dT\d|\d ?[ap]m\b", text) else first + DAY - 1
 
 
 def _spelled_out(text: str) -> datetime:
     """Read a date as people type it, but only if every reading agrees and no part is left to a default."""
     from dateutil import parser
 
-    day_first = (False,) if re.match(r"\d{4}\D", text) else (False, True)
+    day_first = [False] if re.match(r"\d{4}\D", text) else [True] if _DOTTED.match(text) else [False, True]
     defaults = [datetime(2000, 1, 1), datetime(2004, 3, 3)]  # noqa: DTZ001
     try:
-        readings = {parser.parse(text[:80], default=each, dayfirst=order) for each in defaults for order in day_first}
+        readings = {
+            parser.parse(text[:80], default=each, dayfirst=order, tzinfos=_zone)
+            for each in defaults
+            for order in day_first
+        }
     except (ValueError, OverflowError):
         raise BadInput(f"{text[:40]!r} is not a date.", "Write it like 2026-05-03 or 2026-05-03T14:00Z.") from None
     if len(readings) > 1:
         raise BadInput(f"{text[:40]!r} could mean more than one day.", "Write the year first, like 2026-05-03.")
     return readings.pop()
+
+
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+    """An abbreviation such as CST names several zones, and must not be taken for UTC."""
+    if offset is None and name:
+        raise BadInput(
+            f"{name!r} could mean more than one time zone.", "Write its offset, like 2026-05-03T14:00-05:00."
+        )
+    return None if offset is None else timezone(timedelta(seconds=offset))
 
 
 def _read(value: object, end: int) -> object:

@@ -1,0 +1,145 @@
+"""Reading files for an import. It needs no workspace, so the slow part holds no lock."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from muniment.app.actions.importing.modelled import ask
+from muniment.app.actions.importing.reading import Document, Reading
+from muniment.app.governance.screening import screen
+from muniment.app.importers import formats
+from muniment.app.importers.conversations.extraction import candidates
+from muniment.app.importers.limits import MAX_FAULTS
+from muniment.app.importers.sources import TABLE_SUFFIXES, Source, is_instruction_file, require_size, sources_at
+from muniment.app.language.endpoint import Endpoint
+from muniment.models.errors import BadInput
+from muniment.models.imports import Format, Found, ImportOptions, Remark, Skipped, Utterance
+from muniment.models.progress import Progress, silent
+
+_ABOUT_THE_FOLDER = re.compile(r"(?:readme|index|licen[cs]e|changelog|(?:.*[-_])?template(?:-\w+)?)\.\w+")
+_DECISION_FOLDER = re.compile(r"(?i)adrs?|.*decisions?(?:[-_]records)?")
+
+
+def read_paths(paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = silent) -> Reading:
+    options = options or ImportOptions()
+    names = ", ".join(path.absolute().name for path in paths[:3]) + ", …" * (len(paths) > 3)
+    reading = Reading(_shown(names), options.scope)
+    reader = _Reader(reading, Endpoint(options.endpoint, options.model) if options.endpoint else None, progress)
+    chosen = {path.expanduser().resolve() for path in paths}
+    sources = {source.path: source for path in paths for source in _worth_reading(reading, path, options)}
+    reader.total = sum(source.size for source in sources.values())
+    for source in sources.values():
+        reader.read(source, chosen=source.path in chosen)
+    if not sources:
+        reading.notes.append(Remark(where=reading.name, why="It holds no Markdown, CSV or JSON file."))
+    return reading
+
+
+def _worth_reading(reading: Reading, path: Path, options: ImportOptions) -> list[Source]:
+    """Of a repository that agents work in, only what was written for them: not its manuals and fixtures."""
+    sources = sources_at(path, options)
+    if options.format or not (path / ".git").exists() or not any(is_instruction_file(each.path) for each in sources):
+        return sources
+    kept = [
+        each for each in sources if is_instruction_file(each.path) or _DECISION_FOLDER.fullmatch(each.path.parent.name)
+    ]
+    if others := len(sources) - len(kept):
+        why = (
+            f"Only its instruction files and decision records were read. Name any of the other {others:,} to import it."
+        )
+        reading.notes.append(Remark(where=_shown(path.absolute().name), why=why))
+    return kept
+
+
+class _Reader:
+    def __init__(self, reading: Reading, endpoint: Endpoint | None, progress: Progress) -> None:
+        self.total = 0
+        self._reading = reading
+        self._extract = partial(ask, endpoint) if endpoint else candidates
+        self._progress = progress
+        self._done = 0
+        self._reached = 0
+
+    def read(self, source: Source, *, chosen: bool) -> None:
+        """A file that was `chosen` must be readable. One merely met in a folder or an archive need not be a record."""
+        source.on_read = self._advance
+        try:
+            require_size(source.size)
+            if kind := self._format(source, chosen=chosen):
+                self._take(source, kind)
+        except BadInput as error:
+            self._skip(source.label, str(error))
+        except OSError as error:
+            self._skip(source.label, f"It cannot be read: {error.strerror}.")
+        self._done += source.size
+
+    def _format(self, source: Source, *, chosen: bool) -> Format | None:
+        if not source.head.strip():
+            self._note(source.label, "It is empty.")
+        elif not chosen and _ABOUT_THE_FOLDER.fullmatch(source.name):
+            self._note(source.label, "It is about the folder, and is not a record.")
+        elif kind := source.options.format or formats.recognise(source):
+            return kind
+        elif not chosen and source.suffix not in (".jsonl", ".ndjson"):
+            self._note(source.label, "It is in no format that can be imported.")
+        elif formats.is_json(source) or source.suffix in TABLE_SUFFIXES:
+            return Format.NATIVE if formats.is_json(source) else Format.CSV  # Its reader will say what is amiss.
+        else:
+            raise BadInput("Its format is not recognised.", f"Name one with --format: {', '.join(Format)}.")
+        return None
+
+    def _take(self, source: Source, kind: Format) -> None:
+        reading, first, notes = self._reading, len(self._reading.entries), len(self._reading.notes)
+        reading.formats[kind] = None
+        faults = messages = 0
+        for finding in self._findings(source, kind):
+            if isinstance(finding, Utterance):
+                messages += 1
+            elif isinstance(finding, Found):
+                reading.add(finding)
+            elif isinstance(finding, Remark):
+                self._note(finding.where, finding.why)
+            elif (faults := faults + 1) <= MAX_FAULTS:
+                self._skip(finding.where, finding.why)
+            elif len(reading.entries) == first and not messages:
+                raise BadInput(f"Its first {MAX_FAULTS:,} records are unreadable.", "Check its format.")
+        if faults > MAX_FAULTS:
+            self._skip(source.label, f"{faults - MAX_FAULTS:,} more of its records are unreadable.")
+        if kind in formats.DOCUMENTS and not faults:
+            reading.documents.append(Document(source.path, source.label, range(first, len(reading.entries))))
+        if len(reading.entries) == first and not faults and len(reading.notes) == notes:
+            self._note(source.label, _why_nothing(kind, messages))
+
+    def _findings(self, source: Source, kind: Format) -> Iterator[formats.Finding]:
+        for finding in formats.read(source, kind):
+            yield finding
+            if isinstance(finding, Utterance):
+                self._advance(0)  # A model is slow, and the user may want to cancel.
+                try:
+                    yield from self._extract(finding)
+                except BadInput as error:
+                    yield Skipped(where=finding.where, why=error.cause)
+
+    def _advance(self, position: int) -> None:
+        """Some readers pass over a file twice; the bar never runs back."""
+        self._reached = max(self._reached, self._done + position)
+        self._progress("Reading", self._reached >> 10, self.total >> 10)
+
+    def _skip(self, where: str, why: str) -> None:
+        self._reading.skipped.append(Skipped(where=_shown(where), why=_shown(why)))
+
+    def _note(self, where: str, why: str) -> None:
+        self._reading.notes.append(Remark(where=_shown(where), why=_shown(why)))
+
+
+def _why_nothing(kind: Format, messages: int) -> str:
+    if kind not in formats.CONVERSATIONS:
+        return "It holds no records."
+    if messages:
+        return "Its messages hold no decision, correction, prohibition, preference or write to memory."
+    return "No message from a person was found in it. If there are some, the client's format may have changed."
+
+
+def _shown(text: str) -> str:
+    return screen(text.encode(errors="replace").decode())[0]

@@ -1,0 +1,67 @@
+"""Whether an imported record is one that the store, or the import itself, already holds."""
+
+from collections.abc import Iterable
+
+from muniment.app.governance import gate
+from muniment.app.governance.records import object_id, version
+from muniment.app.governance.screening import fingerprint
+from muniment.models.claim import Claim
+from muniment.models.imports import IMPORTER
+from muniment.models.instants import Instant
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.scopes import encloses
+from muniment.models.vocabulary import Standing
+
+LIVE = UNDECIDED | {Standing.CONFIRMED}
+
+_GOVERNING = (
+    "kind",
+    "stakes",
+    "scope",
+    "boundary",
+    "short_form",
+    "use_guidance",
+    "reopen_conditions",
+    "valid_from",
+    "valid_to",
+)
+
+
+def identity(claim: Claim) -> tuple[object, ...]:
+    """Equal for two records of one import that say the same. Records that the file names apart stay apart."""
+    names = (claim.claimed.id, claim.object_id, claim.version)
+    times = (claim.valid_from, claim.valid_to)
+    return fingerprint(claim.content), claim.scope, claim.branch, names, times, claim.unresolved
+
+
+def copy_among(same_text: Iterable[Memory], claim: Claim, now: Instant) -> Memory | None:
+    """Unlike an agent's repeat, a file's stays a repeat after its copy was superseded or has lapsed."""
+    copies = [
+        (not named, not known.holds_at(now), known.standing not in LIVE, known.id, known)
+        for known in same_text
+        if known.standing is not Standing.WITHDRAWN and encloses(known.wording.scope, claim.scope)
+        if (named := is_named_by(claim, known)) or _repeats(claim, known, now)
+    ]
+    return min(copies)[-1] if copies else None
+
+
+def is_named_by(claim: Claim, known: Memory) -> bool:
+    if claim.claimed.id and claim.claimed.id in (known.id, known.wording.claimed.id):
+        return True
+    return claim.object_id == object_id(known) and claim.version in ("", version(known)) and not claim.claimed.id
+
+
+def can_stand_for(copy: Memory, claim: Claim) -> bool:
+    """Adopting a file must not put in force any guidance, reach or weight that only someone else's copy has."""
+    return all(getattr(copy.wording, name) == getattr(claim, name) for name in _GOVERNING)
+
+
+def _repeats(claim: Claim, known: Memory, now: Instant) -> bool:
+    old = known.wording
+    if claim.object_id == object_id(known) or not gate.adds_nothing(claim.but(unresolved=()), (), known):
+        return False
+    # The ids that the file's links will resolve to are not known yet, so only their relations are compared.
+    relations = {link.relation for link in known.outgoing()} | {each.type for each in old.unresolved}
+    if not relations.issuperset(each.type for each in claim.unresolved):
+        return False
+    return old.author == IMPORTER or gate.repeat_state(known, now) is not None

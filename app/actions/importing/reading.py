@@ -1,0 +1,88 @@
+"""All that some files say, as claims that have passed the gate."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import zstandard
+
+from muniment.app.governance import gate
+from muniment.app.importers.limits import MAX_RECORDS
+from muniment.models.claim import Claim, Reference
+from muniment.models.errors import Refused
+from muniment.models.imports import IMPORTER, Format, Found, Remark, Skipped
+from muniment.models.scopes import encloses, parse_scope
+
+_CHUNK = 500
+
+
+class Entry(NamedTuple):
+    """A record that has passed the gate."""
+
+    where: str
+    claim: Claim
+    references: tuple[Reference, ...] = ()
+    successors: tuple[str, ...] = ()
+    derived: bool = False
+
+
+class Document(NamedTuple):
+    """A file that people edit in place, and the numbers of its entries."""
+
+    path: Path
+    label: str
+    numbers: range
+
+
+class Entries:
+    """Compressed in memory: a large import must neither fill it, nor leave plain text on the disk."""
+
+    def __init__(self) -> None:
+        self._packed: list[bytes] = []
+        self._open: list[Entry] = []
+
+    def __len__(self) -> int:
+        return len(self._packed) * _CHUNK + len(self._open)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (entry for chunk in self.chunks() for _, entry in chunk)
+
+    def append(self, entry: Entry) -> None:
+        if len(self) >= MAX_RECORDS:
+            raise Refused(f"That is more than the limit of {MAX_RECORDS:,} records.", "Import a part at a time.")
+        self._open.append(entry)
+        if len(self._open) == _CHUNK:
+            # The compressor's buffer stays as large as its input unless it is copied.
+            self._packed.append(bytes(memoryview(zstandard.compress(pickle.dumps(self._open)))))
+            self._open = []
+
+    def chunks(self) -> Iterator[list[tuple[int, Entry]]]:
+        """Each entry with its number."""
+        for index, packed in enumerate(self._packed):
+            yield list(enumerate(pickle.loads(zstandard.decompress(packed)), index * _CHUNK))
+        yield list(enumerate(self._open, len(self._packed) * _CHUNK))
+
+
+@dataclass
+class Reading:
+    """All that some files say. A preview and the import after it use the same one."""
+
+    name: str
+    scope: str = ""
+    entries: Entries = field(default_factory=Entries)
+    documents: list[Document] = field(default_factory=list)
+    named: set[str] = field(default_factory=set)
+    """Every name that an entry refers to."""
+    formats: dict[Format, None] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[Remark] = field(default_factory=list)
+
+    def add(self, found: Found) -> None:
+        draft = found.draft
+        if not encloses(self.scope, draft.scope):
+            draft = draft.but(scope=parse_scope(f"{self.scope}/{draft.scope}"))
+        claim = gate.to_claim(draft, gate.Proposer(IMPORTER, run=self.name, own_files=found.own))
+        self.entries.append(Entry(found.where, claim, draft.references, found.successors, draft.derived))
+        self.named.update((each.to for each in draft.references), found.successors)

@@ -1,0 +1,146 @@
+"""Carrying out a plan: every event of it names one batch, so that one undo withdraws it all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from muniment.app.actions import propose
+from muniment.app.actions.importing import revisions
+from muniment.app.actions.importing.plan import End, Plan
+from muniment.app.actions.importing.reading import Entry
+from muniment.app.governance import gate
+from muniment.app.governance.records import object_id
+from muniment.app.governance.screening import screen
+from muniment.app.store.change import Change
+from muniment.models.claim import Claim
+from muniment.models.events import EventType
+from muniment.models.imports import IMPORTER, ImportReport
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.progress import Progress
+from muniment.models.vocabulary import Kind, Level, PromotionState, Relation, Standing
+
+
+class Tie(NamedTuple):
+    """A link that a file asserts, between two memories."""
+
+    source: str
+    relation: Relation
+    target: str
+    state: PromotionState | None = None
+
+
+@dataclass
+class Writing:
+    """Reading a memory refolds all that is stale, so each chunk looks up first and appends afterwards."""
+
+    change: Change
+    plan: Plan
+    batch: str
+    progress: Progress
+    adopting: bool = False
+    ids: list[str] = field(default_factory=list)
+    """By entry number; empty for one that was refused."""
+
+    def records(self) -> Iterator[list[tuple[Memory, Entry]]]:
+        """Write what is new. Yields, a chunk at a time, each entry with its memory, new or known."""
+        plan, total = self.plan, len(self.plan.reading.entries)
+        for chunk in plan.reading.entries.chunks():
+            self.progress("Importing", len(self.ids), total)
+            copies = self.change.memories(plan.known[number] for number, _ in chunk if number in plan.known)
+            known = {each.id: each for each in copies}
+            claims = {number: self._claim(number, entry) for number, entry in chunk if plan.is_new(number)}
+            pairs = []
+            for number, entry in chunk:
+                if number in plan.refused or number in plan.twins:
+                    self.ids.append("" if number in plan.refused else self.ids[plan.twins[number]])
+                    continue
+                if number in claims:
+                    entry = entry._replace(claim=claims[number])
+                    memory = self._record(entry.claim, derived=self._is_derived(entry))
+                else:
+                    memory = known[plan.known[number]]
+                    if memory.standing is Standing.DERIVED and not (entry.derived or self._is_derived(entry)):
+                        self.change.append(EventType.MEMORY_PUT_FORWARD, [memory.id, self.batch])
+                self.ids.append(memory.id)
+                pairs.append((memory, entry))
+            yield pairs
+
+    def links(self) -> list[Tie]:
+        """Propose the links that are new, and return all that the files assert."""
+        ties: dict[tuple[str, Relation, str], PromotionState | None] = {}
+        for number, old in self.plan.replaces.items():
+            ties |= {(self.ids[number], Relation.SUPERSEDES, each): None for each in self._with_its_targets(old)}
+        for edge in self.plan.edges:
+            key = self._id(edge.source), edge.relation, self._id(edge.target)
+            ties[key] = ties.get(key) or edge.state
+        sources = self.change.memories({source for source, _, _ in ties})
+        had = {(each.id, link.relation, link.target) for each in sources for link in each.outgoing()}
+        for (source, relation, target), state in ties.items():
+            if source != target and (source, relation, target) not in had and state is not PromotionState.REJECTED:
+                propose.propose_links(self.change, source, [(relation, target)], [self.batch])
+        return [Tie(*key, state) for key, state in ties.items() if key[0] != key[2]]
+
+    def retirements(self) -> list[str]:
+        """Nothing is retired without a person, so a removed line becomes a proposal that it be."""
+        targets = [self._with_its_targets(old) for _, old in self.plan.removed]
+        notices = [self._record(_notice(label, old, self.plan.reading.name)).id for label, old in self.plan.removed]
+        for notice, its in zip(notices, targets, strict=True):
+            propose.propose_links(self.change, notice, [(Relation.SUPERSEDES, each) for each in its], [self.batch])
+        return notices
+
+    def finish(self) -> ImportReport:
+        batch = self.batch if self.change.ledger.subjects_starting_with(self.batch, 1) else None
+        for document in self.plan.reading.documents:
+            ids = [self.ids[number] for number in document.numbers]
+            revisions.note_reading(self.change, document, self.plan.reading.scope, batch, ids)
+        return self.plan.report().but(batch=batch)
+
+    def _claim(self, number: int, entry: Entry) -> Claim:
+        unresolved = {(each.type, screen(each.to)[0]) for each in self.plan.unresolved.get(number, ())}
+        claim = entry.claim
+        if claim.unresolved:
+            claim = claim.but(unresolved=tuple(each for each in claim.unresolved if (each.type, each.to) in unresolved))
+        if old := self.plan.replaces.get(number):
+            if not claim.version and claim.object_id in ("", object_id(old)):
+                claim = propose.next_version(self.change, claim, old)
+            if old.must_keep and claim.claimed.must_keep is None:
+                claim = claim.but(claimed=claim.claimed.but(must_keep=True))
+        return claim
+
+    def _is_derived(self, entry: Entry) -> bool:
+        return entry.derived or (self.adopting and entry.claim.claimed.promotion_state is PromotionState.DERIVED)
+
+    def _record(self, claim: Claim, *, derived: bool = False) -> Memory:
+        """The memory as folding its one event would leave it."""
+        event = propose.record(self.change, claim, [self.batch], derived=derived)
+        return Memory(
+            id=event.subject,
+            event=event.id,
+            recorded_at=event.at,
+            facts=gate.header_facts(self.change.writer.workspace, claim, derived=derived),
+            claim=claim,
+            standing=Standing.DERIVED if derived else Standing.PENDING,
+        )
+
+    def _with_its_targets(self, old: Memory) -> list[str]:
+        """To replace a change that nobody has reviewed is also to replace what that change was to replace."""
+        waiting = old.outgoing(Relation.SUPERSEDES) if old.standing in UNDECIDED else ()
+        return [old.id, *(link.target for link in waiting if link.state is PromotionState.PROPOSED)]
+
+    def _id(self, end: End) -> str:
+        return self.ids[end] if isinstance(end, int) else end
+
+
+def _notice(label: str, old: Memory, run: str) -> Claim:
+    """It quotes nothing of the old text, which must stay erasable in one place."""
+    return Claim(
+        content=f"Retire {old.id}: its line was removed from {screen(label)[0]}.",
+        kind=Kind.EVENT,
+        stakes=Level.LOW,
+        scope=old.wording.scope,
+        boundary=old.wording.boundary,
+        source=old.wording.source,
+        author=IMPORTER,
+        run=run,
+        retires=True,
+    )

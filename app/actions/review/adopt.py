@@ -1,0 +1,126 @@
+"""Adoption: one recorded decision that takes a file's word for where each of its records stands."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from muniment.app.actions.importing.files import read_paths
+from muniment.app.actions.importing.matching import is_named_by
+from muniment.app.actions.importing.plan import make_plan
+from muniment.app.actions.importing.reading import Reading
+from muniment.app.actions.importing.writing import Tie, Writing
+from muniment.app.actions.review.retirement import accept_retirement
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Sitting, sitting
+from muniment.app.governance.succession import accepted
+from muniment.models.claim import Claim
+from muniment.models.errors import Refused
+from muniment.models.facts import Decided
+from muniment.models.imports import ImportOptions, ImportReport
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.vocabulary import Disposition, Level, PromotionState, Relation, Standing
+
+OPEN = UNDECIDED - {Standing.DISPUTED}
+"""What an adoption may decide. A dispute is settled on its own."""
+
+
+def adopt_paths(
+    reviewer: Reviewer, paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = silent
+) -> ImportReport:
+    return adopt_reading(reviewer, read_paths(paths, options, progress), progress=progress)
+
+
+def adopt_reading(
+    reviewer: Reviewer, reading: Reading, *, reason: str = "", progress: Progress = silent
+) -> ImportReport:
+    """The import and its adoption are one batch, and one undo withdraws both."""
+    with sitting(reviewer, reason) as now:
+        plan = make_plan(now.change, reading, progress, adopting=True)
+        writing = Writing(now.change, plan, now.batch, progress, adopting=True)
+        adoption = Adoption(now)
+        for chunk in writing.records():
+            for memory, entry in chunk:
+                if not entry.derived:
+                    adoption.take(memory, entry.claim)
+        adoption.conclude(writing.links(), writing.retirements())
+        for number, copy in plan.absorbs.items():
+            if (duplicate := now.change.get(copy)).standing in OPEN and writing.ids[number]:
+                now.rule(duplicate, Disposition.MERGE, to=writing.ids[number])
+        return writing.finish().but(decided=len(adoption.decided))
+
+
+@dataclass
+class Adoption:
+    """Records are decided first, links next, and last whatever was called superseded and found no successor."""
+
+    now: Sitting
+    decided: set[str] = field(default_factory=set)
+    _superseded: list[str] = field(default_factory=list)
+
+    def take(self, memory: Memory, said: Claim) -> None:
+        """What a person has decided stands, unless the very record that they adopted now says that it has ended."""
+        state = said.claimed.promotion_state or PromotionState.CONFIRMED
+        if memory.standing in OPEN and memory.id not in self.decided and (wanted := _decision(memory, said, state)):
+            self.now.record(memory, wanted)
+            self.decided.add(memory.id)
+        elif not (is_named_by(said, memory) and memory.wording.claimed.promotion_state is not state):
+            return
+        if state is PromotionState.SUPERSEDED:
+            self._superseded.append(memory.id)
+
+    def conclude(self, ties: Sequence[Tie], notices: Iterable[str]) -> None:
+        change = self.now.change
+        self._decide_links(ties)
+        for memory in change.memories(self._superseded):
+            if memory.standing is Standing.CONFIRMED:
+                self.now.rule(memory, Disposition.RETIRE)
+                self.decided.add(memory.id)
+        for notice in change.memories(notices):
+            accept_retirement(self.now, notice)
+
+    def _decide_links(self, ties: Sequence[Tie]) -> None:
+        """A link counts only from a record that was accepted, and not against a person's earlier decision on it."""
+        change = self.now.change
+        ends = {each.id: each for each in change.memories({end for tie in ties for end in (tie.source, tie.target)})}
+        settled = {
+            (each.id, link.relation, link.target)
+            for each in ends.values()
+            for link in each.outgoing()
+            if link.decisions
+        }
+        ties = [
+            tie
+            for tie in ties
+            if accepted(ends[tie.source]) and tie.state is not PromotionState.PROPOSED and tie[:3] not in settled
+        ]
+        successors: dict[str, list[str]] = defaultdict(list)
+        for tie in ties:
+            if tie.relation is Relation.SUPERSEDES:
+                successors[tie.target].append(tie.source)
+        for source, relation, target, state in ties:
+            rivals = [*ends[target].successors, *successors[target]] if relation is Relation.SUPERSEDES else []
+            confirmed = state is not PromotionState.REJECTED
+            self.now.link(ends[source], relation, target, confirmed=confirmed, alongside=rivals)
+        for memory in change.memories({tie.source for tie in ties if tie.relation is Relation.SUPERSEDES}):
+            if memory.dispute and not ends[memory.id].dispute:
+                raise Refused(
+                    f"{', '.join((memory.id, *memory.rivals))} would supersede one another in a cycle.",
+                    "Remove that link from the file. Nothing was imported.",
+                )
+
+
+def _decision(memory: Memory, said: Claim, state: PromotionState) -> Decided | None:
+    claimed, finer = said.claimed, said.claimed.standing.lower()
+    if state is PromotionState.REJECTED:
+        disposition = Disposition.RETRACT if finer == Standing.RETRACTED else Disposition.REJECT
+        return Decided(disposition=disposition, version=memory.event, ruled_out=finer == Standing.RULED_OUT)
+    if state is PromotionState.SUPERSEDED and finer == Standing.MERGED:
+        return Decided(disposition=Disposition.MERGE, version=memory.event)
+    if state in (PromotionState.CONFIRMED, PromotionState.SUPERSEDED):
+        must_keep = said.stakes is Level.HIGH if claimed.must_keep is None else claimed.must_keep
+        return Decided(
+            disposition=Disposition.PROMOTE, version=memory.event, must_keep=must_keep, review_by=claimed.review_by
+        )
+    return None

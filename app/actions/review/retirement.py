@@ -1,0 +1,16 @@
+"""Accepting a proposal that asks only for a retirement."""
+
+from muniment.app.actions.review.sitting import Sitting
+from muniment.models.facts import Decided
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.vocabulary import Disposition, Relation, Standing
+
+
+def accept_retirement(now: Sitting, notice: Memory) -> None:
+    """What it names is retired, or rejected if it never held. The notice itself holds at no time."""
+    if notice.standing is Standing.RETIRED:
+        return
+    for target in now.change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES)):
+        if target.claim and target.standing in {*UNDECIDED, Standing.CONFIRMED}:
+            now.rule(target, Disposition.REJECT if target.standing in UNDECIDED else Disposition.RETIRE)
+    now.record(notice, Decided(disposition=Disposition.RETIRE, version=notice.event))

@@ -1,0 +1,50 @@
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from muniment.app.actions import imports
+from muniment.app.actions.review.adopt import adopt_reading
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.options import Json, PassphraseFile, Reason
+from muniment.app.cli.output import complain, print_json, progress_bar, say
+from muniment.app.cli.reviewing import unlocked
+from muniment.models.imports import Format, ImportOptions
+
+
+def command(
+    paths: Annotated[list[Path], Argument(help="Files, folders or zip archives. None is ever changed.")],
+    scope: Annotated[str | None, Option(help="Put everything at or below this slash path.")] = None,
+    format: Annotated[str | None, Option(help=f"Where it is not recognised: one of {', '.join(Format)}.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Report what would be imported, and write nothing.")] = False,
+    adopt: Annotated[bool, Option("--adopt", help="Take the files' word, in one decision.")] = False,
+    encoding: Annotated[str | None, Option(help="Of text that is not Unicode, such as cp1252.")] = None,
+    column: Annotated[str | None, Option(help="The heading of a table's text column.")] = None,
+    endpoint: Annotated[str | None, Option(help="An OpenAI-compatible server to extract from transcripts.")] = None,
+    model: Annotated[str | None, Option(help="The model to ask it for.")] = None,
+    reason: Reason = "",
+    passphrase_file: PassphraseFile = None,
+    as_json: Json = False,
+) -> None:
+    """Bring in records, instruction files, decision records, other tools' memory, or transcripts."""
+    options = ImportOptions.parse(locals())
+    with ExitStack() as stack:
+        reviewer = stack.enter_context(unlocked(passphrase_file)) if adopt and not dry_run else None
+        workspace = reviewer.workspace if reviewer else stack.enter_context(Workspace.open())
+        progress = stack.enter_context(progress_bar())
+        reading = imports.read_paths(paths, options, progress)
+        if dry_run:
+            report = imports.dry_run(workspace, reading, progress, adopting=adopt)
+        elif reviewer:
+            report = adopt_reading(reviewer, reading, reason=reason, progress=progress)
+        else:
+            report = imports.import_reading(workspace, reading, progress)
+    if as_json:
+        print_json(report)
+    else:
+        say(f"Added {report.added:,}; {report.already_known:,} already known.")
+    for each in (*report.notes, *report.skipped):
+        complain(f"{each.where}: {each.why}")
+    if report.skipped:
+        raise Exit(1)

@@ -1,0 +1,88 @@
+"""Claude Code's transcripts. A line of type `user` is as often a tool's result or the client's own text."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PureWindowsPath
+from typing import Any
+
+from muniment.app.importers.conversations.messages import branch_name, moment, text_in
+from muniment.app.importers.json_values import Item, mapping, objects, sequence, string
+from muniment.app.importers.notes import is_auto_memory
+from muniment.app.importers.phrasing import about
+from muniment.app.importers.sources import Source, is_instruction_file
+from muniment.models.imports import Skipped, Speaker, Utterance
+
+_NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
+_CLIENTS_OWN = ("[Request interrupted", "Caveat: The messages below", "This session is being continued from")
+_MEMORY_SHORTCUT = re.compile(r"(?s)<user-memory-input>(.*?)</user-memory-input>")
+
+
+def recognises(fields: Mapping[str, Any]) -> bool:
+    message = fields.get("type") in ("user", "assistant") and isinstance(fields.get("message"), dict)
+    return message or ("type" in fields and not {"sessionId", "leafUuid", "parentUuid"}.isdisjoint(fields))
+
+
+def read(source: Source) -> Iterator[Utterance | Skipped]:
+    abandoned = _abandoned(source)
+    seen: set[str] = set()
+    for item in objects(source):
+        if isinstance(item, Skipped):
+            yield item
+            continue
+        line, uuid = item.fields, string(item.fields.get("uuid"))
+        said = [(Speaker.PERSON, _typed(line)), *((Speaker.MEMORY_TOOL, text) for text in _memory_writes(line))]
+        if uuid in seen or not any(text for _, text in said):
+            continue
+        seen.update([uuid] if uuid else [])
+        branch = branch_name([line.get("sessionId")]) if uuid in abandoned else ""
+        for speaker, text in said:
+            if text:
+                yield Utterance(item.where, text, speaker, "Claude Code", moment(line.get("timestamp")), branch)
+
+
+def _typed(line: Mapping[str, Any]) -> str:
+    """A subagent's prompt is another agent's words, unless the line itself says that a human typed it."""
+    origin = mapping(line.get("origin")).get("kind") or ("agent" if line.get("isSidechain") else "human")
+    if line.get("type") != "user" or origin != "human" or any(line.get(mark) for mark in _NOT_TYPED):
+        return ""
+    text = text_in(mapping(line.get("message")).get("content")).strip()
+    if shortcut := _MEMORY_SHORTCUT.match(text):
+        return f"Remember: {shortcut[1].strip()}"
+    return "" if text.startswith(_CLIENTS_OWN) else text
+
+
+def _memory_writes(line: Mapping[str, Any]) -> Iterator[str]:
+    content = mapping(line.get("message")).get("content") if line.get("type") == "assistant" else None
+    for block in map(mapping, sequence(content)):
+        tool, given = string(block.get("name")), mapping(block.get("input"))
+        path = PureWindowsPath(string(given.get("file_path")))
+        if tool in ("Write", "Edit", "MultiEdit") and (is_auto_memory(path) or is_instruction_file(path)):
+            yield string(given.get("content"))
+            for edit in map(mapping, [given, *sequence(given.get("edits"))]):
+                old = set(string(edit.get("old_string")).split("\n"))
+                yield "\n".join(each for each in string(edit.get("new_string")).split("\n") if each not in old)
+        elif tool.endswith(("__create_entities", "__add_observations")):
+            for entity in map(mapping, sequence(given.get("entities") or given.get("observations"))):
+                name = string(entity.get("name") or entity.get("entityName"))
+                yield from (
+                    about(name, string(each)) for each in sequence(entity.get("observations") or entity.get("contents"))
+                )
+
+
+def _abandoned(source: Source) -> set[str]:
+    """Rewinding gives a prompt a later sibling. The earlier one, and all that followed from it, was abandoned."""
+    parents: dict[str, str] = {}
+    prompts: dict[str, str] = {}
+    abandoned: set[str] = set()
+    for line in (item.fields for item in objects(source) if isinstance(item, Item)):
+        uuid = string(line.get("uuid"))
+        parent = string(line.get("parentUuid") or line.get("logicalParentUuid"))
+        if uuid and uuid not in parents:
+            parents[uuid] = parent
+            if parent and _typed(line):
+                abandoned.update([prompts[parent]] if parent in prompts else [])
+                prompts[parent] = uuid
+    for uuid, parent in parents.items():  # A line always comes after its parent.
+        if parent in abandoned:
+            abandoned.add(uuid)
+    return abandoned

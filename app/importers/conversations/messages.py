@@ -1,0 +1,39 @@
+"""What the clients' formats have in common: times, blocks of text, and trees of messages."""
+
+from collections.abc import Container, Iterable, Mapping
+
+from muniment.app.importers.json_values import mapping, sequence, string
+from muniment.app.importers.native import epoch_time
+from muniment.models.claim import Claimed
+from muniment.models.errors import BadInput
+from muniment.models.instants import Instant
+
+
+def moment(value: object) -> Instant | None:
+    """A message is worth reading even if its time is not."""
+    try:
+        return Claimed.parse({"recorded_at": epoch_time(value, "time")}).recorded_at
+    except BadInput:
+        return None
+
+
+def text_in(content: object, types: Container[str] = ("text",)) -> str:
+    """Content is a string, or blocks of which only some are text."""
+    blocks = (mapping(block) for block in sequence(content))
+    return string(content) or "\n\n".join(
+        string(block.get("text")) for block in blocks if string(block.get("type")).lower() in types
+    )
+
+
+def ancestry(parents: Mapping[str, str], leaf: str) -> set[str]:
+    """The leaf and everything above it."""
+    line: set[str] = set()
+    while leaf in parents and leaf not in line:
+        line.add(leaf)
+        leaf = parents[leaf]
+    return line
+
+
+def branch_name(conversation: Iterable[object]) -> str:
+    """From the first of a conversation's names that it has."""
+    return "abandoned " + next(filter(None, map(string, conversation)), "branch")[:36]

@@ -1,0 +1,59 @@
+"""The block of an instruction file in which a packet is kept. Its first marker holds a hash of what was written."""
+
+import re
+from typing import NamedTuple
+
+from muniment.app.ledger.encoding import letters
+from muniment.models.errors import BadInput
+
+_BEGIN = re.compile(r"(?m)^(?:\ufeff)?(<!-- muniment:begin(?: (\w+))?[^\n]*?-->)[ \t]*\r?$")
+_END = re.compile(r"(?m)^(<!-- muniment:end -->)[ \t]*\r?$")
+_MARKER = re.compile(r"<!--(?=\s*muniment:)")
+
+
+class Marked(NamedTuple):
+    start: int
+    end: int
+    """From the first marker's first character to the second's last."""
+    text: str
+    edited: bool
+
+
+def find_block(document: str) -> Marked | None:
+    begins, ends = list(_BEGIN.finditer(document)), list(_END.finditer(document))
+    if not begins and not ends:
+        return None
+    if len(begins) != 1 or len(ends) != 1 or ends[0].start() < begins[0].end():
+        raise BadInput("Its Muniment markers are not one pair.", "Leave one muniment:begin and one muniment:end line.")
+    text = _normal(document[begins[0].end() : ends[0].start()])
+    return Marked(begins[0].start(1), ends[0].end(1), text, edited=bool(text) and begins[0][2] != _seal(text))
+
+
+def with_block(document: str, text: str) -> str:
+    """Every character outside the block stays as it is, and the block takes the file's own line ending."""
+    text = _normal(_MARKER.sub("<! --", text))
+    newline = "\r\n" if "\r\n" in document else "\n"
+    block = f"<!-- muniment:begin {_seal(text)} -->\n{text}\n<!-- muniment:end -->".replace("\n", newline)
+    if old := find_block(document):
+        return document[: old.start] + block + document[old.end :]
+    gap = "" if not document.lstrip("\ufeff") else newline if document.endswith("\n") else newline * 2
+    return document + gap + block + newline
+
+
+def without_block(document: str) -> str:
+    """Line numbers are kept. What a packet said is not news, so the block is never imported."""
+    old = find_block(document)
+    return (
+        document[: old.start] + "\n" * document.count("\n", old.start, old.end) + document[old.end :]
+        if old
+        else document
+    )
+
+
+def _normal(text: str) -> str:
+    """An editor that changes line endings or trims lines has not edited the block."""
+    return "\n".join(line.rstrip() for line in text.strip().split("\n"))
+
+
+def _seal(text: str) -> str:
+    return letters(text.encode(errors="replace"))

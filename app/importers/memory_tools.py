@@ -1,0 +1,80 @@
+"""The JSON of other memory tools: the reference MCP memory server with its forks, and Mem0."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from muniment.app.importers.json_values import Item, each_object, mapping, objects, sequence, string
+from muniment.app.importers.native import to_found
+from muniment.app.importers.phrasing import about, classify, kind_named, related
+from muniment.app.importers.sources import Source
+from muniment.models.errors import BadInput
+from muniment.models.fields import MAX_EVIDENCE
+from muniment.models.imports import Found, Skipped
+from muniment.models.vocabulary import Kind
+
+
+def is_graph(fields: Mapping[str, Any]) -> bool:
+    return fields.get("type") == "_aim" or not {"observations", "entityType", "relationType"}.isdisjoint(fields)
+
+
+def is_mem0(fields: Mapping[str, Any]) -> bool:
+    return isinstance(fields.get("memory"), str) and "content" not in fields
+
+
+def read_graph(source: Source) -> Iterator[Found | Skipped]:
+    """One record for each observation and each relation."""
+    return each_object(objects(source), _from_graph)
+
+
+def read_mem0(source: Source) -> Iterator[Found | Skipped]:
+    return each_object(objects(source), lambda item: [_from_mem0(item)])
+
+
+def _from_graph(item: Item) -> Iterator[Found | Skipped]:
+    fields = item.fields
+    name, kind = string(fields.get("name")).strip(), string(fields.get("entityType")).strip()
+    ends = [string(fields.get(key)).strip() for key in ("from", "relationType", "to")]
+    if all(ends):
+        yield to_found(item.where, {"content": related(*ends)})
+    elif name:
+        given = fields.get("observations")
+        observations = [given] if isinstance(given, str) else sequence(given)
+        items = [Item(item.where, each if isinstance(each, dict) else {"text": each}) for each in observations]
+        yield from each_object(items, lambda each: [_observation(each, name, kind)])
+        if not observations:
+            yield to_found(item.where, {"content": f"{name} is a known {kind or 'entity'}."})
+    elif fields.get("type") != "_aim":
+        raise BadInput("It is neither an entity with a name nor a relation with both ends.", "Correct it.")
+
+
+def _observation(item: Item, entity: str, entity_type: str) -> Found:
+    text = next(filter(None, (string(item.fields.get(key)).strip() for key in ("text", "content", "observation"))), "")
+    if not text:
+        raise BadInput("One of its observations has no text.", "Correct it.")
+    kind, stakes = classify(text)
+    return to_found(
+        item.where,
+        {"content": about(entity, text), "kind": kind, "stakes": stakes, "tags": [entity_type] * bool(entity_type)},
+    )
+
+
+def _from_mem0(item: Item) -> Found:
+    """Its id is only evidence, so that the many copies that Mem0 can hold of one text fold into one."""
+    fields, metadata = item.fields, mapping(item.fields.get("metadata"))
+    text = string(fields.get("memory")).strip()
+    kind, stakes = classify(text, kind_named(metadata.get("kind")) or Kind.FACT)
+    origin = {
+        key: fields[key] for key in ("id", "user_id", "agent_id", "run_id", "role", "metadata") if fields.get(key)
+    }
+    record = {
+        "content": text and about(string(metadata.get("subject")), text),
+        "kind": kind,
+        "stakes": stakes,
+        "evidence": f"Mem0: {json.dumps(origin, ensure_ascii=False)}"[:MAX_EVIDENCE],
+        "author": f"agent:{fields['agent_id']}" if fields.get("agent_id") else None,
+        "recorded_at": fields.get("created_at"),
+        "valid_to": fields.get("expiration_date"),
+        "tags": fields.get("categories"),
+    }
+    return to_found(item.where, record)

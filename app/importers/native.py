@@ -1,0 +1,110 @@
+"""Muniment's own records. Tables and other tools' records are read by being put in this shape."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from muniment.app.importers.json_values import each_object, mapping, objects
+from muniment.app.importers.sources import Source
+from muniment.models.claim import Claimed, Draft, Reference, Wording
+from muniment.models.errors import BadInput
+from muniment.models.fields import MAX_NOTE, Names, listed
+from muniment.models.imports import Found, Skipped
+from muniment.models.value import Value
+from muniment.models.vocabulary import PromotionState, Relation, Standing
+
+_GROUPS = ("provenance", "transaction_time")
+_CLAIMS = frozenset(Claimed.model_fields)
+_WORDING = frozenset(Wording.model_fields) - {"claimed"}
+_TIMES = ("valid_from", "valid_to", "recorded_at", "promoted_at", "review_by")
+_SECONDS = range(10**8, 10**11)
+
+FIELDS = _CLAIMS | _WORDING | {*Relation, "superseded_by", "edges"}
+
+
+class _Successors(Value):
+    superseded_by: Names = ()
+
+
+def recognises(fields: Mapping[str, Any]) -> bool:
+    return "content" in map(field_name, fields) and "role" not in fields
+
+
+def read(source: Source) -> Iterator[Found | Skipped]:
+    return each_object(objects(source), lambda item: [to_found(item.where, item.fields)])
+
+
+def to_found(where: str, record: Mapping[str, Any]) -> Found:
+    """Grouped fields may also stand at the top, as they must in a table: `source`, `valid_from` and so on."""
+    fields = _flattened(record)
+    fields |= {name: epoch_time(fields[name], name) for name in _TIMES if name in fields}
+    if "review_by" in fields:
+        fields.pop("reopen_conditions", None)  # It only states that date.
+    successors = _Successors.parse(fields).superseded_by
+    claimed = Claimed.parse({name: fields[name] for name in _CLAIMS & fields.keys()} | _state(fields, successors))
+    wording = {name: fields[name] for name in _WORDING & fields.keys()}
+    draft = Draft.parse({"source": where[-MAX_NOTE:], **wording, "claimed": claimed, "references": _references(fields)})
+    return Found(where, draft, successors)
+
+
+@lru_cache(maxsize=1024)
+def field_name(key: str) -> str:
+    """`Valid from`, `validFrom` and `valid-from` all name `valid_from`."""
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key)).strip("_").lower()
+
+
+def epoch_time(value: object, name: str) -> object:
+    """A number is seconds or milliseconds since 1970; one too small to be either is not guessed at."""
+    if not isinstance(value, int | float):
+        return value
+    if not _SECONDS.start <= value < _SECONDS.stop * 1000:
+        raise BadInput(f"Bad {name}: {value} is not a date; write it like 2026-05-03.", "Correct it and try again.")
+    return int(value * 1000 if value < _SECONDS.stop else value)
+
+
+def _flattened(record: Mapping[str, Any]) -> dict[str, Any]:
+    fields = _given(record)
+    for group in (*_GROUPS, "valid_time"):
+        if group in fields and not isinstance(fields[group], dict):
+            raise BadInput(f"Bad {group}: it is not an object.", "Correct it and try again.")
+    for group in _GROUPS:
+        fields |= _given(mapping(fields.get(group)))
+    fields |= {f"valid_{end}": time for end, time in _given(mapping(fields.get("valid_time"))).items()}
+    earlier = mapping(fields.get("claimed"))
+    if str(fields.get("author")).startswith("system:") and earlier.get("author"):
+        fields["author"] = earlier["author"]  # It was imported before; the author to keep is the first one named.
+    return fields
+
+
+def _given(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {field_name(key): value for key, value in record.items() if value not in (None, "", [])}
+
+
+def _state(fields: Mapping[str, Any], successors: tuple[str, ...]) -> dict[str, PromotionState]:
+    """Where no state is given, the finer word or a named successor implies one."""
+    if "promotion_state" in fields:
+        return {}
+    if (standing := str(fields.get("standing")).lower()) in tuple(Standing):
+        return {"promotion_state": Standing(standing).state}
+    return {"promotion_state": PromotionState.SUPERSEDED} if successors else {}
+
+
+def _references(fields: Mapping[str, Any]) -> tuple[Reference, ...]:
+    """An edge carries a state, so it wins over the same link in a plain list."""
+    written: list[object] = [
+        {"type": relation, "to": target}
+        for relation in Relation
+        if relation in fields
+        for target in _list(fields[relation])
+    ]
+    written += [*_list(fields.get("unresolved")), *_list(fields.get("edges"))]
+    if not all(isinstance(each, dict) for each in written):
+        raise BadInput('Bad edges: each is an object with "type" and "to".', "Correct it and try again.")
+    references = [Reference.parse(_given(mapping(each))) for each in written]
+    return tuple({(each.type, each.to): each for each in references}.values())
+
+
+def _list(value: object) -> list[object]:
+    found = listed(value)
+    return list(found) if isinstance(found, list | tuple) else []

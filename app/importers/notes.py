@@ -1,0 +1,89 @@
+"""Instruction files and any other Markdown notes: one record for each statement."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+
+from muniment.app.importers import front_matter
+from muniment.app.importers.blocks import comment_lines
+from muniment.app.importers.marked_block import without_block
+from muniment.app.importers.outline import Statement, statements
+from muniment.app.importers.phrasing import classify, forbids
+from muniment.app.importers.sources import Source, is_instruction_file
+from muniment.models.claim import Draft
+from muniment.models.fields import MAX_CONTENT, MAX_EVIDENCE, MAX_LIST, MAX_NAME, MAX_NOTE
+from muniment.models.imports import Found, Remark
+from muniment.models.vocabulary import Kind, Level
+
+_INCLUDES = re.compile(r"(?:@[\w~./\\-]+\s*)+")
+_TASK = re.compile(r"\[([ xX])\]\s+")
+_NORMS = re.compile(r"(?i)\b(?:style|conventions|rules|standards|practices)$")
+_AUTO_MEMORY = {"user": Kind.FACT, "feedback": Kind.INSTRUCTION, "project": Kind.FACT, "reference": Kind.ARTIFACT}
+_SHORT_LIVED = frozenset({"activecontext.md", "progress.md"})
+_CONTEXT = 1_000
+
+
+def read(source: Source) -> Iterator[Found | Remark]:
+    matter, body = front_matter.part(without_block(source.document()))
+    shared = _shared_fields(source, matter)
+    usual = _AUTO_MEMORY.get(matter.get("type", ""), Kind.FACT)
+    title = matter.get("title") or re.sub(r"[_-]", " ", matter.get("name", ""))
+    own = is_instruction_file(source.path)
+    said = list(statements(body, title))
+    if not said and (description := matter.get("description")):
+        said = [Statement(1, description)]
+    for statement in said:
+        where = f"{source.label}:{statement.line}"
+        if _INCLUDES.fullmatch(statement.text):
+            yield Remark(where=where, why=f"It only includes {statement.text}. Import that file too.")
+            continue
+        for draft in drafts_of(statement, {**shared, "source": where[-MAX_NOTE:]}, usual):
+            yield Found(where, draft, own=own)
+    for line in comment_lines(body):
+        yield Remark(where=f"{source.label}:{line}", why="A comment is not imported.")
+    if is_auto_memory(source.path):
+        why = "Claude Code goes on loading its own memory, whatever you reject here. Remove it there too."
+        yield Remark(where=source.label, why=why)
+
+
+def is_auto_memory(path: PurePath) -> bool:
+    return path.parent.name == "memory" and "projects" in path.parts[-4:]
+
+
+def drafts_of(statement: Statement, fields: Mapping[str, object], usual: Kind = Kind.FACT) -> list[Draft]:
+    """One, unless the statement is longer than a memory may be. `fields` win over what its wording suggests."""
+    text = statement.text
+    if task := _TASK.match(text):
+        text = text[task.end() :] if task[1] == " " else f"Done: {text[task.end() :]}"
+        usual = Kind.OPEN_LOOP if task[1] == " " else Kind.EVENT
+    governing = [lead for lead in statement.leads if lead.endswith(":") or len(lead.split()) < 4]
+    governing += filter(forbids, statement.headings[-1:])
+    kind, stakes = classify("\n".join([*governing, text]), Kind.PROCEDURE if statement.steps else usual)
+    if kind is Kind.FACT and any(map(_NORMS.search, statement.headings)):
+        kind = Kind.INSTRUCTION
+    context = statement.context if len(statement.context) <= _CONTEXT else "…" + statement.context[-_CONTEXT:]
+    if text.startswith(("```", "~~~", "1. ")) and context:
+        context = context.rstrip() + "\n"
+    parts = [text]
+    if len(context) + len(text) > MAX_CONTENT:
+        cut = textwrap.wrap(text, MAX_CONTENT - len(context) - 30, replace_whitespace=False, expand_tabs=False)
+        parts = [f"(part {number} of {len(cut)}) {part}" for number, part in enumerate(cut, 1)]
+    guessed = {"kind": kind, "stakes": stakes}
+    chosen = {**fields, **guessed} if stakes is Level.HIGH else {**guessed, **fields}
+    return [Draft.parse({**chosen, "content": context + part}) for part in parts]
+
+
+def tags_in(words: str) -> list[str]:
+    return [tag[:MAX_NAME] for tag in re.findall(r"[^\s,\[\]\"'#][^,\[\]\"']*", words)][:MAX_LIST]
+
+
+def _shared_fields(source: Source, matter: Mapping[str, str]) -> dict[str, object]:
+    fields: dict[str, object] = {"tags": tags_in(matter.get("tags", ""))}
+    fields["evidence"] = matter.get("description", "")[:MAX_EVIDENCE]
+    paths = (matter.get("globs") or matter.get("paths") or matter.get("apply_to", "")).strip("[] ").replace('"', "")
+    if paths and matter.get("always_apply", "").lower() != "true":
+        fields["use_guidance"] = f"Applies to files matching {paths}."[:MAX_NOTE]
+    if source.name in _SHORT_LIVED:
+        fields |= {"stakes": Level.LOW, "reopen_conditions": "It describes work in progress; check that it is current."}
+    return fields

@@ -1,0 +1,123 @@
+"""Cutting Markdown into statements that each make sense alone.
+
+A statement carries the headings above it and the bullets or sentence that lead into it. Code stays with the sentence
+before it. Only a label with nothing under it, such as an empty section's heading, is left out.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from muniment.app.importers.blocks import CODE, LISTS, Block, line_of, parse, raw, rows, text_of
+from muniment.app.importers.phrasing import classify, forbids, sentences
+from muniment.models.vocabulary import Kind
+
+_LEAD = 240
+_CONTINUES = re.compile(r"(?i)(?:why|how to apply|reason|rationale|exception|example)s?:|(?:because|otherwise)\b")
+_STEPS = re.compile(r"(?i)\b(?:steps?|procedure|process|in (?:this )?order|how to|to \w+.*:$|pipeline|sequence)")
+_NAMES_ONLY_THE_FILE = re.compile(
+    r"(?i)\W*(?:[\w.-]+\.mdc?|(?:(?:claude|code|codex|gemini|cursor|copilot|agents?|ai|project|repository|development"
+    r"|instructions?|guidelines|guide|rules|notes|memory|index|for|my)\b\W*)+)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    line: int
+    text: str
+    headings: tuple[str, ...] = ()
+    leads: tuple[str, ...] = ()
+    """The sentence and the bullets that it stands under, outermost first."""
+    steps: bool = False
+    """It is a whole numbered procedure, whose steps mean nothing apart."""
+
+    @property
+    def context(self) -> str:
+        """What goes before the text."""
+        title = " › ".join(heading.rstrip(":") for heading in self.headings)
+        parts = [f"{title}:"] * bool(title) + [lead if lead.endswith(":") else f"{lead} —" for lead in self.leads]
+        return "".join(f"{part} " for part in parts)
+
+
+def statements(text: str, title: str = "") -> Iterator[Statement]:
+    """`title` stands above a document that does not open with a heading."""
+    blocks = parse(text)
+    untitled = title and blocks and blocks[0].type != "heading"
+    above: list[tuple[str, str]] = [("h0", title)] if untitled else []
+    starts = [index for index, block in enumerate(blocks) if block.type == "heading"]
+    for start, end in zip([-1, *starts], [*starts, len(blocks)], strict=True):
+        heading = blocks[start] if start >= 0 else None
+        if heading:
+            above = [*(each for each in above if each[0] < heading.tag), (heading.tag, text_of(heading))]
+        headings = tuple(
+            name for tag, name in above if name and not (tag <= "h1" and _NAMES_ONLY_THE_FILE.fullmatch(name))
+        )
+        said = _within(blocks[start + 1 : end], Statement(0, "", headings))
+        childless = heading and not said and (end == len(blocks) or blocks[end].tag <= heading.tag)
+        if heading and childless and headings[-1:] == (above[-1][1],) and _says_something(headings[-1]):
+            said = [Statement(line_of(heading), headings[-1], headings[:-1])]
+        yield from said
+
+
+def _within(blocks: Sequence[Block], under: Statement, *, item: bool = False) -> list[Statement]:
+    """In a list's `item`, the paragraphs are one statement, and it leads into whatever is nested below."""
+    found: list[Statement] = []
+    blocks = [block for block in blocks if block.type != "hr"]
+    for before, block in zip_longest([None, *blocks[:-1]], blocks) if blocks else ():
+        follows_prose = bool(found) and before is not None and before.type in ("paragraph", *CODE)
+        if block.type in (*LISTS, "table", "blockquote"):
+            introduced = follows_prose and before is not None and (item or _introduces(before))
+            found += _nested(block, under, found.pop() if introduced else None)
+        elif found and (block.type in CODE or (item and follows_prose) or _CONTINUES.match(text_of(block))):
+            found[-1] = replace(found[-1], text=f"{found[-1].text}\n{text_of(block)}")
+        elif follows_prose and found[-1].text.endswith(":") and not text_of(block).endswith(":"):
+            found[-1] = replace(found[-1], text=f"{found[-1].text} {text_of(block)}")
+        else:
+            found.append(replace(under, line=line_of(block), text=text_of(block)))
+    return [each for each in found if re.search(r"\w", each.text)]
+
+
+def _introduces(block: Block) -> bool:
+    return block.type == "paragraph" and bool(re.search(r"[:：]\W*$|^\*\*[^*]+\*\*$", raw(block)[-_LEAD:]))
+
+
+def _nested(block: Block, under: Statement, lead: Statement | None) -> list[Statement]:
+    if block.type == "ordered_list" and _is_procedure(block, lead.text if lead else "".join(under.headings[-1:])):
+        whole = f"{lead.text}\n{text_of(block)}" if lead else text_of(block)
+        return [replace(lead or replace(under, line=line_of(block)), text=whole, steps=True)]
+    found = []
+    if lead:
+        opening = _opening(lead.text)
+        under = replace(under, leads=(*under.leads, opening))
+        # A label such as "Testing:" says nothing alone; a full sentence does, and so does what was shortened.
+        if opening != lead.text or (not opening.endswith(":") and _says_something(opening)):
+            found.append(lead)
+    if block.type == "table":
+        inner = [replace(under, line=line, text=row) for line, row in rows(block) if row]
+    elif block.type == "blockquote":
+        inner = _within(block.children, under)
+    else:
+        inner = [each for item in block.children for each in _within(item.children, under, item=True)]
+    return found + inner if inner or not lead else [lead]
+
+
+def _says_something(text: str) -> bool:
+    return len(text.split()) > 3 or (" " in text and classify(text)[0] is not Kind.FACT)
+
+
+def _is_procedure(steps: Block, introduction: str) -> bool:
+    """Numbered rules are many statements; numbered steps are one."""
+    sequential = _STEPS.search(introduction[-_LEAD:]) or (
+        introduction.endswith(":") and "rule" not in introduction.lower()
+    )
+    return bool(sequential) and not forbids(introduction) and not any(forbids(text_of(each)) for each in steps.children)
+
+
+def _opening(text: str) -> str:
+    """As much of a lead as is worth repeating before each thing under it."""
+    if len(text) <= _LEAD and "\n" not in text:
+        return text
+    said = sentences(text) or [text]
+    chosen = said[-1] if text.endswith(":") else said[0]
+    return chosen if len(chosen) <= _LEAD else chosen[:_LEAD].rsplit(" ", 1)[0] + "…"

@@ -1,0 +1,193 @@
+"""The files behind a path (itself, those in a folder, or those in an archive), as text. None is ever written."""
+
+import codecs
+import io
+import json
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, Any
+
+import zstandard
+
+from muniment.app.importers.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, MAX_FILES
+from muniment.models.errors import BadInput
+from muniment.models.imports import ImportOptions
+
+MARKDOWN_SUFFIXES = frozenset({".md", ".mdc", ".markdown", ".mdx"})
+RULE_FILES = frozenset({".cursorrules", ".clinerules", ".windsurfrules"})
+JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
+TABLE_SUFFIXES = frozenset({".csv", ".tsv"})
+
+_READABLE = MARKDOWN_SUFFIXES | JSON_SUFFIXES | TABLE_SUFFIXES
+_AGENT_FOLDERS = frozenset({".claude", ".cursor", ".clinerules", ".codex", ".gemini", ".github", ".windsurf"})
+_NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "vendor", "__pycache__", "__MACOSX"})
+_INSTRUCTIONS = re.compile(r"(?:^|[._ -])(?:claude|agents|gemini|instructions)(?:\.local|\.override)?\.md$|\.mdc$")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_HEAD = 65_536
+_SPLIT = "Split it, and import the parts."
+
+
+@dataclass
+class Source:
+    path: Path
+    """For a member of an archive, the archive's path and then the member's."""
+    label: str
+    """How records name it: from its repository's root if it is in one, so that no home folder is disclosed."""
+    size: int
+    opener: Callable[[], IO[bytes]]
+    options: ImportOptions
+    on_read: Callable[[int], None] = lambda position: None
+
+    @property
+    def name(self) -> str:
+        return self.path.name.lower().removesuffix(".zst")
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix
+
+    @contextmanager
+    def open(self) -> Iterator[IO[str]]:
+        """Bytes that do not decode become lone surrogates, so that one bad line spoils no other."""
+        try:
+            with self.opener() as stored:
+                packed = self.path.suffix.lower() == ".zst"
+                plain = (
+                    zstandard.ZstdDecompressor().stream_reader(stored, read_across_frames=True) if packed else stored
+                )
+                raw = io.BufferedReader(_Metered(plain, lambda: self.on_read(stored.tell())), _HEAD)
+                yield io.TextIOWrapper(
+                    raw, self.options.encoding or json.detect_encoding(raw.peek(4)), "surrogateescape"
+                )
+        except (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError, UnicodeError):
+            raise BadInput("It is damaged or cut short.", "Export or save it again.") from None
+
+    @cached_property
+    def head(self) -> str:
+        """Enough to recognise the format by."""
+        with self.open() as text:
+            return text.read(_HEAD)
+
+    def document(self) -> str:
+        with self.open() as stream:
+            text = stream.read(MAX_DOCUMENT_CHARACTERS + 1)
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise BadInput(f"It is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters.", _SPLIT)
+        require_text(text)
+        return text
+
+
+def require_text(text: str) -> None:
+    if "\0" in text:
+        raise BadInput("It is not a text file.", "Save it as Markdown, CSV or JSON.")
+    if _UNDECODED.search(text):
+        raise BadInput("It is not UTF-8 text.", "Save it as UTF-8, or name its encoding, such as --encoding cp1252.")
+
+
+def sources_at(path: Path, options: ImportOptions) -> list[Source]:
+    """In a folder or an archive, those whose names suggest a format that can be read."""
+    _require_encoding(options.encoding)
+    path = path.expanduser().absolute()
+    if not path.exists():
+        raise BadInput(f"There is nothing at {path}.", "Check the path.")
+    if path.is_dir():
+        return [on_disk(each, path, options) for each in _walk(path)]
+    if not path.is_file():
+        raise BadInput(f"{path} is not an ordinary file.", "Save what it gives to a file, and import that.")
+    return _members(path, options) if path.suffix.lower() == ".zip" else [on_disk(path, path.parent, options)]
+
+
+def is_instruction_file(path: PurePath) -> bool:
+    """Whether some agent's client loads it as its user's instructions."""
+    name = path.name.lower()
+    in_rules = path.parent.name in (".clinerules", "memory-bank") or {".claude", "rules"} <= set(path.parts[-5:])
+    return name in RULE_FILES or bool(_INSTRUCTIONS.search(name)) or (in_rules and name.endswith(".md"))
+
+
+def on_disk(path: Path, root: Path, options: ImportOptions) -> Source:
+    root = next((folder for folder in path.parents if (folder / ".git").exists()), root)
+    label = path.relative_to(root).as_posix().encode(errors="replace").decode()
+    return Source(path.resolve(), label, path.stat().st_size, partial(path.open, "rb"), options)
+
+
+def require_size(size: int, what: str = "It") -> None:
+    if size > MAX_FILE_BYTES:
+        raise BadInput(f"{what} is larger than the limit of {MAX_FILE_BYTES:,} bytes.", _SPLIT)
+
+
+def _require_encoding(encoding: str) -> None:
+    try:
+        "".encode(codecs.lookup(encoding or "utf-8").name)
+    except LookupError:
+        raise BadInput(f"{encoding!r} is not an encoding.", "Name one such as utf-8, cp1252 or shift_jis.") from None
+
+
+def _wanted(name: str) -> bool:
+    name = name.lower().removesuffix(".zst")
+    return name in RULE_FILES or (PurePosixPath(name).suffix in _READABLE and not name.startswith("."))
+
+
+def _walk(root: Path) -> list[Path]:
+    found: list[Path] = []
+    for folder, below, names in os.walk(root):
+        below[:] = sorted(
+            name for name in below if name in _AGENT_FOLDERS or not (name.startswith(".") or name in _NOT_THE_USERS)
+        )
+        found += filter(Path.is_file, (Path(folder, name) for name in sorted(names) if _wanted(name)))
+        _require_few(len(found), root)
+    return found
+
+
+def _members(path: Path, options: ImportOptions) -> list[Source]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [each for each in archive.infolist() if _wanted(PurePosixPath(each.filename).name)]
+    except zipfile.BadZipFile:
+        raise BadInput(f"{path} is not a whole zip archive.", "Download it again.") from None
+    _require_few(len(members), path)
+    require_size(sum(each.file_size for each in members), f"Unpacked, {path}")
+    if any(each.flag_bits & 1 for each in members):
+        raise BadInput(f"{path} is protected by a password.", "Unpack it, and import the folder.")
+    archive = zipfile.ZipFile(path)  # It closes with the last source that refers to it.
+    return [
+        Source(
+            path.resolve() / each.filename.lstrip("/"),
+            f"{path.name}/{each.filename}",
+            each.file_size,
+            partial(archive.open, each),
+            options,
+        )
+        for each in sorted(members, key=lambda each: each.filename)
+    ]
+
+
+def _require_few(count: int, path: Path) -> None:
+    if count > MAX_FILES:
+        raise BadInput(f"{path} holds more than the limit of {MAX_FILES:,} files.", "Import a part of it at a time.")
+
+
+class _Metered(io.RawIOBase):
+    """Reports each read, and stops at the limit, whatever size the file declared."""
+
+    def __init__(self, stream: IO[bytes], report: Callable[[], None]) -> None:
+        self._stream = stream
+        self._report = report
+        self._count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._count += len(data)
+        require_size(self._count, "Unpacked, it")
+        self._report()
+        return len(data)

@@ -1,0 +1,37 @@
+"""The queries behind the list of imports."""
+
+from muniment.app.store.view import View
+from muniment.models.events import EventType
+from muniment.models.imports import IMPORTER, Batch
+from muniment.models.vocabulary import Standing
+
+_BATCHES = f"""
+    SELECT data ->> '$.batch' AS batch, coalesce(max(data ->> '$.claim.run'), ''), min(recorded_at), count(*),
+        sum(promotion_state = 'proposed'), sum(promotion_state = 'derived'), sum(promotion_state = 'confirmed'),
+        min(standing = '{Standing.WITHDRAWN}')
+    FROM memory WHERE author = ? AND batch IS NOT NULL GROUP BY batch ORDER BY min(number) DESC
+"""
+
+
+def batches(view: View) -> list[Batch]:
+    """Newest first."""
+    view.refresh()
+    rows = view.db.execute(_BATCHES, (IMPORTER,))
+    return [Batch.model_validate(dict(zip(Batch.model_fields, row, strict=True))) for row in rows]
+
+
+def members(view: View, batch: str) -> list[str]:
+    """The memories that an import added, in the file's order."""
+    view.refresh()
+    query = "SELECT id FROM memory WHERE author = ? AND data ->> '$.batch' = ? ORDER BY number"
+    return [memory_id for (memory_id,) in view.db.execute(query, (IMPORTER, batch))]
+
+
+def is_undone(view: View, batch: str) -> bool:
+    """An undo withdraws a batch whole, so its first event tells."""
+    first = [event for event_id in view.ledger.ids_about(batch)[:1] for event in view.ledger.starting_with(event_id)]
+    return any(
+        later.type == EventType.EVENT_WITHDRAWN and later.header.facts.get("event") == event.id
+        for event in first
+        for later in view.ledger.about(event.subject)
+    )
