@@ -1,5 +1,6 @@
 """An open workspace: the store, this device's key, and the clock and randomness that actions use."""
 
+import logging
 import platform
 import secrets
 import time
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
+from muniment.app.actions.safekeeping import keep_safe
+from muniment.app.actions.shelf import Shelf
 from muniment.app.governance.authority import ROSTER, Roster
 from muniment.app.keys.device import DeviceKeys, load_keys
 from muniment.app.keys.home import Home
@@ -17,14 +20,15 @@ from muniment.app.ledger.signatures import Signer
 from muniment.app.store import schema
 from muniment.app.store.catalogue import Catalogue
 from muniment.app.store.change import Change, Entropy, Installation
-from muniment.app.store.database import Database
+from muniment.app.store.database import RESTORE, Database
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.view import View
 from muniment.app.store.witness import roster_at
-from muniment.models.errors import Damaged
+from muniment.models.errors import Damaged, MunimentError
 from muniment.models.events import Heads
 from muniment.models.instants import Instant
 from muniment.models.progress import Progress, silent
+from muniment.models.safety import Backup
 
 
 @dataclass(frozen=True)
@@ -45,9 +49,13 @@ class Workspace:
         self.id = workspace_id(keys.root)
         self.device = Signer(bytes.fromhex(keys.device))
         self.database = Database(home.database, bytes.fromhex(keys.store), patience)
+        self.shelf = Shelf(home, self.database, self.id)
         self.catalogue = Catalogue()
         self._roster: tuple[list[str], Roster] | None = None
+        self._first_found: Heads | None = None
         if schema.is_behind(self.database):
+            if not schema.is_new(self.database) and self.shelf.can_back_up:
+                self.shelf.add(self.world.clock(), before_upgrade=True)
             schema.migrate(self.database)
         place = f"{platform.node()} {home.database.resolve()} {home.database.stat().st_ino} {self.device.key}"
         self._installation = Installation(
@@ -59,8 +67,8 @@ class Workspace:
         """`patience` is how many seconds to wait for the keyring, or for another writer."""
         home = home or Home.default()
         keys = load_keys(home, patience)
-        if not home.database.exists():
-            raise Damaged(f"{home.database} is missing.", "Run `muniment restore` on a backup.")
+        if not home.database.exists() or not home.database.stat().st_size:
+            raise Damaged(f"{home.database} is missing or empty.", RESTORE)
         return cls(home, keys, world, patience)
 
     @contextmanager
@@ -76,6 +84,8 @@ class Workspace:
             schema.require_current(connection)
             change = Change(connection, self.world.clock(), self._roster_of, self._installation)
             change.ledger.require_understood()
+            if self._first_found is None:
+                self._first_found = change.ledger.snapshot()
             change.progress = progress
             yield change
             change.finish()
@@ -85,14 +95,31 @@ class Workspace:
         with self.reading() as view:
             return view.ledger.heads()
 
+    def keep_safe(self) -> Backup | None:
+        """Anchor the heads, and take the day's backup if it is due. A long-lived process calls this now and then."""
+        return keep_safe(self.shelf, self.world.clock())
+
     def close(self) -> None:
         self.database.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: object, *_: object) -> None:
+        """Work that changed memory ends with safekeeping, whose failure must not look like the work's own."""
+        try:
+            if failure is None and self._changed_memory():
+                self.keep_safe()
+        except (MunimentError, OSError) as error:
+            logging.getLogger("muniment").warning("muniment: Your work is saved, but not backed up. %s", error)
+        finally:
+            self.close()
+
+    def _changed_memory(self) -> bool:
+        if self._first_found is None:
+            return False
+        with self.reading() as view:
+            return view.ledger.snapshot() != self._first_found
 
     def _roster_of(self, ledger: Ledger) -> Roster:
         ids, cached = ledger.ids_about(ROSTER), self._roster

@@ -7,6 +7,8 @@ import base64
 import re
 import secrets
 import unicodedata
+from collections.abc import Callable
+from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
@@ -20,6 +22,7 @@ from muniment.models.errors import BadInput, Damaged, Locked
 from muniment.models.value import Value
 
 SHORTEST_PASSPHRASE = 8
+_LOOKALIKES = str.maketrans("018", "OIB")  # A code is copied from paper, and base32 has none of these digits.
 
 
 class Secrets(Value):
@@ -45,6 +48,10 @@ class Slot(Value):
         return kdf.derive(unicodedata.normalize("NFKC", secret).encode(errors="surrogateescape"))
 
 
+NEW_SLOT = Slot(salt="")
+"""The costs at which a secret is wrapped today. A slot records its own, so they can rise."""
+
+
 class Vault(Value):
     passphrase: Slot
     recovery: Slot
@@ -54,41 +61,53 @@ class Vault(Value):
     def create(cls, contents: Secrets, passphrase: str) -> tuple["Vault", str]:
         """A new vault, and its recovery code."""
         key = secrets.token_bytes(32)
-        code = base64.b32encode(secrets.token_bytes(20)).decode()
-        vault = cls(
-            passphrase=_slot(key, _acceptable(passphrase)),
-            recovery=_slot(key, code),
-            sealed=_encrypt(key, contents.model_dump_json().encode()),
-        )
-        return vault, "-".join(re.findall("....", code))
+        by_passphrase = _slot(key, _acceptable(passphrase))
+        by_code, code = _recovery_slot(key)
+        sealed = _encrypt(key, contents.model_dump_json().encode())
+        return cls(passphrase=by_passphrase, recovery=by_code, sealed=sealed), code
 
     @classmethod
     def load(cls, home: Home) -> "Vault":
         if not home.vault.exists():
             raise Locked("This workspace has no reviewer key.", "Review on a reviewer's machine, or restore a backup.")
+        return cls.read(home.vault.read_bytes(), home.vault)
+
+    @classmethod
+    def read(cls, text: str | bytes, source: Path) -> "Vault":
         try:
-            return cls.model_validate_json(home.vault.read_bytes())
+            return cls.model_validate_json(text)
         except ValidationError:
-            raise Damaged(f"{home.vault} cannot be read.", "Restore a backup.") from None
+            raise Damaged(f"The vault in {source} cannot be read.", "Restore a sound backup.") from None
 
     def save(self, home: Home) -> None:
         write_private(home.vault, self.model_dump_json().encode())
 
     def open(self, secret: str) -> Secrets:
         """With the passphrase or the recovery code."""
-        try:
-            return Secrets.model_validate_json(_decrypt(self._key(secret), self.sealed))
-        except (InvalidTag, ValueError):
-            raise Damaged("The reviewer's vault is damaged.", "Restore a backup.") from None
+        return _unseal(self._key(secret), self.sealed)
 
     def with_passphrase(self, secret: str, passphrase: str) -> "Vault":
         return self.but(passphrase=_slot(self._key(secret), _acceptable(passphrase)))
 
+    def with_new_recovery_code(self, secret: str) -> tuple["Vault", str]:
+        slot, code = _recovery_slot(self._key(secret))
+        return self.but(recovery=slot), code
+
     def with_contents(self, secret: str, contents: Secrets) -> "Vault":
         return self.but(sealed=_encrypt(self._key(secret), contents.model_dump_json().encode()))
 
+    def relocking(self, secret: str) -> Callable[["Vault"], "Vault"]:
+        """Puts this vault's locks on an earlier state of it, whose contents stay as they were."""
+        key = self._key(secret)
+
+        def relock(earlier: Vault) -> Vault:
+            _unseal(key, earlier.sealed)
+            return self.but(sealed=earlier.sealed)
+
+        return relock
+
     def _key(self, secret: str) -> bytes:
-        code = re.sub(r"[\s-]", "", secret).upper()
+        code = re.sub(r"[\s-]", "", secret).upper().translate(_LOOKALIKES)
         attempts = [(self.passphrase, secret), *([(self.recovery, code)] if len(code) == 32 else [])]
         for slot, typed in attempts:
             try:
@@ -105,8 +124,20 @@ def _acceptable(passphrase: str) -> str:
 
 
 def _slot(key: bytes, secret: str) -> Slot:
-    slot = Slot(salt=to_base64(secrets.token_bytes(16)))
+    slot = NEW_SLOT.but(salt=to_base64(secrets.token_bytes(16)))
     return slot.but(wrapped=_encrypt(slot.key(secret), key))
+
+
+def _recovery_slot(key: bytes) -> tuple[Slot, str]:
+    code = base64.b32encode(secrets.token_bytes(20)).decode()
+    return _slot(key, code), "-".join(re.findall("....", code))
+
+
+def _unseal(key: bytes, sealed: str) -> Secrets:
+    try:
+        return Secrets.model_validate_json(_decrypt(key, sealed))
+    except (InvalidTag, ValueError):
+        raise Damaged("The reviewer's vault is damaged.", "Restore a backup.") from None
 
 
 def _encrypt(key: bytes, data: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakSet
@@ -17,6 +17,8 @@ else:
     Connection = dbapi2.Connection
 
 __all__ = ["Connection", "Database"]
+
+RESTORE = "Run `muniment restore FILE --replace`; `muniment backup --list` names the automatic backups."
 
 # Earlier versions can lose commits when several processes write and checkpoint one WAL file.
 _OLDEST_SAFE_SQLITE = (3, 51, 3)
@@ -42,6 +44,7 @@ class Database:
         self._patience = patience
         self._local = threading.local()
         self._all: WeakSet[_Held] = WeakSet()
+        self._file: int | None = None
 
     def connect(self) -> Connection:
         """A new connection, which is the caller's to close."""
@@ -65,21 +68,48 @@ class Database:
             connection = self._connection()
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
+                self._require_same_file()
                 yield connection
                 connection.execute("COMMIT")
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
 
-    def empty_log(self) -> bool:
-        """Fold the write-ahead log into the file and truncate it. False if a reader kept that from finishing."""
-        with explained():
-            return not self._connection().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    @contextmanager
+    def afresh(self) -> Iterator[Connection]:
+        """A connection of the block's own, with nothing cached. What it leaves uncommitted is dropped."""
+        with explained(), closing(self.connect()) as connection:
+            yield connection
+
+    @contextmanager
+    def attached(self, path: Path) -> Iterator[Connection]:
+        """Sees a scratch file under the same key as `copy`."""
+        with self.afresh() as connection:
+            connection.execute("ATTACH ? AS copy KEY ?", (str(path), f"x'{self._key.hex()}'"))
+            connection.execute("PRAGMA copy.journal_mode = OFF")
+            connection.execute("PRAGMA copy.synchronous = OFF")
+            yield connection
+
+    def purge(self) -> bool:
+        """Leave no trace of deleted rows in the file or its log. False if a reader kept that from finishing.
+
+        `secure_delete` is not enough: splitting a page leaves stale copies of its rows in the unused middle.
+        """
+        with self.afresh() as connection:
+            connection.execute("VACUUM")
+            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def close(self) -> None:
         for held in list(self._all):
             held.connection.close()
         self._local = threading.local()
+
+    def _require_same_file(self) -> None:
+        """An open file outlives its name, and what was written to it then would be lost."""
+        file = self.path.stat().st_ino if self.path.exists() else 0
+        if self._file not in (None, file):
+            raise Unavailable("The workspace was restored or moved while this was running.", "Restart it.")
+        self._file = file
 
     def _connection(self) -> Connection:
         if not hasattr(self._local, "held"):
@@ -106,4 +136,4 @@ def _explain(error: Any) -> MunimentError:
         return Unavailable("The disk is full or failing. Nothing was saved.", "Free some space, then try again.")
     if "readonly" in said or "unable to open" in said:
         return Unavailable("The workspace's folder cannot be written. Nothing was saved.", "Check its permissions.")
-    return Damaged(f"The database is damaged, or its key is wrong ({said}).", "Run `muniment restore` on a backup.")
+    return Damaged(f"The database is damaged, or its key is wrong ({said}).", RESTORE)

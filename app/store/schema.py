@@ -27,6 +27,11 @@ def is_behind(database: Database) -> bool:
         return revision(connection) < SCHEMA
 
 
+def is_new(database: Database) -> bool:
+    with database.transaction(write=False) as connection:
+        return not revision(connection)
+
+
 def migrate(database: Database) -> None:
     """All pending migrations in one transaction, under the write lock."""
     from alembic import command

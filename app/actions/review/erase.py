@@ -1,19 +1,33 @@
 """Erasure: the text goes, and a signed tombstone stays. It has no undo."""
 
+from muniment.app.actions.erasure import beyond_reach, drop_bodies, scrub
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.governance.records import object_id
 from muniment.models.events import EventType
 from muniment.models.memory import Memory
+from muniment.models.safety import Remnant
 
 
-def erase(reviewer: Reviewer, memory_id: str, *, reason: str = "") -> Outcome:
+class Erasure(Outcome):
+    unfinished: tuple[Remnant, ...] = ()
+    """What Muniment manages, and could not scrub just now."""
+    beyond_reach: tuple[Remnant, ...] = ()
+
+
+def erase(reviewer: Reviewer, memory_id: str, *, every_version: bool = False, reason: str = "") -> Erasure:
     with sitting(reviewer, reason) as now:
+        named = now.change.get(memory_id)
+        memories = now.change.versions(object_id(named)) if every_version else [named]
 
         def decide(memory: Memory) -> None:
             if not memory.erased:
-                now.change.ledger.erase_bodies(now.change.ledger.ids_about(memory.id))
                 now.sign(EventType.MEMORY_ERASED, [memory.id])
+                drop_bodies(now.change, [memory.id])
 
-        outcome = now.each([memory_id], decide)
-    reviewer.workspace.database.empty_log()
-    return outcome
+        outcome = now.each([memory.id for memory in memories], decide)
+    return Erasure(
+        **dict(outcome),
+        unfinished=tuple(scrub(reviewer.workspace)),
+        beyond_reach=tuple(beyond_reach(reviewer.workspace, memories)),
+    )

@@ -1,0 +1,107 @@
+"""Making a workspace from a backup. It is built and checked to one side, so a bad file or passphrase costs nothing."""
+
+import shutil
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from muniment.app.actions.audit import rebuild
+from muniment.app.actions.erasure import scrub
+from muniment.app.actions.review.recover import authorise_device, fresh_keys, reviewer_of
+from muniment.app.actions.review.reviewer import Reviewer, keyring_entry
+from muniment.app.actions.review.sitting import sitting
+from muniment.app.actions.shelf import described, workbench
+from muniment.app.actions.workspace import Workspace, World
+from muniment.app.keys.device import installing, save_keys, save_marker
+from muniment.app.keys.home import Home
+from muniment.app.keys.vault import Secrets, Vault
+from muniment.app.ledger.events import admit
+from muniment.app.store import archive
+from muniment.models.errors import Damaged, Refused
+from muniment.models.events import EventType, Exhibit
+from muniment.models.instants import local
+from muniment.models.progress import Progress, silent
+from muniment.models.safety import Restored
+
+
+def require_room(home: Home, *, replace: bool) -> None:
+    if home.is_occupied() and not replace:
+        raise Refused(
+            f"There is already a workspace in {home.path}.",
+            "Add --replace to set it aside, or set MUNIMENT_HOME to restore beside it.",
+        )
+
+
+def restore(
+    home: Home,
+    file: Path,
+    secret: str,
+    *,
+    use_keyring: bool,
+    replace: bool = False,
+    world: World | None = None,
+    progress: Progress = silent,
+) -> Restored:
+    """`secret` is the passphrase that the backup was taken under, or the recovery code."""
+    require_room(home, replace=replace)
+    world = world or World()
+    label = archive.label_of(file)
+    vault = Vault.read(label.vault, file)
+    secrets = vault.open(secret)
+    keys = fresh_keys(secrets, world)
+    entry = keyring_entry(keys) if use_keyring else None
+
+    home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with workbench(home) as bench:
+        staged = Home(bench)
+        save_keys(staged, keys, entry)
+        vault.save(staged)
+        with closing(Workspace(staged, keys, world)) as workspace:
+            _fill(workspace, file, secrets, progress)
+        set_aside = _set_aside(home, world) if replace and home.is_occupied() else None
+        with installing(home):
+            _move(staged.parts(), home.path)
+            save_marker(home, workspace.id, entry, lineage=workspace.device.key[:16])
+    return Restored(workspace=workspace.id, backup=described(file, label), replaced=set_aside)
+
+
+def _fill(workspace: Workspace, file: Path, secrets: Secrets, progress: Progress) -> None:
+    copy = workspace.home.path / "ledger.db"
+    archive.unpack(file, copy)
+    try:
+        archive.copy_in(workspace.database, copy)
+        rebuild(workspace, progress)
+    except Damaged:
+        raise Damaged(f"The ledger in {file} is damaged.", "Try another backup.") from None
+    reviewer = reviewer_of(workspace, secrets)
+    authorise_device(reviewer)
+    with suppress(Refused):  # A member who may not erase gets the tombstones at the next sync.
+        _renew_tombstones(reviewer)
+    scrub(workspace)
+
+
+def _renew_tombstones(reviewer: Reviewer) -> None:
+    """Text erased after the backup was taken is gone from it, and needs a tombstone on the chains that go on."""
+    with sitting(reviewer) as now:
+        change = now.change
+        shown: list[object] = change.settings.get(archive.LATER_TOMBSTONES, [])
+        for tombstone in (admit(Exhibit.model_validate(each)) for each in shown):
+            counts = tombstone.type == EventType.MEMORY_ERASED and change.roster.permits(tombstone)
+            if counts and (memory := change.memory(tombstone.subject)) and not memory.erased:
+                now.sign(EventType.MEMORY_ERASED, [memory.id])
+        change.settings.remove(archive.LATER_TOMBSTONES)
+
+
+def _set_aside(home: Home, world: World) -> str:
+    """It stays a whole workspace, which MUNIMENT_HOME can point at."""
+    home.replaced.mkdir(mode=0o700, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix=local(world.clock(), "%Y-%m-%d-"), dir=home.replaced))
+    _move(home.parts(), folder)
+    shutil.rmtree(home.path / "seeds", ignore_errors=True)  # The restored workspace would never expire them.
+    return str(folder)
+
+
+def _move(parts: list[Path], folder: Path) -> None:
+    for part in parts:
+        if part.exists():
+            part.replace(folder / part.name)

@@ -1,0 +1,67 @@
+"""What audits, backups and erasures report."""
+
+from muniment.models.events import Heads
+from muniment.models.instants import Time
+from muniment.models.value import Value
+
+BACKUP_SUFFIX = ".muniment-backup"
+
+
+class Audit(Value):
+    ok: bool
+    problems: tuple[str, ...] = ()
+    remedies: tuple[str, ...] = ()
+    events: int = 0
+    """How many signatures were checked."""
+
+
+class Backup(Value):
+    path: str
+    taken_at: Time
+    events: int
+
+
+class Checkup(Value):
+    at: Time
+    audit: Audit
+
+
+class Health(Value):
+    checkup: Checkup | None
+    backups: tuple[Backup, ...]
+    in_keyring: bool
+
+
+class Restored(Value):
+    workspace: str
+    backup: Backup
+    replaced: str | None
+    """The folder that now holds the workspace that was there."""
+
+
+class SecretsChanged(Value):
+    recovery_code: str | None
+    stale_backups: tuple[str, ...]
+    """Automatic backups that the old secret may still open."""
+
+
+class BackupLabel(Value):
+    """All that a backup says in the clear."""
+
+    format: int
+    workspace: str
+    lineage: str
+    taken_at: Time
+    heads: Heads
+    vault: str
+    """The reviewer's vault file as it stood, which only the passphrase or the recovery code opens."""
+
+
+class Remnant(Value):
+    """A place where erased text may live on."""
+
+    where: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.why}"

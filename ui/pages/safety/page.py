@@ -1,0 +1,89 @@
+"""The Safety tab: the latest audit, the backups, and the keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from muniment.app.actions.health import health
+from muniment.models.safety import Backup, Checkup, Health
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.pages.safety import verbs
+from muniment.ui.theme import Tone
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.layout import GUTTER, column, row
+from muniment.ui.widgets.notices import Banner, EmptyState, OrEmpty
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import Prose, label
+from muniment.ui.words import ago, counted, moment, tr
+
+_PROBLEMS_SHOWN = 3
+
+
+class SafetyPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.verdict, self.keys = Banner(), Prose(role="muted")
+        self.rebuild = Button(tr("Rebuild the index"), partial(verbs.rebuild_now, desk))
+        self.backups: Table[Backup] = Table(
+            tr("Automatic backups"),
+            {
+                tr("Taken"): lambda backup: moment(backup.taken_at, desk.now()),
+                tr("Events"): lambda backup: f"{backup.events:,}",
+                tr("File"): lambda backup: backup.path,
+            },
+        )
+        self._shelf = OrEmpty(self.backups, EmptyState(tr("No backup yet"), tr("One is taken on every day of use.")))
+        about_backups = tr(
+            "They are encrypted, and kept for 7 days, 4 weeks and 12 months, on this same disk. "
+            "Save one elsewhere now and then: your passphrase or recovery code opens it on any machine."
+        )
+        parts = (
+            row(label(tr("Audit"), "strong"), None, self.rebuild, self._button(tr("Audit now"), verbs.audit_now)),
+            self.verdict,
+            row(
+                label(tr("Keys"), "strong"),
+                None,
+                self._button(tr("New recovery code…"), verbs.new_recovery_code),
+                self._button(tr("Change passphrase…"), verbs.change_passphrase),
+            ),
+            self.keys,
+            row(
+                label(tr("Backups"), "strong"),
+                None,
+                self._button(tr("Save a backup as…"), verbs.save_backup),
+                self._button(tr("Back up now"), verbs.back_up_now),
+            ),
+            Prose(about_backups, "muted"),
+            self._shelf,
+        )
+        self.setLayout(column(*parts, spacing=12, margins=GUTTER, grow=self._shelf))
+
+    def refresh(self) -> None:
+        self.desk.read(health, self._display, latest=self)
+
+    def _button(self, title: str, verb: Callable[[Desk], object]) -> Button:
+        return Button(title, partial(verb, self.desk))
+
+    def _display(self, found: Health) -> None:
+        self.verdict.display(*self._verdict(found.checkup))
+        self.rebuild.setVisible(bool(found.checkup and not found.checkup.audit.ok))
+        self.keys.setText(
+            tr("This device's keys are in the system keyring.")
+            if found.in_keyring
+            else tr("This device's keys are in a file beside the database, so whoever has this disk can read it.")
+        )
+        self.backups.display(found.backups)
+        self._shelf.set_empty(not found.backups)
+
+    def _verdict(self, checkup: Checkup | None) -> tuple[str, str, Tone]:
+        if checkup is None:
+            return (
+                tr("Not audited yet"),
+                tr("Every signature and table is checked daily, in the background."),
+                Tone.PLAIN,
+            )
+        audit, when = checkup.audit, ago(checkup.at, self.desk.now())
+        if audit.ok:
+            checked = counted("{n} event was checked {when}.", "{n} events were checked {when}.", audit.events)
+            return tr("All is well"), checked.format(when=when), Tone.GOOD
+        return tr("Something is wrong"), "\n".join((*audit.problems[:_PROBLEMS_SHOWN], *audit.remedies)), Tone.DANGER

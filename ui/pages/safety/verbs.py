@@ -1,0 +1,89 @@
+"""What the Safety page's buttons, and the same commands in the menus, do."""
+
+from functools import partial
+from pathlib import Path
+
+from shiboken6 import isValid
+
+from muniment.app.actions.audit import rebuild
+from muniment.app.actions.backups import back_up
+from muniment.app.actions.health import check_up
+from muniment.app.actions.review.recover import change_secrets
+from muniment.models.errors import BadInput
+from muniment.models.instants import local
+from muniment.models.safety import BACKUP_SUFFIX, Audit, SecretsChanged
+from muniment.ui.desk import Desk
+from muniment.ui.widgets.dialog import Dialog, choose_path, inform
+from muniment.ui.widgets.fields import secret
+from muniment.ui.words import counted, tr
+
+
+def back_up_now(desk: Desk, path: Path | None = None) -> None:
+    desk.write(
+        lambda workspace, _: back_up(workspace, path),
+        lambda backup: desk.say(tr("Backed up to {path}").format(path=backup.path)),
+    )
+
+
+def save_backup(desk: Desk) -> None:
+    name = local(desk.now(), "%Y-%m-%d") + BACKUP_SUFFIX
+    choose_path(desk.window, tr("Save a backup"), partial(back_up_now, desk), save_as=name)
+
+
+def audit_now(desk: Desk) -> None:
+    def audited(found: Audit) -> None:
+        warn_if_failed(desk, found)
+        if found.ok:
+            desk.say(counted("All is well: {n} event checked.", "All is well: {n} events checked.", found.events))
+
+    desk.write(check_up, audited)
+
+
+def rebuild_now(desk: Desk) -> None:
+    desk.write(rebuild, lambda _: audit_now(desk))
+
+
+def warn_if_failed(desk: Desk, found: Audit | None) -> None:
+    if found and not found.ok:
+        inform(desk.window, tr("The audit found something wrong"), " ".join(found.remedies), "\n".join(found.problems))
+
+
+def change_passphrase(desk: Desk) -> None:
+    note = tr("The automatic backups change with it. Copies kept elsewhere still open with the old one.")
+    dialog = Dialog(desk.window, tr("Change passphrase"), tr("Change"), note)
+    old = dialog.field(tr("Passphrase"), secret(tr("Or your recovery code")))
+    new, again = (dialog.field(title, secret()) for title in (tr("New passphrase"), tr("Once more")))
+
+    def submit() -> None:
+        if new.text() != again.text():
+            raise BadInput(tr("The two passphrases differ."), tr("Type them again."))
+        _change(desk, dialog, old.text(), new.text())
+
+    dialog.ask(submit)
+
+
+def new_recovery_code(desk: Desk) -> None:
+    note = tr("The old code will no longer open this workspace or its automatic backups.")
+    dialog = Dialog(desk.window, tr("New recovery code"), tr("Make a new code"), note)
+    typed = dialog.field(tr("Passphrase"), secret())
+    dialog.ask(lambda: _change(desk, dialog, typed.text(), None))
+
+
+def _change(desk: Desk, dialog: Dialog, old: str, new: str | None) -> None:
+    def changed(result: SecretsChanged) -> None:
+        if isValid(dialog):  # Closing it cancels nothing, and a new code must still be shown.
+            dialog.accept()
+        desk.say(tr("Recovery code changed.") if new is None else tr("Passphrase changed."))
+        if result.stale_backups:
+            inform(
+                desk.window, tr("Some backups keep the old one"), tr("Delete them."), "\n".join(result.stale_backups)
+            )
+        if result.recovery_code:
+            advice = tr("It is shown only now. Keep it away from this machine.")
+            inform(desk.window, tr("Your new recovery code"), advice, result.recovery_code)
+
+    desk.write(
+        lambda workspace, _: change_secrets(workspace, old, passphrase=new, recovery_code=new is None),
+        changed,
+        failed=dialog.refuse,
+    )

@@ -1,0 +1,73 @@
+"""The ways in when there is no workspace to open: restoring a backup, and recovering lost keys."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+from shiboken6 import isValid
+
+from muniment.app.actions.backups import automatic_backups
+from muniment.app.actions.review.recover import recover
+from muniment.app.actions.review.restore import restore
+from muniment.app.keys.home import Home
+from muniment.models.errors import BadInput, NoKeyring
+from muniment.models.progress import Progress
+from muniment.ui.runner import Runner, Task
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.dialog import Dialog, choose_path
+from muniment.ui.widgets.fields import line, secret
+from muniment.ui.widgets.layout import frame, row
+from muniment.ui.words import tr
+
+
+def ask_to_restore(parent: QWidget, runner: Runner, home: Home, then: Callable[[], object]) -> None:
+    """`then` is called once the workspace can be opened. One that is already there is set aside, as the dialog says."""
+    occupied, backups = home.is_occupied(), automatic_backups(home)
+    note = tr("The workspace that is here now will be set aside, in {folder}.").format(folder=home.replaced)
+    dialog = Dialog(parent, tr("Restore a backup"), tr("Restore"), note if occupied else "")
+    file = line(tr("Backup file"), backups[0].path if backups else "")
+    browse = partial(choose_path, dialog, tr("Choose a backup"), lambda path: file.setText(str(path)))
+    dialog.field(tr("Backup"), frame(row(file, Button(tr("Choose…"), browse), grow=file)))
+
+    def prepare(typed: str, use_keyring: bool) -> Callable[[Progress], object]:
+        path = Path(file.text().strip()).expanduser()
+        if not path.is_file():
+            raise BadInput(tr("There is no such file."), tr("Choose a backup."))
+        return lambda progress: restore(home, path, typed, use_keyring=use_keyring, replace=occupied, progress=progress)
+
+    _ask(dialog, runner, prepare, then)
+
+
+def ask_to_recover(parent: QWidget, runner: Runner, home: Home, then: Callable[[], object]) -> None:
+    note = tr("Your passphrase opens the memory again, and this device gets a new key. Nothing is lost.")
+    dialog = Dialog(parent, tr("Recover the keys"), tr("Recover"), note)
+    _ask(dialog, runner, lambda typed, use_keyring: lambda _: recover(home, typed, use_keyring=use_keyring), then)
+
+
+def _ask(
+    dialog: Dialog,
+    runner: Runner,
+    prepare: Callable[[str, bool], Callable[[Progress], object]],
+    then: Callable[[], object],
+) -> None:
+    typed = dialog.field(tr("Passphrase"), secret(tr("Or your recovery code")))
+    in_file = dialog.field("", QCheckBox(tr("Keep the keys in a file instead of the system keyring")))
+
+    def done(_: object) -> None:
+        if isValid(dialog):
+            dialog.accept()
+        then()
+
+    def failed(error: Exception) -> None:
+        if isinstance(error, NoKeyring):
+            error = NoKeyring(error.cause, tr("Unlock it, or tick the box to keep the keys in a file."))
+        if isValid(dialog):
+            dialog.refuse(error)
+
+    def submit() -> None:
+        task = Task(prepare(typed.text(), not in_file.isChecked()), done, failed)
+        dialog.rejected.connect(runner.cancel)
+        runner.start(task)
+
+    dialog.ask(submit)
