@@ -7,6 +7,9 @@ from muniment.models.packet import ReturnContract
 from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary
 
+CHANNEL_BYTES = 9_000
+"""The longest reply to an agent. Claude Code and Codex both cut a hook's text at about 10,000 characters."""
+
 
 class Grant(Value):
     """The body of a grant event. Its defaults are what an agent has without one."""
@@ -23,6 +26,22 @@ class Grant(Value):
     revoked: bool = False
     token: str | None = None
     """The SHA-256 of its bearer token."""
+
+    @property
+    def summary(self) -> str:
+        if self.revoked:
+            return "revoked"
+        where = ", ".join(scope or "every scope" for scope in self.scopes) or "the scope that it starts in"
+        proposes = self.contract.proposals_allowed and self.rate
+        terms = [
+            f"reads up to {self.boundary} in {where}",
+            self.budget and f"{self.budget:,} tokens a packet",
+            f"{self.rate:,} proposals an hour" if proposes else "no proposals",
+            self.contract.trace_required and "returns need a trace",
+            self.contract.forbidden and f"may not send {', '.join(self.contract.forbidden)}",
+            self.token and "has a token",
+        ]
+        return "; ".join(str(term) for term in terms if term)
 
 
 class Granted(Value):

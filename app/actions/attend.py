@@ -1,16 +1,26 @@
 """Attending to an agent: its packets and its proposals, under its grant. MCP, hooks and the Python API share these."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from muniment.app.actions.grants import Caller, access_of, charge
 from muniment.app.actions.packets import Issued, issue
 from muniment.app.actions.propose import submit
+from muniment.app.actions.returns import submit_return
 from muniment.app.actions.workspace import Workspace
+from muniment.app.packets.contract import require_allowed
 from muniment.models.claim import Draft, Receipt
+from muniment.models.errors import NotFound
 from muniment.models.packet import PacketRequest
+from muniment.models.returns import Return
 
 _TRUNKS = ("main", "master", "trunk")
+_UNLINKED = "No packet that you were served has that packet_id, so the proposal is linked to none."
 
 
-def granted_request(workspace: Workspace, caller: Caller, asked: PacketRequest) -> PacketRequest:
+def packet_for(
+    workspace: Workspace, caller: Caller, asked: PacketRequest, *, meaning: bool = True, repository: Path | None = None
+) -> Issued:
     """A boundary or budget that was not asked for is the grant's own."""
     with workspace.reading() as view:
         access = access_of(view, caller)
@@ -20,18 +30,27 @@ def granted_request(workspace: Workspace, caller: Caller, asked: PacketRequest) 
         "branch": "" if caller.branch in _TRUNKS else caller.branch,
     }
     unasked = {name: value for name, value in own.items() if name not in asked.model_fields_set}
-    return access.limited(asked.but(recipient=caller.agent, **unasked))
-
-
-def packet_for(workspace: Workspace, caller: Caller, asked: PacketRequest) -> Issued:
-    return issue(workspace, granted_request(workspace, caller, asked))
+    request = access.limited(asked.but(recipient=caller.agent, **unasked))
+    return issue(workspace, request, meaning=meaning, repository=repository)
 
 
 def propose_for(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None = None) -> Receipt:
+    """One that names a packet is a return of one claim. A mistyped packet id does not cost the user the claim."""
+    if not draft.packet_id:
+        return _propose(workspace, caller, draft, request_id)
+    returned = Return.parse({"packet_id": draft.packet_id, "claims": [draft], "request_id": request_id})
+    with suppress(NotFound):
+        return submit_return(workspace, returned, caller)[0]
+    receipt = _propose(workspace, caller, draft.but(packet_id=""), request_id)
+    return receipt.but(note=receipt.note or _UNLINKED)
+
+
+def _propose(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None) -> Receipt:
     with workspace.writing() as change:
         access = access_of(change, caller)
         before = change.ledger.clock()
         receipt = submit(change, access.placed(draft, caller.branch), access.proposer, request_id=request_id)
         if change.ledger.clock() != before:  # A retry writes nothing, and costs nothing.
             charge(change, access)
+            require_allowed(Return(packet_id="", claims=(draft,)), access.grant.contract)
         return receipt

@@ -6,6 +6,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import gate
 from muniment.app.governance.gate import Proposer
 from muniment.app.governance.records import object_id, version
+from muniment.app.governance.screening import fingerprint, screen
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.signatures import Signer
 from muniment.app.store.change import Change
@@ -19,6 +20,8 @@ from muniment.models.value import Value
 from muniment.models.vocabulary import Flag, Relation, Standing
 
 Links = Sequence[tuple[Relation, str]]
+
+_REUSED = "This text was not saved: its request id was used before, and this is that receipt. Send it with a new one."
 
 
 class _Agent(Value):
@@ -47,7 +50,7 @@ def submit(
     """Put one draft through the gate. `also_about` names further subjects, such as the packet it answers."""
     request = "q-" + letters(f"{by.author}\0{request_id}".encode(), 20) if request_id else None
     if request and (earlier := change.ledger.about(request)):
-        return _receipt_again(change, earlier[0])
+        return _receipt_again(change, earlier[0], draft)
     links = [(each.type, change.get(each.to, by.may_know_of).id) for each in draft.references]
     claim = gate.to_claim(draft.but(references=()), by, flags)
     if repeat := gate.repeated(claim, links, change.with_text(claim.content), by, change.now):
@@ -94,8 +97,10 @@ def _was_served(change: Change, known: Memory, by: Proposer) -> bool:
     return bool(known.rulings and served(change, memory_id=known.id, recipient=recipient, limit=1))
 
 
-def _receipt_again(change: Change, first: Event) -> Receipt:
+def _receipt_again(change: Change, first: Event, draft: Draft) -> Receipt:
     memory = change.get(first.subject)
+    other_text = memory.claim and fingerprint(memory.claim.content) != fingerprint(screen(draft.content)[0])
+    note = _REUSED if other_text else ""
     if first.type == EventType.MEMORY_PROPOSED:
-        return Receipt(id=memory.id, state=Intake.PROPOSED, flags=memory.claim.flags if memory.claim else ())
-    return Receipt(id=memory.id, state=gate.repeat_state(memory, change.now) or Intake.ALREADY_KNOWN)
+        return Receipt(id=memory.id, state=Intake.PROPOSED, flags=memory.claim.flags if memory.claim else (), note=note)
+    return Receipt(id=memory.id, state=gate.repeat_state(memory, change.now) or Intake.ALREADY_KNOWN, note=note)

@@ -8,6 +8,13 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
+        # Every session waits for this, and to some hosts a usage error's status means "block the prompt".
+        from muniment.app.agents.hook import run_hook
+
+        run_hook(arguments[1:])
+        return
     from muniment.app.cli.root import run
 
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run(arguments))

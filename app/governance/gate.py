@@ -109,7 +109,7 @@ def header_facts(workspace: str, claim: Claim, *, derived: bool) -> Proposed:
 
 def lapsed(memory: Memory, now: Instant) -> bool:
     """An untouched proposal lapses, unless its stakes are high."""
-    old = now >= memory.recorded_at + policy.LAPSE_AFTER
+    old = now >= memory.waiting_since + policy.LAPSE_AFTER
     return old and memory.standing is Standing.PENDING and (not memory.claim or memory.claim.stakes is not Level.HIGH)
 
 

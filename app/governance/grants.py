@@ -53,13 +53,7 @@ def _common(a: Grant, b: Grant) -> Grant:
         boundary=min(a.boundary, b.boundary, key=lambda boundary: boundary.rank),
         budget=min(filter(None, (a.budget, b.budget)), default=None),
         rate=min(a.rate, b.rate),
-        contract=a.contract.but(
-            may_return=tuple(each for each in a.contract.may_return if each in b.contract.may_return),
-            proposals_allowed=a.contract.proposals_allowed and b.contract.proposals_allowed,
-            human_review_required=a.contract.human_review_required or b.contract.human_review_required,
-            trace_required=a.contract.trace_required or b.contract.trace_required,
-            forbidden=tuple(dict.fromkeys(a.contract.forbidden + b.contract.forbidden)),
-        ),
+        contract=a.contract.stricter(b.contract),
         revoked=a.revoked or b.revoked or (both_scoped and not scopes),
         token=a.token if a.token == b.token else None,
     )

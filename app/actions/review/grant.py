@@ -23,9 +23,15 @@ class Granting:
 
 
 def set_grant(
-    reviewer: Reviewer, agent: str, changes: Mapping[str, object], *, new_token: bool = False, revoke: bool = False
+    reviewer: Reviewer,
+    agent: str,
+    changes: Mapping[str, object],
+    *,
+    reset: bool = False,
+    new_token: bool = False,
+    revoke: bool = False,
 ) -> Granting:
-    """Change the named fields of the grant and of its contract, and keep the rest.
+    """Change the named fields of the grant and of its contract, and keep the rest unless told to reset it.
 
     Revoking ends the token for good, and granting again lifts a revocation.
     """
@@ -37,8 +43,9 @@ def set_grant(
         events = grant_events(now.change, subject)
         had = grants.in_force(agent, events)
         hashed = grants.token_hash(token) if token else None if revoke or had.revoked else had.token
-        contract = ReturnContract.parse({**dict(had.contract), **changes})
-        grant = Grant.parse({**dict(had), **changes, "contract": contract, "revoked": revoke, "token": hashed})
+        kept = Grant(agent=had.agent) if reset else had
+        contract = ReturnContract.parse({**dict(kept.contract), **changes})
+        grant = Grant.parse({**dict(kept), **changes, "contract": contract, "revoked": revoke, "token": hashed})
         replaced = grants.latest(events)
         if grant != had or len(replaced) != 1:
             subjects = [subject, grants.GRANTS, *([grants.token_subject(hashed)] if hashed else [])]

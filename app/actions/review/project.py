@@ -1,0 +1,45 @@
+"""Renaming a project. A version's scope never changes, so what still matters moves as new versions."""
+
+from muniment.app.actions import projects, propose
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.writing import revise
+from muniment.app.store.activity import ids_within
+from muniment.models.errors import BadInput
+from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.scopes import parse_scope
+from muniment.models.vocabulary import Disposition, PromotionState, Standing
+
+_MOVED = frozenset({*UNDECIDED, Standing.CONFIRMED, Standing.RULED_OUT}) - {Standing.DISPUTED}
+
+
+def rename_project(reviewer: Reviewer, old: str, new: str, progress: Progress = silent) -> Outcome:
+    """`changed` holds the ids that were moved from. Naming another project joins the two."""
+    old, new = parse_scope(old), parse_scope(new)
+    if not new:
+        raise BadInput("A project needs a name.", "Give one, such as shop or shop/api.")
+    with sitting(reviewer, f"The project {old} is now {new}.", progress) as now:
+        projects.rename(now.change, old, new)
+        within = now.change.memories(ids_within(now.change, old) if old != new else ())
+        live = [each.id for each in within if each.standing in _MOVED]
+        return now.each(live, lambda memory: _move(now, memory, new + memory.wording.scope.removeprefix(old)))
+
+
+def _move(now: Sitting, memory: Memory, scope: str) -> None:
+    """Moving decides nothing: a proposal stays a proposal, and its author's."""
+    if memory.standing is Standing.CONFIRMED:
+        revise(now, memory, {"scope": scope}, None)
+        return
+    change = now.change
+    signer = now.reviewer.signer if memory.wording.author.startswith("human:") else None
+    derived = memory.standing is Standing.DERIVED
+    moved = propose.record(
+        change, memory.wording.but(scope=scope), [now.batch], derived=derived, reviewer=signer
+    ).subject
+    if memory.standing is Standing.RULED_OUT:
+        now.rule(change.get(moved), Disposition.REJECT, ruled_out=True)
+        return
+    links = [(link.relation, link.target) for link in memory.outgoing() if link.state is PromotionState.PROPOSED]
+    propose.propose_links(change, moved, links, [now.batch])
+    now.rule(memory, Disposition.MERGE, to=moved)

@@ -1,0 +1,111 @@
+"""Serving agents over streamable HTTP. It keeps no sessions: every request proves its agent with a token."""
+
+import signal
+import socket
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import uvicorn
+from anyio import to_thread
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from muniment.app.actions.grants import bearer_of
+from muniment.app.actions.sync import has_mirror, keep_in_sync, sync
+from muniment.app.actions.workspace import Workspace
+from muniment.app.agents.reception import Reception
+from muniment.app.agents.server import Context, Reply, mcp_server
+from muniment.app.agents.standby import Standby
+from muniment.models.errors import MunimentError, Unavailable
+
+_AGENT = "muniment.agent"
+_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_CHORES_EVERY = 30
+
+
+def serve_http(host: str, port: int, allowed_hosts: Sequence[str], max_bytes: int, say: Callable[[str], None]) -> None:
+    """Returns when it is interrupted."""
+    reception = Reception(max_bytes, _CHORES_EVERY)
+    workspace = reception.standby.workspace()
+    named = f"[{host}]" if ":" in host else host
+
+    def answer(context: Context, tool: str, arguments: Mapping[str, Any]) -> Reply:
+        assert context.request is not None
+        return reception.answer(context.request.scope[_AGENT], tool, arguments)
+
+    app = mcp_server(answer).streamable_http_app(
+        stateless_http=True, json_response=True, transport_security=_hosts_and_origins(named, allowed_hosts)
+    )
+    guarded = _requiring_a_token(app, reception.standby)
+    config = uvicorn.Config(guarded, log_level="warning", ws="none", timeout_graceful_shutdown=3)
+    with _listening(host, port) as listener, _in_sync(workspace, say):
+        say(f"Serving MCP at http://{named}:{listener.getsockname()[1]}/mcp")
+        if named not in _LOOPBACK:
+            say("This is plain HTTP: tokens and packets can be read on the network unless a TLS proxy is in front.")
+        reception.chores.soon()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # A container is stopped so, and must sync first.
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+        reception.chores.finish()
+
+
+@contextmanager
+def _in_sync(workspace: Workspace, say: Callable[[str], None]) -> Iterator[None]:
+    """A team's server has no window to sync it. The first sync precedes any request, so that tokens are known."""
+    if not has_mirror(workspace):
+        yield
+        return
+    with suppress(MunimentError, OSError):  # The loop says why.
+        sync(workspace)
+    stop = threading.Event()
+    syncing = threading.Thread(target=keep_in_sync, args=(workspace, stop, say), daemon=True)
+    syncing.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        syncing.join()
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Unavailable(
+            f"Cannot listen on {host}, port {port}: {error.strerror}.", "Choose another --port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each reply's body waits 40 ms for an ACK.
+    return listener
+
+
+def _hosts_and_origins(host: str, allowed: Sequence[str]) -> TransportSecuritySettings:
+    """So that no web page can reach the server by rebinding a name of its own."""
+    hosts = [name + port for name in (*_LOOPBACK, host, *allowed) for port in ("", ":*")]
+    origins = [f"{scheme}://{each}" for each in hosts for scheme in ("http", "https")]
+    return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+
+
+def _requiring_a_token(app: ASGIApp, standby: Standby) -> ASGIApp:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await app(scope, receive, send)
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        try:
+            agent = await to_thread.run_sync(lambda: bearer_of(standby.workspace(), token.strip()))
+        except MunimentError as error:
+            return await _refusal(503, "unavailable", f"Not saved, and nothing read. {error}")(scope, receive, send)
+        if agent is None or scheme.lower() != "bearer":
+            why = "Send a current token from `muniment grant AGENT --token`, as a Bearer token."
+            return await _refusal(401, "invalid_token", why)(scope, receive, send)
+        return await app({**scope, _AGENT: agent}, receive, send)
+
+    return guarded
+
+
+def _refusal(status: int, error: str, why: str) -> JSONResponse:
+    challenge = {"WWW-Authenticate": 'Bearer realm="muniment"'} if status == 401 else None
+    return JSONResponse({"error": error, "error_description": why}, status, challenge)

@@ -1,0 +1,1 @@
+"""Connecting an agent's client: editing its own configuration, reversibly."""

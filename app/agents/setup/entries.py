@@ -1,0 +1,61 @@
+"""Our entries in a client's file: where each goes, and how to know it again."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+SERVER_NAME = "muniment"
+
+_OUR_HOOK = re.compile(r"muniment(\.exe)?['\"]? hook\b| hook --home ", re.IGNORECASE)
+"""As a person would write it, or as we do, whatever the program's file is called."""
+
+Path: TypeAlias = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class ServerEntry:
+    section: str
+    value: Mapping[str, object]
+
+    def found_in(self, document: Any) -> Path | None:
+        return (self.section, SERVER_NAME) if SERVER_NAME in _part(document, self.section, dict) else None
+
+    def placed_in(self, document: Any) -> tuple[Path, object]:
+        _part(document, self.section, dict)
+        return (self.section, SERVER_NAME), self.value
+
+
+@dataclass(frozen=True)
+class HookEntry:
+    event: str
+    value: Mapping[str, object]
+    grouped: bool
+    """Cursor lists handlers directly. The others put them in groups, which a matcher could narrow."""
+
+    def found_in(self, document: Any) -> Path | None:
+        """The whole group, unless the user has put handlers of their own in it."""
+        for number, item in enumerate(self._listed(document)):
+            handlers = _part(item, "hooks", list) if self.grouped else [item]
+            for place, handler in enumerate(handlers):
+                if _OUR_HOOK.search(_part(handler, "command", str)):
+                    return ("hooks", self.event, number, *(("hooks", place) if len(handlers) > 1 else ()))
+        return None
+
+    def placed_in(self, document: Any) -> tuple[Path, object]:
+        """At the end, since Codex remembers which hooks are trusted by their position."""
+        path = self.found_in(document) or ("hooks", self.event, len(self._listed(document)))
+        return path, {"hooks": [self.value]} if self.grouped and path[-2] == self.event else self.value
+
+    def _listed(self, document: Any) -> list[Any]:
+        return list(_part(_part(document, "hooks", dict), self.event, list))
+
+
+Entry: TypeAlias = ServerEntry | HookEntry
+
+
+def _part(holder: Any, name: str, kind: type) -> Any:
+    part = holder.get(name, kind()) if isinstance(holder, dict) else None
+    if not isinstance(part, kind):
+        raise ValueError(f"{name} is not laid out as the client documents it")
+    return part

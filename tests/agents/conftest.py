@@ -1,0 +1,52 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from muniment.app.agents.reception import LocalReception
+from muniment.models.grant import CHANNEL_BYTES
+
+
+class Agent:
+    """Calls the tools as the server does, without the cost of a process."""
+
+    def __init__(self, name, folder, scope):
+        self.name = name
+        self.reception = LocalReception(folder, scope, CHANNEL_BYTES)
+
+    def __call__(self, tool, failed=False, **arguments):
+        reply = self.reception.answer(self.name, tool, arguments)
+        assert reply.failed == failed, reply.text
+        return reply.text
+
+    def packet(self, **arguments):
+        return self("get_packet", purpose="anything", **arguments)
+
+    def propose(self, content, **arguments):
+        return json.loads(self("propose", content=content, **arguments))
+
+
+@pytest.fixture
+def agent(tmp_path):
+    started = []
+
+    def agent(name="codex", scope=None, folder=tmp_path):
+        started.append(Agent(name, folder, scope))
+        return started[-1]
+
+    yield agent
+    for each in started:
+        each.reception.chores.finish()
+
+
+@pytest.fixture
+def git(tmp_path):
+    def git(folder, *arguments):
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        who = ("-c", "user.name=Test", "-c", "user.email=test@example.org")
+        clean = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        subprocess.run(["git", *who, *arguments], cwd=tmp_path / folder, env=clean, check=True, capture_output=True)
+        return tmp_path / folder
+
+    return git

@@ -1,0 +1,163 @@
+import json
+import os
+import shlex
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from muniment.app.agents.setup import jsonc
+from muniment.app.agents.setup.clients import CLIENTS, Launch
+from muniment.app.agents.setup.connection import carry_out, is_connected, plan_connect, plan_disconnect
+from muniment.app.agents.setup.editing import has_entries, with_entries, without_entries
+from muniment.app.keys.home import Home
+from muniment.models.errors import BadInput
+
+JSON_FILES = [
+    None,
+    "",
+    "{}",
+    "// Nothing yet",
+    '{"theme":"dark","mcpServers":{"db":{"command":"x"}},"servers":{},"hooks":{"SessionStart":[]}}',
+    '\ufeff{\r\n\t// Mine\r\n\t"url": "http://a/*b*/", // Why\r\n'
+    '\t"mcpServers": { /* None */ },\r\n\t"名": [1,],\r\n}\r\n',
+    '{\n    "hooks": {"SessionStart": [{"hooks": [{"command": "a"}]} // Keep\n]},\n    "version": 1\n}\n\n',
+    '{"mcpServers": {"muniment": {"command": "mine"}}, "servers": {"muniment": {}},'
+    ' "hooks": {"SessionStart": [{"hooks": [{"command": "a"}, {"command": "muniment hook"}]}]}}',
+]
+TOML_FILES = [
+    None,
+    "",
+    'model = "o3"  # No final newline',
+    "# Only a comment\n\n\n",
+    '[mcp_servers.db]\ncommand = "x"\n\n[tui]\na = 1\n[mcp_servers.web]\ncommand = "y"\n',
+    "\ufeff# Mine\r\n[mcp_servers]\r\ndb.command = 'x'\r\n",
+    'mcp_servers = { db = { command = "x" } }  # Inline\n',
+    '[mcp_servers.muniment]\ncommand = "mine"  # By hand\n\n[tui]\na = 1\n',
+]
+
+
+def configs(name):
+    return CLIENTS[name].configs(Launch(Home.default(), name))
+
+
+def connect(name, scope=None):
+    carry_out(plan_connect(CLIENTS[name], Home.default(), scope))
+
+
+def disconnect(name):
+    carry_out(plan_disconnect(CLIENTS[name], Home.default()))
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def everything():
+    return {path: (path.is_file() and path.read_bytes(), path.stat().st_mode) for path in Path.home().rglob("*")}
+
+
+@pytest.mark.parametrize("name", CLIENTS)
+@pytest.mark.parametrize(("json_text", "toml_text"), list(zip(JSON_FILES, TOML_FILES, strict=True)))
+def test_connect_then_disconnect_leaves_every_byte_as_it_was(name, json_text, toml_text):
+    for config in configs(name) if json_text is not None else ():
+        write(config.path, toml_text if config.path.suffix == ".toml" else json_text)
+    before = everything()
+    connect(name)
+    assert is_connected(CLIENTS[name], Home.default())
+    assert plan_connect(CLIENTS[name], Home.default()).changed == []
+    connect(name, scope="shop")
+    disconnect(name)
+    assert everything() == before
+
+
+VALUES = st.recursive(
+    st.none() | st.integers() | st.text('a"\\/*,]}é\n'),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text('k"/,'), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(st.dictionaries(st.text('k"/,'), VALUES, max_size=4), st.sampled_from([None, 0, 2, "\t"]))
+def test_any_json_keeps_its_meaning_and_gets_its_bytes_back(settings, indent):
+    (config,) = configs("gemini")
+    text = json.dumps(settings, indent=indent)
+    connected, splices = with_entries(config, text)
+    assert has_entries(config, connected)
+    assert json.loads(connected).items() >= settings.items()
+    assert without_entries(config, connected, splices) == text
+
+
+def test_what_the_user_changes_while_connected_is_kept():
+    (config,) = configs("gemini")
+    write(config.path, '{\n  "theme": "dark" // Mine\n}\n')
+    connect("gemini")
+    write(config.path, config.path.read_text().replace('"theme"', '"new": 1,\n  "theme"'))
+    disconnect("gemini")
+    assert config.path.read_text() == '{\n  "new": 1,\n  "theme": "dark" // Mine\n}\n'
+
+
+def test_entries_go_by_name_from_files_that_the_client_rewrote():
+    toml_file, hooks_file = (config.path for config in configs("codex"))
+    connect("codex")
+    write(
+        toml_file, toml_file.read_text().replace("command = ", "enabled = true\ncommand = ") + "[tui]\na = 1 # Mine\n"
+    )
+    hooks = json.loads(hooks_file.read_text())
+    hooks["hooks"]["SessionStart"][0]["hooks"].append({"command": "mine"})
+    write(hooks_file, json.dumps(hooks))
+    disconnect("codex")
+    assert tomllib.loads(toml_file.read_text()) == {"tui": {"a": 1}}
+    assert "# Mine" in toml_file.read_text()
+    assert jsonc.parse(hooks_file.read_text())["hooks"]["SessionStart"] == [{"hooks": [{"command": "mine"}]}]
+    assert "muniment" not in hooks_file.read_text()
+
+
+@pytest.mark.parametrize("broken", ['{"hooks": ', "[]", '{"hooks": {"SessionStart": 1}}'])
+def test_one_unreadable_file_is_named_and_no_file_changes(broken):
+    write(configs("claude-code")[1].path, broken)
+    before = everything()
+    with pytest.raises(BadInput, match=r"settings\.json cannot be edited"):
+        connect("claude-code")
+    assert everything() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_a_linked_file_stays_a_link(tmp_path):
+    link = configs("claude-code")[0].path
+    write(tmp_path / "dotfiles.json", "{}")
+    link.symlink_to(tmp_path / "dotfiles.json")
+    connect("claude-code")
+    assert link.is_symlink()
+    assert "muniment" in (tmp_path / "dotfiles.json").read_text()
+
+
+def test_the_packaged_claude_desktop_is_preferred(tmp_path, monkeypatch):
+    (packaged := tmp_path / "Packages/Claude_abc/LocalCache/Roaming/Claude").mkdir(parents=True)
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    assert configs("claude-desktop")[0].path.parent == packaged
+
+
+def test_the_command_shows_its_diff_tries_the_server_and_writes_a_hook_that_runs(cli):
+    server_file, hooks_file = (config.path for config in configs("claude-code"))
+    write(server_file, '{\n  "apiKey": "sk-invented0123456789abcdef"\n}')
+    shown = cli("connect", "Claude Code", "--dry-run").out
+    assert ('+    "muniment"' in shown, "invented" in shown, hooks_file.exists()) == (True, False, False)
+    done = cli("connect", "claude-code")
+    assert (done.err, "plain text" in done.out) == ("", True)
+    command = json.loads(hooks_file.read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    bare = {name: value for name, value in os.environ.items() if name != "MUNIMENT_HOME"}
+    payload = b'{"hook_event_name": "SessionStart"}'
+    assert b"End of packet" in subprocess.run(shlex.split(command), input=payload, env=bare, capture_output=True).stdout
+    assert "is disconnected" in cli("disconnect", "claude-code").out
+    assert "Choose from claude-code" in cli("connect", "emacs", status=1).err
+
+
+def test_a_command_that_does_not_start_is_never_written(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(Launch, "program", str(tmp_path / "absent"))
+    assert "did not answer" in cli("connect", "gemini", status=1).err
+    assert not configs("gemini")[0].path.exists()

@@ -1,0 +1,148 @@
+"""Each agent: its grant, its last contact, what it was served, and what became of its proposals."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QTabWidget
+
+from muniment.app.actions.activity import Agent, Dealings, Served, agents, dealings
+from muniment.app.actions.review.grant import set_grant
+from muniment.app.actions.workspace import Workspace
+from muniment.app.agents.setup.clients import CLIENTS
+from muniment.app.agents.setup.connection import is_connected
+from muniment.models.record import Record
+from muniment.models.vocabulary import PromotionState
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.pages.agents.connecting import choose_client
+from muniment.ui.pages.agents.granting import ask_grant
+from muniment.ui.places import Place
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.describe import said, text_of
+from muniment.ui.widgets.dialog import confirm
+from muniment.ui.widgets.layout import GUTTER, column, frame, row
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import Elided, Prose
+from muniment.ui.words import ago, counted, moment, tr
+
+
+class AgentsPage(Page):
+    hints = (tr("G grant"), tr("R revoke"), tr("C connect"))
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.agents = self._agents_table()
+        self.proposals = Table[Record](
+            tr("Its proposals"),
+            {
+                tr("Proposed"): lambda each: moment(each.transaction_time.recorded_at or 0, desk.now()),
+                tr("What became of it"): lambda each: said(each.standing),
+                tr("Memory"): text_of,
+            },
+            key=lambda each: each.id,
+        )
+        self.served = Table[Served](
+            tr("Served to it"),
+            {
+                tr("Served"): lambda each: moment(each.issued_at, desk.now()),
+                tr("Holding"): lambda each: counted("{n} memory", "{n} memories", len(each.items)),
+                tr("Packet"): lambda each: each.packet_id,
+            },
+        )
+        self.name, self.grant = Elided(role="title"), Prose(role="muted")
+        tabs = QTabWidget(documentMode=True)
+        for table in (self.proposals, self.served):
+            tabs.addTab(table, table.accessibleName())
+
+        self._grant = Command(tr("Change grant…"), self._change_grant, ("G",), enabled=self._has_agent)
+        self._revoke = Command(tr("Revoke…"), self._ask_revoke, ("R",), enabled=self._has_agent)
+        self._connect = Command(tr("Connect a client…"), lambda: choose_client(desk), ("C",))
+        self._add = Command(tr("Add an agent…"), lambda: ask_grant(desk, None), ("A",))
+        chosen = row(self.name, Button.of(self._grant), Button.of(self._revoke), grow=self.name)
+        body = column(row(Button.of(self._connect), Button.of(self._add), None), margins=GUTTER)
+        body.addWidget(self.agents, 2)
+        body.addLayout(column(chosen, self.grant, tabs, spacing=8, grow=tabs), 3)
+        empty = EmptyState(
+            tr("No agent yet"),
+            tr("Connect a client, and its agent starts each session with what you have decided."),
+            Button.of(self._connect, "primary"),
+            Button.of(self._add),
+        )
+        self._content = OrEmpty(frame(body), empty)
+        self.setLayout(column(self._content))
+        self.setFocusProxy(self.agents)
+        self.agents.moved.connect(self._show_chosen)
+        self.agents.activated.connect(lambda: self._grant())
+        self.proposals.activated.connect(lambda at: desk.go(Place.LIBRARY, self.proposals.values[at.row()].id))
+        self.served.activated.connect(lambda at: desk.go(Place.PACKETS, self.served.values[at.row()].packet_id))
+
+    def refresh(self) -> None:
+        self.desk.read(_known_agents, self._show, latest=self)
+
+    def commands(self) -> Sequence[Command]:
+        return self._connect, self._add, self._grant, self._revoke
+
+    def _agents_table(self) -> Table[Agent]:
+        def count(state: PromotionState) -> Callable[[Agent], str]:
+            return lambda agent: f"{agent.proposals.get(state, 0):,}"
+
+        return Table(
+            tr("Agents"),
+            {
+                tr("Agent"): lambda agent: agent.name,
+                tr("Last contact"): self._last_contact,
+                tr("Packets"): lambda agent: f"{agent.packets:,}",
+                tr("Waiting"): count(PromotionState.PROPOSED),
+                tr("Promoted"): count(PromotionState.CONFIRMED),
+                tr("Rejected"): count(PromotionState.REJECTED),
+                tr("Sees up to"): lambda agent: tr("Revoked") if agent.grant.revoked else said(agent.grant.boundary),
+            },
+            key=lambda agent: agent.name,
+        )
+
+    def _last_contact(self, agent: Agent) -> str:
+        return tr("never") if agent.last_contact is None else ago(agent.last_contact, self.desk.now())
+
+    def _has_agent(self) -> bool:
+        return self.agents.current is not None
+
+    def _show(self, found: list[Agent]) -> None:
+        self._content.set_empty(not found)
+        self.agents.display(found)
+
+    def _show_chosen(self) -> None:
+        if agent := self.agents.current:
+            self.name.setText(agent.name)
+            summary = agent.grant.summary
+            self.grant.setText(f"{summary[0].upper()}{summary[1:]}.")
+            self.desk.read(lambda workspace: dealings(workspace, agent.name), self._show_dealings, latest=self.agents)
+
+    def _show_dealings(self, found: Dealings) -> None:
+        self.proposals.display(found.proposals)
+        self.served.display(found.packets)
+
+    def _change_grant(self) -> None:
+        if agent := self.agents.current:
+            ask_grant(self.desk, agent.grant)
+
+    def _ask_revoke(self) -> None:
+        if not (agent := self.agents.current):
+            return
+        name = agent.name
+        confirm(
+            self,
+            tr("Revoke {name}?").format(name=name),
+            tr("It gets nothing from now on, even in a running session, and its token ends. You can grant it again."),
+            tr("Revoke"),
+            lambda: self.desk.decide(
+                lambda reviewer, _: set_grant(reviewer, name, {}, revoke=True),
+                lambda _: self.desk.say(tr("Revoked {name}.").format(name=name)),
+            ),
+            danger=True,
+        )
+
+
+def _known_agents(workspace: Workspace) -> list[Agent]:
+    """A client that is connected and has never called shows as such, which is how a broken set-up is noticed."""
+    return agents(workspace, [name for name, client in CLIENTS.items() if is_connected(client, workspace.home)])

@@ -1,0 +1,60 @@
+"""The project that each repository's agents work in."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.projects import Project, projects
+from muniment.app.actions.review.project import rename_project
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.fields import line
+from muniment.ui.widgets.layout import GUTTER, column, frame, row
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
+from muniment.ui.widgets.table import Table
+from muniment.ui.words import tr
+
+
+class ProjectsPage(Page):
+    hints = (tr("R rename"),)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        columns = {tr("Project"): lambda each: each.scope, tr("Repository"): lambda each: each.folder}
+        self.projects = Table[Project](tr("Projects"), columns, key=lambda each: each.folder)
+        self._rename = Command(tr("Rename…"), self._ask_name, ("R",))
+        listed = column(row(Button.of(self._rename), None), self.projects, margins=GUTTER, grow=self.projects)
+        empty = EmptyState(tr("No project yet"), tr("A repository becomes a project when an agent first works in it."))
+        self._content = OrEmpty(frame(listed), empty)
+        self.setLayout(column(self._content))
+        self.setFocusProxy(self.projects)
+
+    def refresh(self) -> None:
+        self.desk.read(projects, self._show, latest=self)
+
+    def commands(self) -> Sequence[Command]:
+        return (self._rename,)
+
+    def _show(self, found: list[Project]) -> None:
+        self._content.set_empty(not found)
+        self.projects.display(found)
+
+    def _ask_name(self) -> None:
+        if not (project := self.projects.current):
+            return
+        old = project.scope
+        about = tr("Its memories and proposals move with it. Another project's name joins the two.")
+        dialog = Dialog(self, tr("Rename {name}").format(name=old), tr("Rename"), about)
+        name = dialog.field(tr("Name"), line(text=old))
+        name.selectAll()
+
+        def submit() -> None:
+            new = name.text()
+            self.desk.decide(
+                lambda reviewer, progress: rename_project(reviewer, old, new, progress),
+                lambda _: dialog.accept(),
+                failed=dialog.refuse,
+            )
+
+        dialog.ask(submit)
