@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from muniment.models.fields import ActorName, Name, Scope, listed
-from muniment.models.instants import EndTime, Instant
+from muniment.models.instants import EndTime, Instant, Time
 from muniment.models.value import Value
 from muniment.models.vocabulary import Kind, Level, Word
 
@@ -37,6 +37,10 @@ class RuleDraft(Value):
     quota: int = Field(100, ge=1, le=MAX_QUOTA)
     until: EndTime = None
 
+    @property
+    def author(self) -> str | None:
+        return self.agent and f"agent:{self.agent}"
+
     @field_validator("agent", mode="before")
     @classmethod
     def _bare_name(cls, agent: object) -> object:
@@ -66,7 +70,7 @@ class Terms(Value):
     kinds: tuple[Kind, ...]
     stakes: Level
     quota: int
-    until: Instant
+    until: Time
 
 
 class RuleSet(Value):
@@ -100,3 +104,49 @@ class Cooled(Value):
     """Subjects: the memory, then everything cooled."""
 
     policy: str
+
+
+class Rule(Value):
+    id: str
+    mode: RuleMode
+    draft: RuleDraft
+    terms: Terms
+    warrant: str | None
+    signed_by: str
+    signed_at: Time
+    used: int
+    """How much of the quota is spent."""
+    in_force: tuple[str, ...] = ()
+    """Its results that no person has looked at."""
+    to_check: tuple[str, ...] = ()
+    """Those of them that were drawn for a spot check."""
+    upheld: int = 0
+    overturned: int = 0
+
+    def idle_because(self, device: str, now: Instant) -> str:
+        """Why a live rule promotes nothing on this device; empty if it does."""
+        reasons = {
+            "past its end date": now > self.terms.until,
+            "quota spent": self.used >= self.terms.quota,
+            "runs on another device": device != self.terms.device,
+        }
+        return next((why for why, holds in reasons.items() if holds and self.mode is RuleMode.LIVE), "")
+
+    def applies(self, device: str, now: Instant) -> bool:
+        return self.mode is RuleMode.LIVE and not self.idle_because(device, now)
+
+
+class Precedent(Value):
+    id: str
+    content: str
+    instead: str
+    """What a person did in place of promoting it. Empty if nobody has decided."""
+
+
+class Trial(Value):
+    """A rule set against the proposals that it covers."""
+
+    agreed: int
+    disagreed: tuple[Precedent, ...]
+    waiting: tuple[Precedent, ...]
+    """What it would promote if it were turned on now."""

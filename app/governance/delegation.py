@@ -59,7 +59,7 @@ def subjects_of(memory_id: str, applied: Applied) -> tuple[str, str, str]:
 def terms_of(draft: RuleDraft, workspace: str, device: str, until: Instant) -> Terms:
     return Terms(
         device=device,
-        author=opaque(workspace, f"agent:{draft.agent}") if draft.agent else None,
+        author=draft.author and opaque(workspace, draft.author),
         witnesses=draft.witnesses,
         scope=opaque_scope(workspace, draft.scope),
         kinds=draft.kinds,

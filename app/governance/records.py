@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from muniment.app.governance import policy
 from muniment.app.governance.gate import lapsed
-from muniment.app.governance.succession import newest_versions
+from muniment.app.governance.succession import newest_versions, reachable
 from muniment.models.claim import Claim, Reference
 from muniment.models.instants import Instant, iso
 from muniment.models.memory import AWAITING_REVIEW, UNDECIDED, Lookup, Memory
@@ -49,6 +49,20 @@ def changed_targets(memory: Memory, lookup: Lookup) -> dict[str, list[Memory]]:
         if target and target.successors:
             changed[target.id] = [each for each in newest_versions(target, lookup) if each.id != memory.id]
     return {target: newest for target, newest in changed.items() if newest}
+
+
+def displaced(memory: Memory, lookup: Lookup) -> list[Memory]:
+    """The canonical memories that a branch's memory replaces there, itself or through its earlier versions."""
+
+    def replaced(memory_id: str) -> list[str]:
+        version = lookup(memory_id)
+        if version is None or version.facts.branch is None:
+            return []
+        state = PromotionState.PROPOSED if version.standing in UNDECIDED else PromotionState.CONFIRMED
+        return [link.target for link in version.outgoing(Relation.SUPERSEDES) if link.confirmed or link.state is state]
+
+    ancestors = map(lookup, sorted(reachable([memory.id], replaced)))
+    return [each for each in ancestors if each and each.facts.branch is None]
 
 
 def flags(memory: Memory, lookup: Lookup) -> tuple[Flag, ...]:

@@ -42,17 +42,13 @@ def memories_named(event: Event) -> list[str]:
     return [subject for subject in event.header.subjects if subject.startswith("m-")]
 
 
-def succession_named(event: Event) -> list[str]:
-    """The memories whose events must be folded together because of this one."""
-    joins = event.type == EventType.LINK_DECIDED and event.header.facts.get("relation") == Relation.SUPERSEDES
-    return memories_named(event) if joins else []
-
-
 def fold(events: Iterable[Event], roster: Roster) -> dict[str, Memory]:
     """Every memory proposed among the events. They must include all events of its line of succession."""
     about: dict[str, list[Event]] = defaultdict(list)
     cited: dict[str, list[Event]] = defaultdict(list)
-    for event in sorted({event.id: event for event in events}.values(), key=lambda event: event.order):
+    for event in sorted(
+        {event.id: event for event in roster.within_scopes(events)}.values(), key=lambda event: event.order
+    ):
         for memory_id in memories_named(event):
             about[memory_id].append(event)
         for subject in event.header.subjects if event.type in _CITABLE else ():

@@ -1,8 +1,11 @@
 """What one request may draw on. Ranking sees nothing else, so nothing else can influence a packet."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from muniment.app.governance.policy import GOVERNING_KINDS
@@ -114,7 +117,20 @@ class Corpus:
 
     @cached_property
     def total_terms(self) -> int:
-        return sum(entry.terms.count(" ") - 1 for entry in self.eligible.values() if entry.terms)
+        return self._all_terms[0].count(" ") - len(self.eligible)
+
+    def holding(self, term: str) -> dict[str, str]:
+        """The terms of each eligible memory that has this one."""
+        text, ends, entries = self._all_terms
+        found = (entries[bisect_right(ends, match.start())] for match in re.finditer(re.escape(f" {term} "), text))
+        return {entry.id: entry.terms or "" for entry in found}
+
+    @cached_property
+    def _all_terms(self) -> tuple[str, list[int], list[Entry]]:
+        """One string is searched far faster than many, and is ready sooner than an index."""
+        entries = list(self.eligible.values())
+        texts = [entry.terms or "" for entry in entries]
+        return "".join(texts), list(accumulate(map(len, texts))), entries
 
     def _admit(self, entry: Entry) -> None:
         permitted = entry.boundary <= self.vantage.boundary

@@ -1,13 +1,26 @@
-"""The queries behind checks, rules, cooling, branches and diffs. Plain SQL, because hooks wait on some of them."""
+"""The queries behind checks, rules, cooling, branches, diffs and the atlas. Plain SQL: hooks wait on some."""
 
 from collections.abc import Collection
+from typing import NamedTuple
+
+import orjson
 
 from muniment.app.store.view import View
-from muniment.models.instants import Instant
+from muniment.models.instants import FOREVER, Instant
 from muniment.models.memory import Memory
 from muniment.models.vocabulary import Standing
 
 _CONFIRMED = f"standing = '{Standing.CONFIRMED}'"
+
+
+class Outline(NamedTuple):
+    id: str
+    scope: str
+    kind: str
+    stakes: str
+    content: str
+    tags: list[str]
+    cooled: bool
 
 
 def maybe_due(view: View) -> list[Memory]:
@@ -49,13 +62,32 @@ def maybe_with_proposed_links(view: View) -> list[Memory]:
     return _where(view, "json_extract(data, '$.check_from') = 0")
 
 
+def maybe_opposed(view: View) -> list[Memory]:
+    return _where(view, f"standing = '{Standing.DISPUTED}' OR instr(data, 'contradicts') OR instr(data, 'supersedes')")
+
+
+def outlines(view: View) -> list[Outline]:
+    """A little of everything canonical that is in force or disputed, which is too much to load whole."""
+    rows = view.db.execute(
+        "SELECT id, scope, kind, stakes, json_extract(data, '$.claim.content', '$.claim.tags', '$.cooled_at') "
+        "FROM memory WHERE branch IS NULL AND kind IS NOT NULL "
+        f"AND ((since <= ?1 AND until > ?1) OR standing = '{Standing.DISPUTED}') ORDER BY number DESC",
+        (view.now,),
+    )
+    return [
+        Outline(memory_id, scope, kind, stakes, content, tags or [], cooled_at is not None)
+        for memory_id, scope, kind, stakes, said in rows
+        for content, tags, cooled_at in [orjson.loads(said)]
+    ]
+
+
 def stirred_since(view: View, instant: Instant) -> set[str]:
     """The subjects of later events, and the memories that began or ceased to hold later."""
     later = "SELECT number FROM event WHERE at > ?1 AND chain NOT LIKE 'p-%'"
     rows = view.db.execute(
         f"SELECT subject FROM mention WHERE event IN ({later}) "
         "UNION SELECT id FROM memory WHERE since > ?1 OR (until > ?1 AND until < ?2)",
-        (instant, 2**53 - 1),
+        (instant, FOREVER),
     )
     return {subject for (subject,) in rows}
 

@@ -16,7 +16,9 @@ def command(memory: Id, as_json: Json = False) -> None:
     start, end = shown.valid_time.start, shown.valid_time.end
     fields = {
         "Id": f"{shown.id} ({shown.object_id}@{shown.version})",
-        "Standing": shown.standing.label + ", must keep" * shown.must_keep,
+        "Standing": shown.standing.label + ", must keep" * shown.must_keep + ", cooled" * shown.cooled,
+        "Decided by": shown.decided_by,
+        "Branch": shown.branch and f"{shown.branch} ({shown.branch_status})",
         "Kind": f"{shown.kind.label}; {shown.stakes} stakes, {shown.confidence} confidence",
         "Scope": shown.scope or "everywhere",
         "Visible to": shown.boundary,

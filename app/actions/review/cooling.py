@@ -1,0 +1,30 @@
+"""Setting when memory cools, and warming what did."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.cooling import policies_in
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.governance import cooling
+from muniment.models.delegation import CoolingPolicy
+from muniment.models.events import EventType
+from muniment.models.memory import Memory
+
+
+def set_cooling(reviewer: Reviewer, policy: CoolingPolicy, *, reason: str = "") -> None:
+    """Whatever cooled under an earlier policy is warm again, until `cool` next runs."""
+    with sitting(reviewer, reason) as now:
+        current = policies_in(now.change)
+        if {(each.low, each.medium) for each in current.values() or [CoolingPolicy()]} != {(policy.low, policy.medium)}:
+            now.sign(EventType.POLICY_SET, [cooling.POLICY], policy.but(after=tuple(current)))
+
+
+def warm(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outcome:
+    """Each gets the policy's whole period again."""
+    with sitting(reviewer, reason) as now:
+
+        def decide(memory: Memory) -> None:
+            if memory.cooled_at is not None:
+                now.sign(EventType.MEMORY_WARMED, [memory.id])
+
+        return now.each(ids, decide)

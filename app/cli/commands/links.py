@@ -1,0 +1,80 @@
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from muniment.app.actions.links import LinkRequest, pending_links, propose_link
+from muniment.app.actions.propose import as_agent
+from muniment.app.actions.review.links import confirm_link, reject_link
+from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.options import Id, Json, PassphraseFile, Reason
+from muniment.app.cli.output import print_json, print_table, say
+from muniment.app.cli.reviewing import report, unlocked
+from muniment.models.vocabulary import Relation
+
+command = Typer(help="Typed links between memories, written as SOURCE RELATION TARGET.", add_completion=False)
+
+RelationName = Annotated[str, Argument(help=f"One of {', '.join(Relation)}.")]
+
+
+@command.command("list")
+def list_(as_json: Json = False) -> None:
+    """List the links that await review. A proposal's own links are decided with it."""
+    with Workspace.open() as workspace:
+        found = pending_links(workspace)
+    if as_json:
+        print_json(found)
+    else:
+        rows = (
+            (each.source, each.relation, each.target, f"{each.source_content}\n{each.target_content}") for each in found
+        )
+        print_table(("Source", "Relation", "Target", "Memories"), rows, "No link awaits review.")
+
+
+@command.command()
+def propose(
+    source: Id,
+    relation: RelationName,
+    target: Id,
+    agent: Annotated[str, Option(help="Who proposes it.")] = "cli",
+    as_json: Json = False,
+) -> None:
+    """Propose a link. It counts for nothing until a reviewer confirms it."""
+    request = LinkRequest.parse(locals())
+    with Workspace.open() as workspace:
+        link = propose_link(workspace, request, as_agent(agent))
+    if as_json:
+        print_json(link)
+    else:
+        say(f"{link.source} {link.relation.label} {link.target}: {link.state}")
+
+
+@command.command()
+def confirm(
+    source: Id,
+    relation: RelationName,
+    target: Id,
+    reason: Reason = "",
+    passphrase_file: PassphraseFile = None,
+    as_json: Json = False,
+) -> None:
+    """Confirm a link, proposed or not."""
+    request = LinkRequest.parse(locals())
+    with unlocked(passphrase_file) as reviewer:
+        outcome = confirm_link(reviewer, request, reason=reason)
+    report(outcome, "Confirmed the link from", as_json)
+
+
+@command.command()
+def reject(
+    source: Id,
+    relation: RelationName,
+    target: Id,
+    reason: Reason = "",
+    passphrase_file: PassphraseFile = None,
+    as_json: Json = False,
+) -> None:
+    """Turn down a proposed link, or take back a confirmed one."""
+    request = LinkRequest.parse(locals())
+    with unlocked(passphrase_file) as reviewer:
+        outcome = reject_link(reviewer, request, reason=reason)
+    report(outcome, "Rejected the link from", as_json)
