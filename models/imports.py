@@ -20,6 +20,7 @@ class Format(Word):
     MCP_MEMORY = "mcp_memory"
     MEM0 = "mem0"
     BASIC_MEMORY = "basic_memory"
+    EXPORTED_MARKDOWN = "exported_markdown"
     CLAUDE_CODE = "claude_code"
     CODEX = "codex"
     CHATGPT = "chatgpt"
@@ -29,12 +30,6 @@ class Format(Word):
     def _missing_(cls, value: object) -> "Format":
         spellings = {"json": cls.NATIVE, "jsonl": cls.NATIVE, "tsv": cls.CSV, "md": cls.MARKDOWN, "madr": cls.ADR}
         return spellings.get(str(value).strip().lower()) or super()._missing_(value)
-
-
-class ExportFormat(Word):
-    JSONL = "jsonl"
-    MARKDOWN = "markdown"
-    PROV = "prov"
 
 
 class ImportOptions(Value):
@@ -125,3 +120,17 @@ class Batch(Value):
     derived: int
     confirmed: int
     undone: bool
+
+
+class Side(Value):
+    id: str
+    content: str
+    source: str
+
+
+class Contradiction(Value):
+    """Only likely: the wording suggests it, and nobody has confirmed it."""
+
+    one: Side
+    other: Side
+    reason: str

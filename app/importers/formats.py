@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeAlias
 
-from muniment.app.importers import basic_memory, decision_records, front_matter, memory_tools, native, notes, tables
+from muniment.app.importers import (
+    basic_memory,
+    decision_records,
+    exported_markdown,
+    front_matter,
+    memory_tools,
+    native,
+    notes,
+    tables,
+)
 from muniment.app.importers.conversations import chatgpt, claude_ai, claude_code, codex
 from muniment.app.importers.json_values import Item, objects
 from muniment.app.importers.sources import JSON_SUFFIXES, MARKDOWN_SUFFIXES, TABLE_SUFFIXES, Source, is_instruction_file
@@ -23,6 +32,7 @@ _READERS: dict[Format, Callable[[Source], Iterator[Finding]]] = {
     Format.MARKDOWN: notes.read,
     Format.ADR: decision_records.read,
     Format.BASIC_MEMORY: basic_memory.read,
+    Format.EXPORTED_MARKDOWN: exported_markdown.read,
     Format.MCP_MEMORY: memory_tools.read_graph,
     Format.MEM0: memory_tools.read_mem0,
     Format.CLAUDE_CODE: claude_code.read,
@@ -65,6 +75,8 @@ def is_json(source: Source) -> bool:
 
 def _markdown(source: Source) -> Format:
     matter, body = front_matter.part(source.head)
+    if exported_markdown.is_export(source.head):
+        return Format.EXPORTED_MARKDOWN
     if is_instruction_file(source.path):
         return Format.MARKDOWN
     if decision_records.recognises(source.name, matter, body):

@@ -1,4 +1,4 @@
-"""The block of an instruction file in which a packet is kept. Its first marker holds a hash of what was written."""
+"""The block of an instruction file in which a packet is kept. Its first marker holds a hash of the text."""
 
 import re
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from muniment.app.ledger.encoding import letters
 from muniment.models.errors import BadInput
 
-_BEGIN = re.compile(r"(?m)^(?:\ufeff)?(<!-- muniment:begin(?: (\w+))?[^\n]*?-->)[ \t]*\r?$")
+_BEGIN = re.compile(r"(?m)^(?:\ufeff)?(<!-- muniment:begin(?: (\w+))?(?: (p-\w+))?[^\n]*?-->)[ \t]*\r?$")
 _END = re.compile(r"(?m)^(<!-- muniment:end -->)[ \t]*\r?$")
 _MARKER = re.compile(r"<!--(?=\s*muniment:)")
 
@@ -17,6 +17,7 @@ class Marked(NamedTuple):
     """From the first marker's first character to the second's last."""
     text: str
     edited: bool
+    packet_id: str
 
 
 def find_block(document: str) -> Marked | None:
@@ -26,14 +27,16 @@ def find_block(document: str) -> Marked | None:
     if len(begins) != 1 or len(ends) != 1 or ends[0].start() < begins[0].end():
         raise BadInput("Its Muniment markers are not one pair.", "Leave one muniment:begin and one muniment:end line.")
     text = _normal(document[begins[0].end() : ends[0].start()])
-    return Marked(begins[0].start(1), ends[0].end(1), text, edited=bool(text) and begins[0][2] != _seal(text))
+    return Marked(
+        begins[0].start(1), ends[0].end(1), text, bool(text) and begins[0][2] != _seal(text), begins[0][3] or ""
+    )
 
 
-def with_block(document: str, text: str) -> str:
+def with_block(document: str, text: str, packet_id: str) -> str:
     """Every character outside the block stays as it is, and the block takes the file's own line ending."""
     text = _normal(_MARKER.sub("<! --", text))
     newline = "\r\n" if "\r\n" in document else "\n"
-    block = f"<!-- muniment:begin {_seal(text)} -->\n{text}\n<!-- muniment:end -->".replace("\n", newline)
+    block = f"<!-- muniment:begin {_seal(text)} {packet_id} -->\n{text}\n<!-- muniment:end -->".replace("\n", newline)
     if old := find_block(document):
         return document[: old.start] + block + document[old.end :]
     gap = "" if not document.lstrip("\ufeff") else newline if document.endswith("\n") else newline * 2

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from muniment.app.importers import front_matter
 from muniment.app.importers.blocks import comment_lines
-from muniment.app.importers.marked_block import without_block
+from muniment.app.importers.marked_block import find_block, without_block
 from muniment.app.importers.outline import Statement, statements
 from muniment.app.importers.phrasing import classify, forbids
 from muniment.app.importers.sources import Source, is_instruction_file
@@ -25,7 +25,11 @@ _CONTEXT = 1_000
 
 
 def read(source: Source) -> Iterator[Found | Remark]:
-    matter, body = front_matter.part(without_block(source.document()))
+    document = source.document()
+    if (block := find_block(document)) and block.edited:
+        why = "Muniment's block in it was edited by hand. `muniment export --into` proposes those edits."
+        yield Remark(where=source.label, why=why)
+    matter, body = front_matter.part(without_block(document))
     shared = _shared_fields(source, matter)
     usual = _AUTO_MEMORY.get(matter.get("type", ""), Kind.FACT)
     title = matter.get("title") or re.sub(r"[_-]", " ", matter.get("name", ""))
@@ -45,6 +49,11 @@ def read(source: Source) -> Iterator[Found | Remark]:
     if is_auto_memory(source.path):
         why = "Claude Code goes on loading its own memory, whatever you reject here. Remove it there too."
         yield Remark(where=source.label, why=why)
+
+
+def always_applies(source: Source) -> bool:
+    """Whether a Cursor rule is loaded whatever the task."""
+    return front_matter.part(source.head).fields.get("always_apply", "").lower() == "true"
 
 
 def is_auto_memory(path: PurePath) -> bool:
@@ -82,7 +91,7 @@ def _shared_fields(source: Source, matter: Mapping[str, str]) -> dict[str, objec
     fields: dict[str, object] = {"tags": tags_in(matter.get("tags", ""))}
     fields["evidence"] = matter.get("description", "")[:MAX_EVIDENCE]
     paths = (matter.get("globs") or matter.get("paths") or matter.get("apply_to", "")).strip("[] ").replace('"', "")
-    if paths and matter.get("always_apply", "").lower() != "true":
+    if paths and not always_applies(source):
         fields["use_guidance"] = f"Applies to files matching {paths}."[:MAX_NOTE]
     if source.name in _SHORT_LIVED:
         fields |= {"stakes": Level.LOW, "reopen_conditions": "It describes work in progress; check that it is current."}

@@ -1,16 +1,39 @@
-"""The queries behind the list of imports."""
+"""What the store knows of imports: their batches, and this device's notes of what each document last said."""
 
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from muniment.app.ledger.encoding import letters
 from muniment.app.store.view import View
 from muniment.models.events import EventType
 from muniment.models.imports import IMPORTER, Batch
 from muniment.models.vocabulary import Standing
 
+_READINGS_KEPT = 20
 _BATCHES = f"""
     SELECT data ->> '$.batch' AS batch, coalesce(max(data ->> '$.claim.run'), ''), min(recorded_at), count(*),
         sum(promotion_state = 'proposed'), sum(promotion_state = 'derived'), sum(promotion_state = 'confirmed'),
         min(standing = '{Standing.WITHDRAWN}')
     FROM memory WHERE author = ? AND batch IS NOT NULL GROUP BY batch ORDER BY min(number) DESC
 """
+
+
+class Noted(NamedTuple):
+    """One import of one document. It holds no text, and only shapes later proposals."""
+
+    scope: str
+    batch: str | None
+    ids: list[str]
+
+
+def readings(view: View, path: Path) -> list[Noted]:
+    """Oldest first."""
+    stored: list[Any] = view.settings.get(_setting(path), [])
+    return [Noted._make(each) for each in stored]
+
+
+def add_reading(view: View, path: Path, reading: Noted) -> None:
+    view.settings.put(_setting(path), [*readings(view, path), reading][-_READINGS_KEPT:])
 
 
 def batches(view: View) -> list[Batch]:
@@ -35,3 +58,7 @@ def is_undone(view: View, batch: str) -> bool:
         for event in first
         for later in view.ledger.about(event.subject)
     )
+
+
+def _setting(path: Path) -> str:
+    return "imported " + letters(bytes(path), 20)

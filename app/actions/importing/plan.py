@@ -1,7 +1,6 @@
 """What an import would change. Planning only reads, so a dry run and the real one cannot disagree."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -93,7 +92,10 @@ def make_plan(view: View, reading: Reading, progress: Progress, *, adopting: boo
             if (entry.references or entry.successors) and first == number:
                 rejected = claim.claimed.promotion_state is PromotionState.REJECTED
                 linking[number] = _Linking(entry.where, entry.references, entry.successors, rejected)
-    plan.replaces, plan.removed = changes.settle(plan.known, plan.twins)
+    plan.replaces, plan.removed = changes.settle(set(plan.known.values()))
+    plan.removed += [
+        (label, old) for label, each in reading.dropped if (old := view.get(each)).standing in matching.LIVE
+    ]
     for number, links in linking.items():
         plan.edges += _edges(view, plan, number, links, names)
     _refuse_cycles(plan, linking)
@@ -123,7 +125,7 @@ def _names(claim: Claim) -> tuple[str, ...]:
 def _precedence(claim: Claim) -> tuple[bool, list[int]]:
     """An object id names the version in force, else the newest."""
     in_force = claim.claimed.promotion_state in (None, PromotionState.CONFIRMED)
-    return in_force, [int(digits[:9]) for digits in re.findall(r"\d+", claim.version)]
+    return in_force, revisions.version_number(claim.version)
 
 
 def _edges(

@@ -73,6 +73,8 @@ class Reading:
     scope: str = ""
     entries: Entries = field(default_factory=Entries)
     documents: list[Document] = field(default_factory=list)
+    dropped: list[tuple[str, str]] = field(default_factory=list)
+    """Memories that the caller knows a file no longer says, each after that file's label."""
     named: set[str] = field(default_factory=set)
     """Every name that an entry refers to."""
     formats: dict[Format, None] = field(default_factory=dict)

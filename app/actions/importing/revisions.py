@@ -1,20 +1,15 @@
-"""A file that is imported again: which of its records changed, and which are gone.
-
-This device notes the ids that each document gave. The notes hold no text and only shape proposals.
-"""
+"""A file that is imported again: which of its records changed, and which are gone."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from muniment.app.actions.importing.matching import LIVE
 from muniment.app.actions.importing.reading import Document, Reading
 from muniment.app.governance.records import object_id, version
 from muniment.app.governance.succession import newest_versions
-from muniment.app.ledger.encoding import letters
 from muniment.app.packets.terms import terms
-from muniment.app.store.batches import is_undone
+from muniment.app.store.batches import Noted, add_reading, is_undone, readings
 from muniment.app.store.view import View
 from muniment.models.claim import Claim
 from muniment.models.imports import IMPORTER
@@ -24,15 +19,7 @@ from muniment.models.vocabulary import PromotionState, Relation, Standing
 _ALIKE = 0.5
 _ALIKE_IN_PLACE = 0.2
 _COMPARISONS = 200_000
-_READINGS_KEPT = 20
 _ENDED = frozenset({Standing.SUPERSEDED, Standing.RETIRED})
-
-_Noted = list[tuple[str, str | None, list[str]]]
-"""For each import of a document, oldest first: its scope, its batch, and the ids that it gave."""
-
-
-def was_imported(view: View, path: Path) -> bool:
-    return bool(_noted(view, path))
 
 
 def note_reading(view: View, document: Document, scope: str, batch: str | None, ids: Sequence[str]) -> None:
@@ -43,9 +30,8 @@ def note_reading(view: View, document: Document, scope: str, batch: str | None, 
         for each in view.memories(dict.fromkeys(ids))
         if each.id in before or (each.claim and _is_from(each.claim, document.label, scope))
     ]
-    if own != before or not was_imported(view, document.path):
-        readings = [*_noted(view, document.path), (letters(scope.encode()), batch, own)]
-        view.settings.put(_setting(document.path), readings[-_READINGS_KEPT:])
+    if own != before:
+        add_reading(view, document.path, Noted(scope, batch, own))
 
 
 class Changes:
@@ -66,7 +52,7 @@ class Changes:
             return False
         if known.id in self._earlier[document]:
             return (old.use_guidance, old.valid_from) != (claim.use_guidance, claim.valid_from)
-        return known.standing in _ENDED and was_imported(self._view, document.path)
+        return known.standing in _ENDED and bool(readings(self._view, document.path))
 
     def note_new(self, number: int, claim: Claim) -> None:
         if number in self._document:
@@ -75,11 +61,8 @@ class Changes:
         elif claim.object_id and (head := self._previous_version(claim)):
             self._versions[number] = head
 
-    def settle(
-        self, known: Mapping[int, str], twins: Mapping[int, int]
-    ) -> tuple[dict[int, Memory], list[tuple[str, Memory]]]:
+    def settle(self, still_said: set[str]) -> tuple[dict[int, Memory], list[tuple[str, Memory]]]:
         """What each changed entry replaces, and what each document no longer says."""
-        still_said = set(known.values())
         replaces = {number: head for number, head in self._versions.items() if head.id not in still_said}
         removed: list[tuple[str, Memory]] = []
         for document, earlier in self._earlier.items():
@@ -103,7 +86,11 @@ class Changes:
             return None
         live = [each for each in self._view.versions(claim.object_id) if each.standing in LIVE and each.claim]
         head = next((each for each in reversed(live) if each.wording.scope == claim.scope), None)
-        return head if head and (not claim.version or _number(claim.version) >= _number(version(head))) else None
+        return (
+            head
+            if head and (not claim.version or version_number(claim.version) >= version_number(version(head)))
+            else None
+        )
 
 
 def _pairs(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:
@@ -136,7 +123,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
-def _number(label: str) -> list[int]:
+def version_number(label: str) -> list[int]:
     return [int(digits[:9]) for digits in re.findall(r"\d+", label)]
 
 
@@ -146,15 +133,5 @@ def _is_from(claim: Claim, label: str, scope: str) -> bool:
 
 
 def _earlier(view: View, document: Document, scope: str) -> list[str]:
-    for noted_scope, batch, ids in reversed(_noted(view, document.path)):
-        if noted_scope == letters(scope.encode()) and not (batch and is_undone(view, batch)):
-            return ids
-    return []
-
-
-def _noted(view: View, path: Path) -> _Noted:
-    return view.settings.get(_setting(path), [])
-
-
-def _setting(path: Path) -> str:
-    return "imported " + letters(bytes(path), 20)
+    standing = (each for each in reversed(readings(view, document.path)) if each.scope == scope)
+    return next((each.ids for each in standing if not (each.batch and is_undone(view, each.batch))), [])

@@ -1,16 +1,19 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from muniment.app.actions import imports
+from muniment.app.actions import batches, imports
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.workspace import Workspace
+from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
-from muniment.models.imports import Format, ImportOptions
+from muniment.models.imports import Format, ImportOptions, ImportReport, Remark
 
 
 def command(
@@ -40,11 +43,40 @@ def command(
             report = adopt_reading(reviewer, reading, reason=reason, progress=progress)
         else:
             report = imports.import_reading(workspace, reading, progress)
+        conflicts = [] if as_json else batches.contradictions_after(workspace, report, progress)
     if as_json:
         print_json(report)
     else:
-        say(f"Added {report.added:,}; {report.already_known:,} already known.")
-    for each in (*report.notes, *report.skipped):
+        _summarise(report, dry_run=dry_run)
+        print_contradictions(conflicts)
+    for each in (*_grouped(report.notes), *report.skipped):
         complain(f"{each.where}: {each.why}")
     if report.skipped:
         raise Exit(1)
+
+
+def _summarise(report: ImportReport, *, dry_run: bool) -> None:
+    say(f"{'Would add' if dry_run else 'Added'} {report.added:,}; {report.already_known:,} already known.")
+    counts = {
+        "Changes to what was imported before": report.superseding,
+        "Removed lines, to be retired": report.retirements,
+        "Derived candidates, outside the inbox until put forward": report.derived,
+        "Decided": report.decided,
+        "Skipped": len(report.skipped),
+    }
+    for what, count in counts.items():
+        if count:
+            say(f"{what}: {count:,}")
+    if report.batch:
+        say(f"Batch {report.batch}: see `muniment imports --help`, or withdraw it with `muniment undo {report.batch}`.")
+
+
+def _grouped(notes: Sequence[Remark]) -> list[Remark]:
+    """A folder of a thousand transcripts says the same of most."""
+    places = defaultdict(list)
+    for note in notes:
+        places[note.why].append(note.where)
+    return [
+        Remark(where=", ".join(where[:3]) + f" and {len(where) - 3:,} more" * (len(where) > 3), why=why)
+        for why, where in places.items()
+    ]

@@ -1,0 +1,104 @@
+"""Memory as a file, within a boundary. What is withheld leaves no text and no id, and all text is masked again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import orjson
+
+from muniment.app.actions.exporting.prov import prov_document
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance import policy
+from muniment.app.governance.records import to_record
+from muniment.app.governance.screening import mask
+from muniment.app.importers import exported_markdown
+from muniment.app.keys.files import replacing
+from muniment.app.store import browse
+from muniment.app.store.view import View
+from muniment.models.errors import Refused
+from muniment.models.exports import Exported, ExportFormat, ExportRequest
+from muniment.models.memory import Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.record import Record
+from muniment.models.vocabulary import Standing
+
+_CHUNK = 500
+_FREE_TEXT = ("content", "short_form", "source", "evidence", "reopen_conditions", "use_guidance")
+
+
+def export(workspace: Workspace, request: ExportRequest, file: IO[bytes], progress: Progress = silent) -> Exported:
+    """JSON Lines and PROV hold every version, oldest first; Markdown holds what is in force."""
+    with workspace.reading() as view:
+        selection = _Selection(view, request, progress)
+        if request.format is ExportFormat.JSONL:
+            for record in selection.records():
+                file.write(orjson.dumps(record.as_json(), option=orjson.OPT_APPEND_NEWLINE))
+        elif request.format is ExportFormat.MARKDOWN:
+            file.write(exported_markdown.render(selection.records()).encode())
+        else:
+            file.write(orjson.dumps(prov_document(workspace.id, selection.records()), option=orjson.OPT_APPEND_NEWLINE))
+    return Exported(records=selection.written, withheld=selection.withheld)
+
+
+def export_to(
+    workspace: Workspace, request: ExportRequest, path: Path, progress: Progress = silent, *, force: bool = False
+) -> Exported:
+    """Written whole or not at all. Without `force`, an earlier export that was edited by hand is left alone."""
+    if path.resolve().parent == workspace.home.path.resolve():
+        raise Refused("That folder is the workspace itself.", "Export to another folder.")
+    if not force and path.is_file():
+        with path.open(encoding="utf-8", errors="replace") as old:
+            mark = old.readline(200)
+            if exported_markdown.is_export(mark) and exported_markdown.was_edited(mark + old.read()):
+                raise Refused(
+                    f"{path} was edited after it was exported.",
+                    "Import it, to propose those edits; then export again with --force.",
+                )
+    if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
+        with path.open("wb") as file:
+            return export(workspace, request, file, progress)
+    with replacing(path.resolve()) as replacement:
+        return export(workspace, request, replacement, progress)
+
+
+@dataclass
+class _Selection:
+    view: View
+    request: ExportRequest
+    progress: Progress
+    written: int = 0
+    withheld: int = 0
+
+    def records(self) -> Iterator[Record]:
+        view = self.view
+        wanted = [browse.related_scope(self.request.scope)]
+        wanted += [browse.in_force(view.now)] * (self.request.format is ExportFormat.MARKDOWN)
+        ids = browse.ids_where(view, wanted)[::-1]
+        selected = set(ids)
+
+        def may_name(memory_id: str) -> bool:
+            memory = view.memory(memory_id) if memory_id in selected else None
+            return memory is not None and _travels(memory) and self.request.boundary.admits(memory.facts.boundary)
+
+        for start in range(0, len(ids), _CHUNK):
+            self.progress("Exporting", start, len(ids))
+            for memory in filter(_travels, view.memories(ids[start : start + _CHUNK])):
+                if not self.request.boundary.admits(memory.facts.boundary):
+                    self.withheld += 1
+                    continue
+                self.written += 1
+                record = to_record(_masked(memory), view.memory, view.now, view.now, may_name)
+                # "Contested" and "superseded" follow from the links, and would outlive them if read back as its own.
+                yield record.but(epistemic_status=policy.epistemic_status(memory.wording))
+
+
+def _travels(memory: Memory) -> bool:
+    return memory.claim is not None and not memory.claim.retires and memory.standing is not Standing.WITHDRAWN
+
+
+def _masked(memory: Memory) -> Memory:
+    """This release may recognise a credential that an earlier one stored."""
+    claim = memory.wording
+    texts = {name: mask(text) for name in _FREE_TEXT if (text := getattr(claim, name))}
+    return memory.but(claim=claim.but(**texts, tags=tuple(map(mask, claim.tags))))

@@ -1,0 +1,95 @@
+"""The Markdown that Muniment exports, and reading it back, so that an edit of it proposes new versions."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from muniment.app.importers.native import to_found
+from muniment.app.importers.phrasing import kind_named
+from muniment.app.importers.sources import Source
+from muniment.app.ledger.encoding import letters
+from muniment.models.errors import BadInput
+from muniment.models.imports import Found, Skipped
+from muniment.models.record import Record
+
+_MARK = re.compile(r"\ufeff?<!-- muniment:export (\w+) -->\r?\n")
+_EVERYWHERE = "(everywhere)"
+_DETAILS = {"Source": "source", "Use": "use_guidance", "Revisit": "reopen_conditions"}
+_NAMED = re.compile(r"\s*<!-- (\w+) (\w+) ([^\n]+?) -->")
+_DETAIL = re.compile(rf"(?m)^- ({'|'.join(_DETAILS)}): (.*)")
+_ITEM = re.compile(r"(?m)^(?:(#{2,3}) (.*)|[-*+] (.*(?:\n(?:[ \t]+.*|(?=\n)))*))")
+_CODE = r"(?m)(^```[^`\n]*\n(?s:.*?)^```$|(?<![`\\])`[^`\n]+`(?!`))"
+_CODE_OR_MARKUP = re.compile(_CODE + r"|(\\*)(<|`|^#|(?<=!)\[)")
+_CODE_OR_ESCAPED = re.compile(_CODE + r"|((?:\\\\)*)\\([<`#\[])")
+
+
+def render(records: Iterable[Record]) -> str:
+    lines = ["# Memory in force"]
+    ordered = sorted(records, key=lambda record: (record.scope, record.kind.rank))
+    for scope, within in groupby(ordered, lambda record: record.scope):
+        lines += ["", f"## {scope or _EVERYWHERE}"]
+        for kind, alike in groupby(within, lambda record: record.kind):
+            lines += ["", f"### {kind.label.capitalize()}", "", *map(_item, alike)]
+    body = "\n".join(lines) + "\n"
+    return f"<!-- muniment:export {_seal(body)} -->\n{body}"
+
+
+def is_export(text: str) -> bool:
+    return bool(_MARK.match(text))
+
+
+def was_edited(text: str) -> bool:
+    mark = _MARK.match(text)
+    return mark is not None and mark[1] != _seal(text[mark.end() :])
+
+
+def read(source: Source) -> Iterator[Found | Skipped]:
+    label, text = source.label, source.document()
+    headings: dict[str, object] = {}
+    line, at = 1, 0
+    for match in _ITEM.finditer(text):
+        line, at = line + text.count("\n", at, match.start()), match.start()
+        if match[1] == "##":
+            headings = {"scope": match[2].replace(_EVERYWHERE, "")}
+        elif match[1]:
+            headings["kind"] = kind_named(match[2])
+        else:
+            try:
+                yield to_found(f"{label}:{line}", headings | _fields(match[3].replace("\n  ", "\n")))
+            except BadInput as error:
+                yield Skipped(where=f"{label}:{line}", why=error.cause)
+
+
+def _item(record: Record) -> str:
+    """A comment, which readers do not see, names the lineage and keeps what an edit must not lose."""
+    lineage = record.object_id.replace("-->", "").replace("\n", " ")
+    gap = "\n" if "\n" in record.content else " "
+    details = (record.provenance.source, record.use_guidance, "" if record.review_by else record.reopen_conditions)
+    lines = [f"{_escaped(record.content)}{gap}<!-- {record.stakes} {record.boundary} {lineage} -->"]
+    lines += [
+        f"- {name}: {_escaped(' '.join(text.split()))}" for name, text in zip(_DETAILS, details, strict=True) if text
+    ]
+    return "- " + "\n".join(lines).replace("\n", "\n  ")
+
+
+def _fields(item: str) -> dict[str, object]:
+    named = [*_NAMED.finditer(item)]
+    if not named:
+        return {"content": _unescaped(item)}
+    stakes, boundary, lineage = named[-1].groups()
+    details = {_DETAILS[name]: _unescaped(text) for name, text in _DETAIL.findall(item, named[-1].end())}
+    content = _unescaped(item[: named[-1].start()])
+    return {**details, "content": content, "stakes": stakes, "boundary": boundary, "object_id": lineage}
+
+
+def _escaped(text: str) -> str:
+    """Outside code, no text may become a tag, an image that loads, or a heading."""
+    return _CODE_OR_MARKUP.sub(lambda match: match[1] or f"{match[2] * 2}\\{match[3]}", text)
+
+
+def _unescaped(text: str) -> str:
+    return _CODE_OR_ESCAPED.sub(lambda match: match[1] or match[2][::2] + match[3], text)
+
+
+def _seal(body: str) -> str:
+    return letters(" ".join(body.split()).encode(errors="replace"))
