@@ -86,7 +86,7 @@ def _state(view: View) -> object:
 
 
 def _survey(workspace: Workspace, view: View, wanted: Collection[str] = ()) -> _Survey:
-    from muniment.app.actions.analyse import compare_by_words
+    from muniment.app.actions.comparing import compare_by_words
 
     behind = pairs.backlog(view, pairs.WORDS).ids
     now = {*behind[:_COMPARED_AT_ONCE], *set(behind).intersection(wanted)}

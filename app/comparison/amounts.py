@@ -63,6 +63,14 @@ def _time(found: dict[str, str]) -> Iterator[Amount]:
     yield Amount("time", "time", f"{hour}:{found.get('minute', '00')}")
 
 
+def _named_time(found: dict[str, str]) -> Iterator[Amount]:
+    return _time({"hour": "12" if found["name"] == "noon" else "0"})
+
+
+def _one_of(found: dict[str, str]) -> Iterator[Amount]:
+    return _quantity({"number": "1", **found})
+
+
 def _weekday(found: dict[str, str]) -> Iterator[Amount]:
     yield Amount("date", "weekday", found["name"])
 
@@ -97,9 +105,14 @@ _SPELLINGS: list[tuple[re.Pattern[str], _Reader]] = [
         (r"(?P<name>(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?", _weekday),
         (r"(?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>[ap])\.?m", _time),
         (r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?", _time),
+        (r"(?P<name>noon|midnight)", _named_time),
+        (r"(?:(?<=for )|(?<=after )|(?<=in )|(?<=is ))an? (?P<unit>minute|hour|day|week|month|year)", _one_of),
         (r"(?:v|version |(?=\d+\.\d+\.\d))(?P<number>\d+(?:\.\d+)*)", _version),
         (rf"(?P<unit>{'|'.join(_EVERY)})", _frequency),
-        (r"(?:every|each|once an?|once per|per) (?P<unit>second|minute|hour|day|night|week|month|year)", _frequency),
+        (
+            r"(?:every|each|once an?|once per|per|an?) (?P<unit>second|minute|hour|day|night|week|month|year)",
+            _frequency,
+        ),
         (rf"(?P<currency>[$€£¥])?{_NUMBER}(?: ?(?P<multiple>{'|'.join(_MULTIPLES)}))??(?:[ -]?{_UNIT})", _quantity),
         (rf"(?P<currency>[$€£¥])?{_NUMBER}(?: ?(?P<multiple>{'|'.join(_MULTIPLES)}))?", _quantity),
     )

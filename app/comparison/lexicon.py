@@ -21,13 +21,13 @@ FILLERS = _words(
     "being would anymore more which who instead rather called named allowed permitted ok okay fine"
 )
 SMALL = DETERMINERS | AUXILIARIES | PREPOSITIONS | CONDITIONS | FILLERS
-OPENERS = _words("we i you always never do please avoid")
+OPENERS = _words("we i you always never do please avoid omit")
 """A sentence that starts with one of these has no subject to speak of."""
 CLAUSES = _words("that which who because when if and but")
 PRESENT = _words("is are be must should")
 
 NEGATORS = _words(
-    "not no never none nobody nothing neither nor avoid forbidden prohibited banned disallowed "
+    "not no never none nobody nothing neither nor avoid omit forbidden prohibited banned disallowed "
     "nicht kein keine nie pas jamais nunca não niet не 不 没 无 勿 禁"
 )
 NEGATIVES = {
@@ -39,6 +39,9 @@ NEGATIVES = {
     **{"failing": "pass", "fails": "pass", "stateless": "stateful", "dislikes": "like", "hates": "like"},
 }
 """Each says "not" of another word."""
+OPPOSITES = (("before", "after"), ("over", "under"), ("<", ">"))
+TURNING = _words("only or except unless may can before after over under < > + -")
+"""Small words and signs that change what a sentence says."""
 NEGATED_BY_PREFIX = _stems(
     "safe secure encrypted compatible valid mutable synchronous synchronously available stable signed limited "
     "sensitive blocking active authenticated used reliable deterministic ordered versioned pinned tested correct"
@@ -46,6 +49,7 @@ NEGATED_BY_PREFIX = _stems(
 SYNONYMS = {
     **dict.fromkeys(("need", "needs", "needed", "mandatory", "necessary"), "require"),
     **dict.fromkeys(("begin", "begins"), "start"),
+    **{"led": "lead", "took": "take", "paid": "pay", "ran": "run", "made": "make", "wrote": "write"},
     **{"postgresql": "postgres", "k8s": "kubernetes", "golang": "go", "repo": "repository", "db": "database"},
     **{"docs": "documentation", "prod": "production", "max": "maximum", "min": "minimum", "sent": "send"},
 }
@@ -61,7 +65,7 @@ CHANGES = _words(
 OWNING = _stems("own lead maintain manage")
 ADDING = _stems(
     "support know like love enjoy depend include contain expose import call accept handle read check ship speak "
-    "offer provide cover add allow describe propose believe value find feel want plan"
+    "offer provide cover add allow describe propose believe value find feel plan"
 )
 """What is said with one of these leaves room for more of the same."""
 VERBS = (

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from muniment.app.comparison import lexicon
 from muniment.app.comparison.statements import Role, Statement, Term
@@ -54,16 +55,29 @@ class Contrast:
     @cached_property
     def about_different_things(self) -> bool:
         """Whatever else differs, both can then be true."""
-        if self.apart(lambda term: term.role is Role.SUBJECT) or self.apart(lambda term: term.role is Role.CONDITION):
-            return True
-        # Tabs in Go and spaces in Python.
-        if len(self.families[0] & self.families[1]) > 1:
-            return True
-        shorter, longer = sorted(
-            ([term.key for term in each.having(Role.SUBJECT)] for each in (self.one, self.other)), key=len
+        return self._subjects_differ or self._differ_twice or bool(self.apart(lambda term: term.role is Role.CONDITION))
+
+    @property
+    def could_conflict(self) -> bool:
+        """Whether it is worth asking a model."""
+        unrelated = self.one.happened != self.other.happened and self.overlap < 0.5
+        same_things = self._may_be_reworded or not self.about_different_things
+        return same_things and not (self.asks or self.can_add_up or unrelated)
+
+    @property
+    def could_repeat(self) -> bool:
+        return not (self.asks or self.amounts or self._differ_twice)
+
+    @property
+    def _may_be_reworded(self) -> bool:
+        """As with "the seat price is $12" and "a seat costs $15": the subjects touch, and the grammar differs."""
+        subjects = (term.key for each in (self.one, self.other) for term in each.having(Role.SUBJECT)[:2])
+        rebuilt = self.amounts is not None and self.amounts[0][0].after != self.amounts[1][0].after
+        return (
+            rebuilt
+            and not self.shared.isdisjoint(subjects)
+            and not self.apart(lambda term: term.role is Role.CONDITION)
         )
-        # "The launch rehearsal" is not "the launch".
-        return bool(shorter) and longer[: len(shorter)] == shorter and longer[-1] not in self.shared
 
     @property
     def asks(self) -> bool:
@@ -75,9 +89,33 @@ class Contrast:
         unlike = all(self.families) and self.families[0].isdisjoint(self.families[1])
         return not self.opposed and (unlike or self.one.negated or not (self.one.exclusive or self.other.exclusive))
 
+    @property
+    def _subjects_differ(self) -> bool:
+        subjects = ([term.key for term in each.having(Role.SUBJECT)] for each in (self.one, self.other))
+        shorter, longer = sorted(subjects, key=len)
+        # "The launch rehearsal" is not "the launch".
+        extends = bool(shorter) and longer[: len(shorter)] == shorter and longer[-1] not in self.shared
+        return extends or bool(self.apart(lambda term: term.role is Role.SUBJECT))
+
+    @property
+    def _differ_twice(self) -> bool:
+        """One pattern filled in twice over, as with tabs in Go files and spaces in Python files."""
+        first, second = (
+            [
+                key
+                for key, _ in groupby(
+                    term.key if term.key in self.shared else "" for term in each.terms if term.role is not Role.VERB
+                )
+            ]
+            for each in (self.one, self.other)
+        )
+        return first == second and first.count("") > 1
+
 
 def says_the_same(pair: Contrast) -> bool:
     if pair.opposed or any(pair.own) or not pair.shared or pair.asks or pair.one.given_up != pair.other.given_up:
+        return False
+    if (not pair.one.negated and pair.one.turning != pair.other.turning) or _opposites(pair):
         return False
     # "A calls B" is not "B calls A", though it is "B is called by A".
     order = [[term.key for term in each.terms if term.role is not Role.VERB] for each in (pair.one, pair.other)]
@@ -88,7 +126,9 @@ def says_the_same(pair: Contrast) -> bool:
 def conflict(pair: Contrast) -> str | None:
     if pair.asks or pair.about_different_things:
         return None
-    return _replacement(pair) or (_negation(pair) if pair.opposed else _amounts(pair) or _names(pair))
+    return _replacement(pair) or (
+        _negation(pair) if pair.opposed else _opposites(pair) or _amounts(pair) or _names(pair)
+    )
 
 
 def _negation(pair: Contrast) -> str | None:
@@ -96,6 +136,14 @@ def _negation(pair: Contrast) -> str | None:
         return None
     denying = pair.one if pair.one.negated else pair.other
     return f"only one of them says “{denying.denials[0]}”."
+
+
+def _opposites(pair: Contrast) -> str | None:
+    only = pair.one.turning - pair.other.turning, pair.other.turning - pair.one.turning
+    for words in lexicon.OPPOSITES if not any(pair.own) else ():
+        if all(not each.isdisjoint(words) for each in only):
+            return f"one says “{words[0]}” and the other “{words[1]}”."
+    return None
 
 
 def _replacement(pair: Contrast) -> str | None:

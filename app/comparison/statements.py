@@ -28,6 +28,7 @@ _GIVEN_UP = re.compile(
     r"|\bfrom (?P<c>\S+(?: \S+)?) (?=to )",
     re.IGNORECASE,
 )
+_WORD_OR_SIGN = re.compile(r"[a-z]+|[<>]|(?<!\S)[+-](?=\d)")
 _CODE = re.compile(r"[\d_./#+]|.[A-Z]")
 _PREFIX = re.compile(r"^(?:un|in|im|non|a)(?=\w{4})")
 
@@ -64,6 +65,8 @@ class Statement:
     given_up: tuple[Term, ...]
     """What it says has been left behind: the X of "from X to Y" and of "instead of X"."""
     changes: bool
+    happened: bool
+    """It tells of something that took place."""
     exclusive: bool
     """False where more of the same could be true as well: what something supports, or what once happened."""
 
@@ -74,6 +77,10 @@ class Statement:
     @cached_property
     def keys(self) -> frozenset[str]:
         return frozenset(term.key for term in self.terms)
+
+    @cached_property
+    def turning(self) -> frozenset[str]:
+        return lexicon.TURNING.intersection(_WORD_OR_SIGN.findall(self.text.lower()))
 
     def having(self, role: Role) -> list[Term]:
         return [term for term in self.terms if term.role is role]
@@ -96,13 +103,15 @@ def _statement(sentence: str) -> Statement:
         given_up = ()
     pieces = list(_pieces(plain))
     verb = _verb(pieces)
+    happened = not changes and _happened(pieces[verb:])
     return Statement(
         text=sentence,
         terms=tuple(_with_roles(pieces, verb)),
         denials=tuple(each.text for each in pieces if each.label == "denial"),
         given_up=given_up,
         changes=changes,
-        exclusive=changes or _is_exclusive(pieces[verb:]),
+        happened=happened,
+        exclusive=changes or not (happened or _adds(pieces[verb:])),
     )
 
 
@@ -172,13 +181,20 @@ def _verb(pieces: list[Term]) -> int:
     return min(sure + past or known or joins or inflected or [min(2, len(pieces))])
 
 
-def _is_exclusive(predicate: list[Term]) -> bool:
-    words = [each.text.lower() for each in predicate]
+def _adds(predicate: list[Term]) -> bool:
     main = next((each for each in predicate if not _is_small(each)), None)
-    if main is None or words[0] in ("has", "have", "can") or main.key in lexicon.ADDING:
-        return False
-    happened = main.text.lower() in lexicon.IRREGULAR_PAST or main.text.endswith(("ed", "ing"))
-    return not happened or (not main.text.endswith("ing") and not lexicon.PRESENT.isdisjoint(words[:2]))
+    return (
+        main is None
+        or predicate[0].text in ("has", "have", "can")
+        or main.key in lexicon.ADDING
+        or main.text.endswith("ing")
+    )
+
+
+def _happened(predicate: list[Term]) -> bool:
+    main = next((each.text.lower() for each in predicate if not _is_small(each)), "")
+    past = main in lexicon.IRREGULAR_PAST or (main.endswith("ed") and not main.endswith("eed"))
+    return past and lexicon.PRESENT.isdisjoint(each.text for each in predicate[:3])
 
 
 def _with_roles(pieces: list[Term], verb: int) -> Iterator[Term]:
@@ -210,7 +226,8 @@ def _with_roles(pieces: list[Term], verb: int) -> Iterator[Term]:
 
 
 def _placed(piece: Term, before: Term | None, role: Role) -> Term:
-    if piece.text.startswith("#") or piece.key in lexicon.SETTINGS:
+    in_tests = before is not None and (before.text, piece.key) == ("in", "test")
+    if piece.text.startswith("#") or piece.key in lexicon.SETTINGS or in_tests:
         return piece._replace(role=Role.SUBJECT if role is Role.SUBJECT else Role.CONDITION)
     if before and piece.dimension == "number":
         if before.dimension in lexicon.FAMILIES.values() or (before.label == "name" and role is Role.VALUE):

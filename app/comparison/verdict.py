@@ -17,7 +17,7 @@ from muniment.models.vectors import Inference
 Infer: TypeAlias = Callable[[str, str], Inference]
 Text: TypeAlias = Sequence[Statement]
 
-_SURE = 0.9
+_SURE, _CERTAIN = 0.9, 0.98
 # Cosines, in thousandths.
 _WORTH_SHOWING = 350
 _WORTH_READING = 500
@@ -32,29 +32,32 @@ class Verdict(NamedTuple):
     """In thousandths."""
 
 
-def compare(one: Text, other: Text, cosine: int | None = None, infer: Infer | None = None) -> Verdict | None:
+class Advice(NamedTuple):
+    """What the models can add about one pair."""
+
+    cosine: int
+    infer: Infer | None = None
+    wary: bool = False
+    """Neither is in force. A false alarm then costs two rows, and a miss nothing yet."""
+
+
+def compare(one: Text, other: Text, advice: Advice | None = None) -> Verdict | None:
     """None where they have too little in common to be worth showing together."""
     if not (one and other):
         return None
     first, second = ({key for statement in text for key in statement.keys} for text in (one, other))
-    nearness = 2000 * len(first & second) // (len(first) + len(second) or 1) if cosine is None else cosine
+    nearness = advice.cosine if advice else 2000 * len(first & second) // (len(first) + len(second) or 1)
     pair = _crux(one, other)
     if pair is None:
         return Verdict(Likeness.DUPLICATE, "Likely duplicate: it says the same in the same words.", nearness)
-    whole = len(one) == len(other) == 1
-    # In a longer text, what a sentence is about may have been said in another one.
-    comparable = whole or min(len(one), len(other)) == 1 or pair.one is one[0] or one[0].keys == other[0].keys
-    by_rule = rules.conflict(pair) if comparable else None
-    if (
-        comparable
-        and infer
-        and nearness >= _WORTH_READING
-        and (read := _by_model(pair, nearness, infer, by_rule, whole=whole))
-    ):
-        return read
-    if by_rule:
-        return Verdict(Likeness.CONFLICT, f"Likely conflict: {by_rule}", nearness)
-    if cosine is not None and cosine >= _WORTH_SHOWING:
+    # In a longer text, what a sentence is about may have been said in the first one.
+    if min(len(one), len(other)) == 1 or pair.one is one[0] or one[0].keys == other[0].keys:
+        by_rule = rules.conflict(pair)
+        if advice and (read := _by_model(pair, advice, bool(by_rule), whole=len(one) == len(other) == 1)):
+            return read
+        if by_rule:
+            return Verdict(Likeness.CONFLICT, f"Likely conflict: {by_rule}", nearness)
+    if advice and advice.cosine >= _WORTH_SHOWING:
         return Verdict(Likeness.RELATED, "It is near in meaning.", nearness)
     return Verdict(Likeness.RELATED, "It shares words.", nearness) if first & second else None
 
@@ -70,13 +73,13 @@ def _crux(one: Text, other: Text) -> Contrast | None:
     return max(differing or pairs, key=lambda pair: pair.overlap)
 
 
-def _by_model(pair: Contrast, cosine: int, infer: Infer, by_rule: str | None, *, whole: bool) -> Verdict | None:
+def _by_model(pair: Contrast, advice: Advice, by_rule: bool, *, whole: bool) -> Verdict | None:
     """Each reading costs as much as hundreds of rules, so none is made whose answer could not matter."""
+    cosine, infer = advice.cosine, advice.infer
     hinted = pair.opposed or bool(pair.amounts) or pair.one.changes or pair.other.changes
-    may_conflict = not (by_rule or pair.asks or pair.about_different_things or pair.can_add_up)
-    may_conflict = may_conflict and cosine >= (_WORTH_READING if hinted else _SAME_TOPIC)
-    may_repeat = whole and cosine >= _SAME_POINT and not (pair.amounts or pair.asks or (by_rule and pair.opposed))
-    if not (may_conflict or may_repeat):
+    may_conflict = not by_rule and pair.could_conflict and (pair.overlap >= 0.5 or not advice.wary)
+    may_repeat = whole and cosine >= _SAME_POINT and pair.could_repeat and not (by_rule and pair.opposed)
+    if infer is None or cosine < _WORTH_READING or not (may_conflict or may_repeat):
         return None
     forth = infer(pair.one.text, pair.other.text)
     if not (may_conflict and hinted) and max(forth) < _SURE:
@@ -84,7 +87,10 @@ def _by_model(pair: Contrast, cosine: int, infer: Infer, by_rule: str | None, *,
     back = infer(pair.other.text, pair.one.text)
     if may_repeat and min(forth.entailment, back.entailment) >= _SURE:
         return Verdict(Likeness.DUPLICATE, "Likely duplicate: the model reads each as implying the other.", cosine)
+    # It is more often wrong the further apart the topics are, and when it is sure in only one direction.
     weaker, stronger = sorted((forth.contradiction, back.contradiction))
-    if may_conflict and (weaker >= _SURE or (hinted and cosine >= _SAME_TOPIC and stronger >= 0.98)):
+    near = cosine >= _SAME_TOPIC
+    both_ways = weaker >= (_SURE if near or hinted else _CERTAIN)
+    if may_conflict and (both_ways or (hinted and near and stronger >= _CERTAIN)):
         return Verdict(Likeness.CONFLICT, "Likely conflict: the model reads them as contradicting each other.", cosine)
     return None

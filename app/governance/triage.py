@@ -49,12 +49,11 @@ def arrange(waiters: Sequence[Waiter], pairs: Iterable[Pair], now: Instant) -> l
     """`waiters` come oldest first."""
     close = [pair for pair in pairs if pair.relation is not Likeness.RELATED]
     cluster = _clusters(waiters, close)
-    in_cluster = Counter((cluster[each.id], each.author) for each in waiters)
-    in_series = {each.id for each in waiters if in_cluster[cluster[each.id], each.author] >= _SERIES}
-    opponents = _opponents(close, in_series)
-    repeated = _most_repeated(waiters)
     shapes = {each.id: (each.author, _NUMBERED.sub("0", each.content)) for each in waiters}
     in_shape = Counter(shapes.values())
+    in_series = _series(shapes, cluster)
+    opponents = _opponents(close, in_series)
+    repeated = _most_repeated(waiters)
     sizes = Counter(cluster.values())
 
     first_to_raise: dict[object, str] = {}
@@ -118,6 +117,17 @@ def _clusters(waiters: Sequence[Waiter], close: Iterable[Pair]) -> dict[str, str
                 oldest[memory_id] = waiter.id
                 reached += joined.get(memory_id, ())
     return {waiter.id: oldest[waiter.id] for waiter in waiters}
+
+
+def _series(shapes: dict[str, tuple[str, str]], cluster: dict[str, str]) -> set[str]:
+    """It takes twice as many where they come from several authors, and they must differ only in their numbers."""
+    by_author = Counter((cluster[each], author) for each, (author, _) in shapes.items())
+    by_wording = Counter((cluster[each], wording) for each, (_, wording) in shapes.items())
+    return {
+        each
+        for each, (author, wording) in shapes.items()
+        if by_author[cluster[each], author] >= _SERIES or by_wording[cluster[each], wording] >= 2 * _SERIES
+    }
 
 
 def _opponents(close: Iterable[Pair], in_series: set[str]) -> dict[str, set[str]]:

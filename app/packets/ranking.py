@@ -15,7 +15,7 @@ from muniment.models.packet import Affinity, Basis
 LEXICAL = "bm25-porter/1"
 FUSED = "bm25-porter+meaning/1"
 
-_WORDS_AT_MOST = 250
+_WORDS_AT_MOST = 450
 """What the best match by words is worth, against a cosine in thousandths."""
 
 Scores = Mapping[str, int]
@@ -56,8 +56,7 @@ def best(scores: Scores, limit: int) -> list[str]:
 
 def _bm25(term: str, corpus: Corpus) -> dict[str, int]:
     """With k1 = 1.2 and b = 0.75, in thousandths. Decimal's logarithm is the same on every platform."""
-    needle = f" {term} "
-    holders = [(entry.id, entry.terms) for entry in corpus.eligible.values() if entry.terms and needle in entry.terms]
+    holders = corpus.holding(term).items()
     size, total = len(corpus.eligible), corpus.total_terms
     rarity = int(1000 * (Decimal(2 * size + 2) / (2 * len(holders) + 1)).ln())
     scores = {}

@@ -13,34 +13,47 @@ WORDS = "words/1"
 """The method that needs no model. Any other method includes it."""
 
 _REVISION = "pairs revision"
+_HORIZON = "compared through, by "
 
 
 class Backlog(NamedTuple):
-    ids: list[str]
-    """Newest first."""
-    horizon: int | None
-    """The last memory's number, to note once all these are compared. None if it is noted already."""
+    """Memory can come into force without ever waiting. Either it or the proposals before it must then be compared."""
+
+    new: list[str]
+    """Proposals not yet compared, newest first."""
+    arrived: list[str]
+    outdated: list[str]
+    """Of these two, only the shorter is given."""
+    horizon: int
+    """The last memory's number."""
+    moved: bool
+
+    @property
+    def ids(self) -> list[str]:
+        return [*self.new, *self.arrived, *self.outdated]
 
 
 def backlog(view: View, method: str) -> Backlog:
-    """Proposals not yet compared, and what it takes to compare the rest with memory that came into force since."""
-    query = f"SELECT id, method FROM memory LEFT JOIN compared USING (id) WHERE {AWAITING} ORDER BY number DESC"
-    due: list[str] = []
+    query = f"SELECT id, method FROM memory LEFT JOIN compared USING (id) WHERE {AWAITING} ORDER BY +number DESC"
+    new: list[str] = []
     done: list[str] = []
     for memory_id, used in view.db.execute(query):
-        (done if used and method in (WORDS, used) else due).append(memory_id)
-    noted = view.settings.get(f"compared through, by {method}", 0)
+        (done if used and method in (WORDS, used) else new).append(memory_id)
+    noted = view.settings.get(_HORIZON + method, 0)
     query = (
-        "SELECT id FROM memory WHERE number > ? AND +standing = 'confirmed' AND +fingerprint IS NOT NULL "
-        "AND id NOT IN (SELECT id FROM compared WHERE ? IN (method, ?)) LIMIT ?"
+        "SELECT id FROM memory WHERE number > ?1 AND +standing = 'confirmed' AND +fingerprint IS NOT NULL "
+        "AND NOT EXISTS (SELECT 1 FROM compared WHERE id = memory.id AND ?2 IN (method, ?3)) LIMIT ?4"
     )
     arrived = [memory_id for (memory_id,) in view.db.execute(query, (noted, method, WORDS, len(done) + 1))]
     (last,) = view.db.execute("SELECT coalesce(max(number), 0) FROM memory").fetchone()
-    return Backlog(due + min(arrived, done, key=len), None if last == noted else last)
+    arrived, outdated = (arrived, []) if len(arrived) <= len(done) else ([], done)
+    return Backlog(new, arrived, outdated, last, moved=last != noted)
 
 
-def note_horizon(change: Change, method: str, horizon: int) -> None:
-    change.settings.put(f"compared through, by {method}", horizon)
+def move_on(change: Change, method: str, past: Backlog) -> None:
+    """Its outdated proposals become new ones, and nothing up to its horizon counts as having arrived."""
+    change.db.executemany("DELETE FROM compared WHERE id = ?", [(each,) for each in past.outdated])
+    change.settings.put(_HORIZON + method, past.horizon)
 
 
 def store_pairs(change: Change, method: str, compared: Iterable[str], pairs: Iterable[Pair]) -> None:

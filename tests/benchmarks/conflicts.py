@@ -1,0 +1,98 @@
+"""How well conflicts and duplicates are found, through a real workspace, with and without the models.
+
+MUNIMENT_MODELS=FOLDER python -m tests.benchmarks.conflicts [--tuning]
+"""
+
+import json
+import random
+import sys
+from collections import Counter
+from pathlib import Path
+
+from muniment.app.actions.analyse import analyse
+from muniment.app.actions.inbox import inbox
+from muniment.models.inbox import Likeness
+from tests.bench import DATA
+from tests.benchmarks.corpora import conversations, each_method, fill, observations
+
+PAIRS = Path(__file__).with_name("pairs")
+
+
+def written(name):
+    return [tuple(line.split(" | ")) for line in (PAIRS / name).read_text("utf-8").splitlines() if line[0] != "#"]
+
+
+def lines(name):
+    return [json.loads(line) for line in (DATA / name).read_text("utf-8").splitlines()]
+
+
+def negations():
+    """Of SemAntoNeg's three rewordings of a sentence, the labelled one means the same and the others the opposite."""
+    rows = random.Random(0).sample(lines("conflicts/SemAntoNeg_v1.0.json"), 50)
+    return [
+        ("duplicate" if place == row["label"] else "conflict", row["input"], sentence)
+        for row in rows
+        for place, sentence in enumerate(row["sentences"])
+    ]
+
+
+def score_pairs(bench, pairs, *, apart=False):
+    """The first of each pair is in force and the second is proposed, among all the others unless `apart`."""
+    scoped = [(label, *((text, f"p{at}" * apart) for text in texts)) for at, (label, *texts) in enumerate(pairs)]
+    proposed = {second for _, _, second in scoped}
+    ids = fill(bench, sorted({first for _, first, _ in scoped} - proposed), promote=True) | fill(
+        bench, sorted(proposed)
+    )
+    analyse(bench.workspace)
+    shown = {item.id: {each.id: each.relation for each in item.neighbours} for item in inbox(bench.workspace)}
+    found = Counter((label, shown[ids[second]].get(ids[first])) for label, first, second in scoped)
+    totals = Counter(label for label, *_ in pairs)
+    others = len(pairs) - totals["conflict"]
+    wrong = found["compatible", Likeness.CONFLICT] + found["duplicate", Likeness.CONFLICT]
+    return (
+        f"conflicts flagged {found['conflict', Likeness.CONFLICT]}/{totals['conflict']}, "
+        f"shown {totals['conflict'] - found['conflict', None]}/{totals['conflict']}; "
+        f"other pairs flagged {wrong}/{others}; "
+        f"duplicates found {found['duplicate', Likeness.DUPLICATE]}/{totals['duplicate']}, "
+        f"wrongly {found['conflict', Likeness.DUPLICATE] + found['compatible', Likeness.DUPLICATE]}"
+    )
+
+
+def false_alarms(bench, projects):
+    """Every second text is in force, and the rest are proposed. Each pair that is flagged counts once."""
+    scoped = [(text, f"p{at}") for at, texts in enumerate(projects) for text in texts]
+    fill(bench, scoped[::2], promote=True)
+    ids = fill(bench, scoped[1::2])
+    analyse(bench.workspace)
+    alarms = {
+        frozenset((item.id, each.id))
+        for item in inbox(bench.workspace)
+        for each in item.neighbours
+        if each.relation is Likeness.CONFLICT
+    }
+    return f"false alarms {len(alarms)}/{len(ids)} = {len(alarms) / len(ids):.3f} a proposal"
+
+
+def trials(*, tuning):
+    talks = [list(observations(each)) for each in conversations()]
+    peps = [each["content"] for each in lines("peps.jsonl") if each["promotion_state"] == "confirmed"]
+    if tuning:
+        operator = [(each["label"], each["a"], each["b"]) for each in lines("conflicts/operator-pairs.jsonl")]
+        return {
+            "tuning pairs": lambda bench: score_pairs(bench, written("tuning.txt")),
+            "operator pairs": lambda bench: score_pairs(bench, operator),
+            "LoCoMo, first conversation": lambda bench: false_alarms(bench, talks[:1]),
+            "PEPs, earlier half": lambda bench: false_alarms(bench, [peps[: len(peps) // 2]]),
+        }
+    return {
+        "held-out pairs": lambda bench: score_pairs(bench, written("held_out.txt")),
+        "SemAntoNeg": lambda bench: score_pairs(bench, negations(), apart=True),
+        "LoCoMo, other conversations": lambda bench: false_alarms(bench, talks[1:]),
+        "PEPs, later half": lambda bench: false_alarms(bench, [peps[len(peps) // 2 :]]),
+    }
+
+
+if __name__ == "__main__":
+    for name, trial in trials(tuning="--tuning" in sys.argv).items():
+        for method, bench in each_method():
+            print(f"{name:28} {method:7} {trial(bench)}", flush=True)
