@@ -40,8 +40,6 @@ NEGATIVES = {
 }
 """Each says "not" of another word."""
 OPPOSITES = (("before", "after"), ("over", "under"), ("<", ">"))
-TURNING = _words("only or except unless may can before after over under < > + -")
-"""Small words and signs that change what a sentence says."""
 NEGATED_BY_PREFIX = _stems(
     "safe secure encrypted compatible valid mutable synchronous synchronously available stable signed limited "
     "sensitive blocking active authenticated used reliable deterministic ordered versioned pinned tested correct"
@@ -62,6 +60,7 @@ CHANGES = _words(
     "moved migrated switched changed upgraded downgraded replaced renamed raised lowered "
     "postponed rewritten bumped replace switch migrate"
 )
+CHOOSING = _stems("use prefer")
 OWNING = _stems("own lead maintain manage")
 ADDING = _stems(
     "support know like love enjoy depend include contain expose import call accept handle read check ship speak "

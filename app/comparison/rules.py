@@ -1,121 +1,22 @@
 """What the words alone show of two statements. Each rule that finds a conflict gives its reason."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Sequence
 
 from muniment.app.comparison import lexicon
-from muniment.app.comparison.statements import Role, Statement, Term
+from muniment.app.comparison.contrast import Contrast
+from muniment.app.comparison.words import Role, Term
 
 _LONGEST_NAME = 3
 _LONGEST_QUOTE = 40
-
-
-@dataclass(frozen=True)
-class Contrast:
-    one: Statement
-    other: Statement
-
-    @cached_property
-    def shared(self) -> frozenset[str]:
-        return self.one.keys & self.other.keys
-
-    @cached_property
-    def own(self) -> tuple[list[Term], list[Term]]:
-        """The terms of each that the other lacks."""
-        first, second = (
-            [term for term in each.terms if term.key not in self.shared] for each in (self.one, self.other)
-        )
-        return first, second
-
-    def apart(self, wanted: Callable[[Term], bool]) -> tuple[list[Term], list[Term]] | None:
-        """Their own terms of some sort, if both have any."""
-        first, second = ([term for term in terms if wanted(term)] for terms in self.own)
-        return (first, second) if first and second else None
-
-    @cached_property
-    def families(self) -> list[set[str]]:
-        return [{term.dimension for term in terms if term.dimension and not term.is_amount} for terms in self.own]
-
-    @cached_property
-    def amounts(self) -> tuple[list[Term], list[Term]] | None:
-        """Those that measure one thing and disagree."""
-        first, second = ({term.dimension for term in terms if term.role is Role.VALUE} for terms in self.own)
-        return self.apart(lambda term: term.is_amount and term.dimension in first & second)
-
-    @property
-    def overlap(self) -> float:
-        return 2 * len(self.shared) / (len(self.one.keys) + len(self.other.keys) or 1)
-
-    @property
-    def opposed(self) -> bool:
-        return self.one.negated != self.other.negated
-
-    @cached_property
-    def about_different_things(self) -> bool:
-        """Whatever else differs, both can then be true."""
-        return self._subjects_differ or self._differ_twice or bool(self.apart(lambda term: term.role is Role.CONDITION))
-
-    @property
-    def could_conflict(self) -> bool:
-        """Whether it is worth asking a model."""
-        unrelated = self.one.happened != self.other.happened and self.overlap < 0.5
-        same_things = self._may_be_reworded or not self.about_different_things
-        return same_things and not (self.asks or self.can_add_up or unrelated)
-
-    @property
-    def could_repeat(self) -> bool:
-        return not (self.asks or self.amounts or self._differ_twice)
-
-    @property
-    def _may_be_reworded(self) -> bool:
-        """As with "the seat price is $12" and "a seat costs $15": the subjects touch, and the grammar differs."""
-        subjects = (term.key for each in (self.one, self.other) for term in each.having(Role.SUBJECT)[:2])
-        rebuilt = self.amounts is not None and self.amounts[0][0].after != self.amounts[1][0].after
-        return (
-            rebuilt
-            and not self.shared.isdisjoint(subjects)
-            and not self.apart(lambda term: term.role is Role.CONDITION)
-        )
-
-    @property
-    def asks(self) -> bool:
-        return any(each.text.endswith(("?", "？")) for each in (self.one, self.other))
-
-    @property
-    def can_add_up(self) -> bool:
-        """Two prohibitions, or two things that one subject supports, stand together whatever they name."""
-        unlike = all(self.families) and self.families[0].isdisjoint(self.families[1])
-        return not self.opposed and (unlike or self.one.negated or not (self.one.exclusive or self.other.exclusive))
-
-    @property
-    def _subjects_differ(self) -> bool:
-        subjects = ([term.key for term in each.having(Role.SUBJECT)] for each in (self.one, self.other))
-        shorter, longer = sorted(subjects, key=len)
-        # "The launch rehearsal" is not "the launch".
-        extends = bool(shorter) and longer[: len(shorter)] == shorter and longer[-1] not in self.shared
-        return extends or bool(self.apart(lambda term: term.role is Role.SUBJECT))
-
-    @property
-    def _differ_twice(self) -> bool:
-        """One pattern filled in twice over, as with tabs in Go files and spaces in Python files."""
-        first, second = (
-            [
-                key
-                for key, _ in groupby(
-                    term.key if term.key in self.shared else "" for term in each.terms if term.role is not Role.VERB
-                )
-            ]
-            for each in (self.one, self.other)
-        )
-        return first == second and first.count("") > 1
 
 
 def says_the_same(pair: Contrast) -> bool:
     if pair.opposed or any(pair.own) or not pair.shared or pair.asks or pair.one.given_up != pair.other.given_up:
         return False
     if (not pair.one.negated and pair.one.turning != pair.other.turning) or _opposites(pair):
+        return False
+    numbers = [[term.key for term in each.terms if term.label == "number"] for each in (pair.one, pair.other)]
+    if numbers[0] != numbers[1]:
         return False
     # "A calls B" is not "B calls A", though it is "B is called by A".
     order = [[term.key for term in each.terms if term.role is not Role.VERB] for each in (pair.one, pair.other)]
@@ -170,26 +71,19 @@ def _amounts(pair: Contrast) -> str | None:
 
 def _names(pair: Contrast) -> str | None:
     found = pair.apart(lambda term: term.role is Role.VALUE and not term.is_amount)
-    if not found or not pair.shared or pair.can_add_up or pair.apart(lambda term: term.role is Role.VERB):
+    if not found or not pair.shared or pair.can_add_up or max(map(len, pair.own)) > _LONGEST_NAME:
         return None
     first, second = found
-    changes = pair.one.changes or pair.other.changes
-    if max(map(len, pair.own)) > _LONGEST_NAME:
+    certain = all(pair.families) or pair.one.changes or pair.other.changes
+    own_verbs = sum(any(term.role is Role.VERB for term in terms) for terms in pair.own)
+    if own_verbs > (1 if certain else 0):
         return None
-    if not (changes or all(pair.families)) and any(term.role is Role.VERB for terms in pair.own for term in terms):
-        return None
-    named = all(terms[-1].label == "name" or terms[0].label == "name" for terms in found)
+    named = all("name" in (terms[0].label, terms[-1].label) for terms in found)
     same_place = first[0].after == second[0].after
-    if all(pair.families) or (
-        named and (same_place or changes or _is_filled_once(pair, first[0]) or _is_filled_once(pair, second[0]))
-    ):
+    one_answer = _is_filled_once(pair, first[0]) or _is_filled_once(pair, second[0])
+    if all(pair.families) or (named and (certain or same_place or one_answer)):
         return f"they name different things: {_quoted(first)} and {_quoted(second)}."
-    if (
-        same_place
-        and _is_filled_once(pair, first[0])
-        and len(first) + len(second) <= _LONGEST_NAME
-        and sum(map(len, pair.own)) == len(first) + len(second)
-    ):
+    if same_place and one_answer and sum(map(len, pair.own)) == len(first) + len(second) <= _LONGEST_NAME:
         return f"they differ only in {_quoted(first)} and {_quoted(second)}."
     return None
 
@@ -198,7 +92,7 @@ def _is_filled_once(pair: Contrast, term: Term) -> bool:
     """Whether a term stands where a sentence usually has room for one answer."""
     if term.after in lexicon.AUXILIARIES:
         return term.label == "name" or not lexicon.ATTRIBUTES.isdisjoint(pair.shared)
-    return term.after in lexicon.PREPOSITIONS or term.after in ("us", "prefer")
+    return term.after in lexicon.PREPOSITIONS or term.after in lexicon.CHOOSING
 
 
 def _quoted(terms: Sequence[Term]) -> str:

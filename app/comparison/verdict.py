@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from muniment.app.comparison import rules
-from muniment.app.comparison.rules import Contrast
+from muniment.app.comparison.contrast import Contrast
 from muniment.app.comparison.statements import Statement
 from muniment.models.inbox import Likeness
 from muniment.models.vectors import Inference

@@ -1,0 +1,105 @@
+"""What two statements share, and where they part."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from muniment.app.comparison.statements import Statement
+from muniment.app.comparison.words import Role, Term
+
+
+@dataclass(frozen=True)
+class Contrast:
+    one: Statement
+    other: Statement
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        return self.one.keys & self.other.keys
+
+    @cached_property
+    def own(self) -> tuple[list[Term], list[Term]]:
+        """The terms of each that the other lacks."""
+        first, second = (
+            [term for term in each.terms if term.key not in self.shared] for each in (self.one, self.other)
+        )
+        return first, second
+
+    def apart(self, wanted: Callable[[Term], bool]) -> tuple[list[Term], list[Term]] | None:
+        """Their own terms of some sort, if both have any."""
+        first, second = ([term for term in terms if wanted(term)] for terms in self.own)
+        return (first, second) if first and second else None
+
+    @cached_property
+    def families(self) -> list[set[str]]:
+        return [{term.dimension for term in terms if term.dimension and not term.is_amount} for terms in self.own]
+
+    @cached_property
+    def amounts(self) -> tuple[list[Term], list[Term]] | None:
+        """Those that measure one thing and disagree."""
+        first, second = ({term.dimension for term in terms if term.role is Role.VALUE} for terms in self.own)
+        return self.apart(lambda term: term.is_amount and term.dimension in first & second)
+
+    @property
+    def overlap(self) -> float:
+        return 2 * len(self.shared) / (len(self.one.keys) + len(self.other.keys) or 1)
+
+    @property
+    def opposed(self) -> bool:
+        return self.one.negated != self.other.negated
+
+    @cached_property
+    def about_different_things(self) -> bool:
+        """Whatever else differs, both can then be true."""
+        return self._subjects_differ or self._differ_twice or bool(self.apart(lambda term: term.role is Role.CONDITION))
+
+    @property
+    def could_conflict(self) -> bool:
+        """Whether it is worth asking a model."""
+        unrelated = self.one.happened != self.other.happened and self.overlap < 0.5
+        same_things = self._may_be_reworded or not self.about_different_things
+        return same_things and not (self.asks or self.can_add_up or unrelated)
+
+    @property
+    def could_repeat(self) -> bool:
+        return not (self.asks or self.amounts or self._differ_twice)
+
+    @property
+    def _may_be_reworded(self) -> bool:
+        """As with "the seat price is $12" and "a seat costs $15": the subjects touch, and the grammar differs."""
+        subjects = (term.key for each in (self.one, self.other) for term in each.having(Role.SUBJECT)[:2])
+        rebuilt = self.amounts is not None and self.amounts[0][0].after != self.amounts[1][0].after
+        return (
+            rebuilt
+            and not self.shared.isdisjoint(subjects)
+            and not self.apart(lambda term: term.role is Role.CONDITION)
+        )
+
+    @property
+    def asks(self) -> bool:
+        return any(each.text.endswith(("?", "？")) for each in (self.one, self.other))
+
+    @property
+    def can_add_up(self) -> bool:
+        """Two prohibitions, or two things that one subject supports, stand together whatever they name."""
+        unlike = all(self.families) and self.families[0].isdisjoint(self.families[1])
+        return not self.opposed and (unlike or self.one.negated or not (self.one.exclusive or self.other.exclusive))
+
+    @property
+    def _subjects_differ(self) -> bool:
+        subjects = ([term.key for term in each.having(Role.SUBJECT)] for each in (self.one, self.other))
+        shorter, longer = sorted(subjects, key=len)
+        # "The launch rehearsal" is not "the launch".
+        extends = bool(shorter) and longer[: len(shorter)] == shorter and longer[-1] not in self.shared
+        return extends or bool(self.apart(lambda term: term.role is Role.SUBJECT))
+
+    @property
+    def _differ_twice(self) -> bool:
+        """One pattern filled in twice over, as with tabs in Go files and spaces in Python files."""
+        pattern = self._pattern(self.one)
+        return pattern.count("") > 1 and pattern == self._pattern(self.other)
+
+    def _pattern(self, statement: Statement) -> list[str]:
+        keys = (term.key if term.key in self.shared else "" for term in statement.terms if term.role is not Role.VERB)
+        return [key for key, _ in groupby(keys)]
