@@ -73,11 +73,6 @@ class Return(Value):
     request_id: Name = ""
 
 
-class ReturnReceipt(Receipt):
-    notes: tuple[str, ...] = ()
-    """The reason for each way in which the return broke its contract."""
-
-
 class Returned(Value):
     """The facts of a return event. Subjects: the packet, all returns, then the request."""
 

@@ -9,8 +9,9 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.files import write_private
 from muniment.app.ledger.encoding import digest
 from muniment.app.packets.chat import read_return
+from muniment.models.claim import Receipt
 from muniment.models.errors import BadInput, MunimentError, NotFound, Refused
-from muniment.models.returns import MAX_RETURN_BYTES, ReturnReceipt
+from muniment.models.returns import MAX_RETURN_BYTES
 from muniment.models.value import Value
 
 ANSWER, REFUSED = ".answer", ".refused"
@@ -22,7 +23,7 @@ _SETTLE_MS = 5_000
 
 class Dropped(Value):
     file: str
-    receipts: tuple[ReturnReceipt, ...] = ()
+    receipts: tuple[Receipt, ...] = ()
     refused: str | None = None
 
 

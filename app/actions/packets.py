@@ -1,8 +1,9 @@
 """Making packets: a preview, or an issued one with its signature and receipt."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from muniment.app.actions import seeds
@@ -42,14 +43,26 @@ LAST_SYNC = "last sync"
 @dataclass(frozen=True)
 class Issued:
     packet: Packet
-    envelope: bytes
+    seal: Callable[[], bytes]
+
+    @cached_property
+    def envelope(self) -> bytes:
+        """Made when first read. Most agents read only the text, whose hash the signed receipt already holds."""
+        return self.seal()
 
 
-def preview(workspace: Workspace, request: PacketRequest, *, repository: Path | None = None) -> Packet:
+def preview(
+    workspace: Workspace,
+    request: PacketRequest,
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    seed_folder: Path | None = None,
+) -> Packet:
     """What `issue` would serve, with no signature, no receipt and no files."""
-    seed = _seed_setting(workspace, repository, None) if request.format is Format.SEED else None
+    seed = _seed_setting(workspace, repository, seed_folder) if request.format is Format.SEED else None
     with workspace.reading() as view:
-        return _assemble(workspace, view, _basis(workspace, view, request, seed), meaning=True)[0]
+        return _assemble(workspace, view, _basis(workspace, view, request, seed), meaning=meaning)[0]
 
 
 def issue(
@@ -82,8 +95,7 @@ def issue_together(
             packet, witness = _assemble(workspace, view, basis, meaning=meaning)
             expires_at = view.wall + basis.request.lifetime
             issuance = Issuance(manifest=packet.manifest, issued_at=view.wall, expires_at=expires_at)
-            signed = envelope.sign(_payload(workspace, view, packet, issuance, witness), workspace.device)
-            made.append((Issued(packet, signed), issuance))
+            made.append((Issued(packet, _sealer(workspace, view, packet, issuance, witness)), issuance))
     with workspace.writing() as change:
         seeds.remove_expired(change)
         for issued, issuance in made:
@@ -162,17 +174,26 @@ def _naming_only(corpus: Corpus, basis: Basis) -> Basis:
     )
 
 
-def _payload(workspace: Workspace, view: View, packet: Packet, issuance: Issuance, witness: Witness) -> Payload:
-    rulings = {item.id: witness.rulings(item.id) for item in packet.items}
-    keys = {workspace.device.key, *(event.header.actor for events in rulings.values() for event in events)}
-    return Payload(
-        **dict(packet),
-        return_contract=packet.manifest.request.return_contract,
-        issued_at=issuance.issued_at,
-        expires_at=issuance.expires_at,
-        approvals=tuple(
-            Approval(item=item, salt=to_base64(witness.salt(item)), events=tuple(map(exhibit, events)))
-            for item, events in rulings.items()
-        ),
-        authority=tuple(exhibit(event, with_body=True) for event in view.roster.proof(keys)),
-    )
+def _sealer(
+    workspace: Workspace, view: View, packet: Packet, issuance: Issuance, witness: Witness
+) -> Callable[[], bytes]:
+    """Takes what it needs now, so that it can sign after the transaction has ended."""
+    evidence = {item.id: (witness.salt(item.id), witness.rulings(item.id)) for item in packet.items}
+    roster = view.roster
+
+    def seal() -> bytes:
+        keys = {workspace.device.key, *(event.header.actor for _, events in evidence.values() for event in events)}
+        payload = Payload(
+            **dict(packet),
+            return_contract=packet.manifest.request.return_contract,
+            issued_at=issuance.issued_at,
+            expires_at=issuance.expires_at,
+            approvals=tuple(
+                Approval(item=item, salt=to_base64(salt), events=tuple(map(exhibit, events)))
+                for item, (salt, events) in evidence.items()
+            ),
+            authority=tuple(exhibit(event, with_body=True) for event in roster.proof(keys)),
+        )
+        return envelope.sign(payload, workspace.device)
+
+    return seal

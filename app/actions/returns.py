@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from muniment.app.actions.grants import Access, Caller, access_of, charge
 from muniment.app.actions.propose import propose_links, submit
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance.screening import screen
+from muniment.app.governance.screening import fingerprint, screen
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import facts_of
 from muniment.app.packets.contract import breaches, cited_item, require_allowed
@@ -18,16 +19,18 @@ from muniment.models.claim import Draft, Receipt
 from muniment.models.errors import BadInput, Refused
 from muniment.models.events import EventType, Lane
 from muniment.models.packet import Issuance, PacketRequest
-from muniment.models.returns import Account, Edge, Return, Returned, ReturnReceipt
+from muniment.models.returns import Account, Edge, Return, Returned
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Boundary, Flag
 
 _MENDABLE = (Flag.CITES_UNSERVED, Flag.NO_TRACE)
 
 
-def submit_return(workspace: Workspace, returned: Return, caller: Caller | None = None) -> tuple[ReturnReceipt, ...]:
+def submit_return(workspace: Workspace, returned: Return, caller: Caller | None = None) -> tuple[Receipt, ...]:
     """All of it is saved, or none. A file or a paste has no `caller`, and speaks for the agent that it names."""
     with workspace.writing() as change:
+        if caller:
+            access_of(change, caller)  # A revoked agent learns nothing, not even whether a packet exists.
         packet_id, issuance = _packet(change, returned.packet_id)
         request = issuance.manifest.request
         caller = caller or Caller.parse({"agent": returned.agent.removeprefix("agent:") or request.recipient})
@@ -50,8 +53,14 @@ def submit_return(workspace: Workspace, returned: Return, caller: Caller | None 
             account = Account(author=access.proposer.author, trace=screen(returned.trace)[0])
             subjects = [packet_id, receipts.RETURNS, retry]
             change.append(EventType.PACKET_RETURNED, subjects, facts, account, lane=Lane.RECEIPTS)
-    notes = tuple(reason for flag, reason in faults.items() if flag in facts.flags)
-    return tuple(ReturnReceipt(**dict(receipt), notes=notes) for receipt in facts.receipts)
+        elif len(facts.receipts) != len(returned.claims) or not all(
+            map(partial(_says, change), facts.receipts, returned.claims)
+        ):
+            raise Refused(
+                "That request_id was used for a return with other claims.", "Nothing was saved; give a new one."
+            )
+    note = " ".join(reason for flag, reason in faults.items() if flag in facts.flags)
+    return tuple(receipt.but(note=note) for receipt in facts.receipts)
 
 
 def _packet(view: View, reference: str) -> tuple[str, Issuance]:
@@ -85,6 +94,12 @@ def _cited(view: View, references: Sequence[str], issuance: Issuance) -> tuple[t
 
 def _request_subject(caller: Caller, packet_id: str, request_id: str) -> str | None:
     return "q-" + letters(f"{caller.agent}\0{packet_id}\0{request_id}".encode(), 20) if request_id else None
+
+
+def _says(view: View, receipt: Receipt, draft: Draft) -> bool:
+    """Whether a retry's claim is the one that the receipt was given for. An erased one cannot tell."""
+    claim = view.get(receipt.id).claim
+    return claim is None or fingerprint(claim.content) == fingerprint(screen(draft.content)[0])
 
 
 def _require_someone_to_see(returned: Return, faults: dict[Flag, str]) -> None:

@@ -65,12 +65,10 @@ def assemble(basis: Basis, corpus: Corpus, lookup: Lookup, salt_of: Callable[[st
     exclusions = (*_left_out(selection, pool, fits=fits), *pool.exclusions)
     placed = sorted(selection.placed.values(), key=lambda pair: pair[1].order)
     placements = [placement for placement, _ in placed]
-    items = tuple(
-        Item.model_construct(
-            **dict(to_record(deck[each.id].memory, lookup, basis.as_of, basis.valid_at, deck.may_name)), tier=each.tier
-        )
-        for each in placements
+    records = (
+        to_record(deck[each.id].memory, lookup, basis.as_of, basis.valid_at, deck.may_name) for each in placements
     )
+    items = tuple(Item(**vars(record), tier=each.tier) for record, each in zip(records, placements, strict=True))
     head, tail = renderer.frame(Outline(basis, items, exclusions, complete))
     body = text.joined([*head, *text.sections([line for _, line in placed]), *tail])
     trace = [(each, scores.get(each, 0)) for each in (*selection.placed, *selection.shed)]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from muniment.app.governance.records import challenged, opponents
+from muniment.app.governance.records import challenged, displaced, opponents
 from muniment.app.governance.succession import accepted, newest_versions
 from muniment.app.packets.corpus import Corpus, entry_of
 from muniment.models.errors import Damaged
@@ -55,7 +55,7 @@ class Deck:
         if self.corpus.vantage.branch is None:
             return set()
         on_branch = [entry.id for entry in self.corpus.eligible.values() if entry.branch]
-        return {old.id for memory_id in on_branch for old in self[memory_id].replaces}
+        return {old.id for memory_id in on_branch for old in displaced(self[memory_id].memory, self._lookup)}
 
     def _card(self, memory: Memory) -> Card:
         eligible = self.corpus.eligible

@@ -71,9 +71,10 @@ class Selection:
     """The first few that did not fit, best first."""
     spent: Cost = field(default_factory=Cost)
     _headings: set[str] = field(default_factory=set)
+    _lines: dict[tuple[str, Tier, bool], Line] = field(default_factory=dict)
 
     def cost(self, placements: Iterable[Placement]) -> Cost:
-        lines = [self.render(self.deck[each.id], each) for each in placements]
+        lines = list(map(self._line, placements))
         headings = {line.heading for line in lines} - self._headings
         return Cost.of([*headings, *(each for line in lines for each in (line.text, *line.echoes))])
 
@@ -84,7 +85,7 @@ class Selection:
             return False
         self.spent = spent
         for each in placements:
-            line = self.render(self.deck[each.id], each)
+            line = self._line(each)
             self.placed[each.id] = each, line
             self._headings.add(line.heading)
         return True
@@ -106,6 +107,12 @@ class Selection:
 
     def forms(self, ids: Iterable[str], tier: Tier, *, short: bool) -> list[Placement]:
         return [Placement(id=each, tier=tier, short=short and self._shrinks(each, tier)) for each in ids]
+
+    def _line(self, placement: Placement) -> Line:
+        key = placement.id, placement.tier, placement.short
+        if key not in self._lines:
+            self._lines[key] = self.render(self.deck[placement.id], placement)
+        return self._lines[key]
 
     def _shrinks(self, memory_id: str, tier: Tier) -> bool:
         if not self.deck[memory_id].memory.wording.short_form:

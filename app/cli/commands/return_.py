@@ -13,8 +13,9 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, read_limited
 from muniment.app.cli.output import complain, print_json, say
 from muniment.app.packets.chat import read_return
+from muniment.models.claim import Receipt
 from muniment.models.errors import Unavailable
-from muniment.models.returns import MAX_RETURN_BYTES, ReturnReceipt
+from muniment.models.returns import MAX_RETURN_BYTES
 
 _POLL_SECONDS = 1
 
@@ -79,6 +80,6 @@ def _report(taken: Sequence[Dropped]) -> None:
             say(f"{each.file}:\n{_told(each.receipts)}")
 
 
-def _told(receipts: Sequence[ReturnReceipt]) -> str:
+def _told(receipts: Sequence[Receipt]) -> str:
     lines = [f"{each.id}: {', '.join(word.label for word in (each.state, *each.flags))}" for each in receipts]
-    return "\n".join([*lines, *receipts[0].notes]) if receipts else "Recorded. It held no new claim."
+    return "\n".join([*lines, receipts[0].note]).strip() if receipts else "Recorded. It held no new claim."

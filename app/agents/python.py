@@ -1,0 +1,125 @@
+"""The Python API: what an agent may do over MCP, as typed calls. Like MCP, it cannot disposition anything."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from datetime import date
+from pathlib import Path
+from typing import Literal, NotRequired, Self, TypedDict, Unpack
+
+from muniment.app.actions import verify as checking
+from muniment.app.actions.attend import packet_for, propose_for
+from muniment.app.actions.projects import caller_in
+from muniment.app.actions.returns import submit_return
+from muniment.app.actions.workspace import Workspace
+from muniment.app.keys.home import Home
+from muniment.models.claim import Receipt
+from muniment.models.errors import MunimentError
+from muniment.models.packet import Packet, PacketRequest, Verdict
+from muniment.models.proposal import PROPOSAL_FIELDS, draft_of
+from muniment.models.returns import Return
+
+_Level = Literal["low", "medium", "high"]
+_Ids = str | Sequence[str]
+
+
+class _Details(TypedDict, total=False):
+    kind: str
+    stakes: _Level
+    confidence: _Level
+    scope: str
+    source: str
+    evidence: str
+    tags: Sequence[str]
+    supersedes: _Ids
+    contradicts: _Ids
+    depends_on: _Ids
+    valid_from: str | date
+    valid_to: str | date
+
+
+class Claim(_Details):
+    """One claim of a return: its `content`, and any of the details that `Agent.propose` takes."""
+
+    content: str
+
+
+Edge = TypedDict("Edge", {"from": NotRequired[str], "type": str, "to": str})
+
+
+class SignedPacket(Packet):
+    envelope: bytes
+    """The DSSE envelope, for `verify` or for a file."""
+
+
+class Agent:
+    """One agent, under its grant. It may be shared between threads. Every refusal is a `MunimentError`."""
+
+    def __init__(
+        self, name: str, *, scope: str | None = None, folder: Path | str = ".", home: Path | str | None = None
+    ) -> None:
+        """Without a `scope`, it works in the project of the repository around `folder`."""
+        self._folder = Path(folder).absolute()
+        with ExitStack() as unless_ready:
+            self._workspace = unless_ready.enter_context(Workspace.open(_home(home)))
+            self._caller = caller_in(self._workspace, name, self._folder, scope)
+            unless_ready.pop_all()
+
+    def get_packet(
+        self,
+        purpose: str,
+        *,
+        scope: str | None = None,
+        budget: int | None = None,
+        format: Literal["text", "seed"] = "text",
+        parent_packet: str | None = None,
+    ) -> SignedPacket:
+        """What was decided, for a purpose. Give its `text` to the model, and check `complete`."""
+        asked = {"purpose": purpose, "scope": scope, "budget": budget, "format": format, "parent": parent_packet}
+        request = PacketRequest.parse({**asked, "recipient": self._caller.agent})
+        issued = packet_for(self._workspace, self._caller, request, repository=self._folder)
+        return SignedPacket(**dict(issued.packet), envelope=issued.envelope)
+
+    def propose(self, content: str, *, request_id: str | None = None, **details: Unpack[_Details]) -> Receipt:
+        """It reaches no agent until a person promotes it. A retry with the same `request_id` adds nothing."""
+        if unknown := details.keys() - PROPOSAL_FIELDS:
+            raise TypeError(f"propose() got an unexpected keyword argument {min(unknown)!r}")
+        return propose_for(self._workspace, self._caller, draft_of({**details, "content": content}), request_id)
+
+    def submit_return(
+        self,
+        packet_id: str,
+        *,
+        used: Sequence[str] = (),
+        claims: Sequence[Claim | str] = (),
+        edges: Sequence[Edge] = (),
+        trace: str = "",
+        request_id: str | None = None,
+    ) -> tuple[Receipt, ...]:
+        """Hand back what was used and learned. There is a receipt for each claim; all are saved, or none."""
+        given = {"used": used, "claims": claims, "edges": edges, "trace": trace, "request_id": request_id}
+        return submit_return(self._workspace, Return.parse({**given, "packet_id": packet_id}), self._caller)
+
+    def close(self) -> None:
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def verify(
+    envelope: bytes, trust_root: bytes, *, recipient: str | None = None, home: Path | str | None = None
+) -> Verdict:
+    """Check an envelope against a root from `muniment trust export`. What only its workspace can tell may be None."""
+    root = checking.read_trust_root(trust_root)
+    with ExitStack() as stack:
+        workspace = None
+        with suppress(MunimentError):
+            workspace = stack.enter_context(Workspace.open(_home(home), patience=5))
+        return checking.verify(envelope, root, recipient, workspace).verdict
+
+
+def _home(folder: Path | str | None) -> Home | None:
+    return None if folder is None else Home(Path(folder).expanduser().absolute())

@@ -1,0 +1,233 @@
+"""The packets that were served, how far each one's loop has come, and the ways to hand a return in."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+
+from muniment.app.actions import library
+from muniment.app.actions.drop_folder import Dropped, drop_folder, sweep
+from muniment.app.actions.loops import loops
+from muniment.app.actions.returns import submit_return
+from muniment.app.actions.seeds import expire_seeds
+from muniment.app.actions.verify import replay
+from muniment.app.packets.chat import read_return
+from muniment.models.claim import Intake, Receipt
+from muniment.models.errors import BadInput
+from muniment.models.packet import Replay, ReplayResult
+from muniment.models.record import Record
+from muniment.models.returns import MAX_RETURN_BYTES, Loop, Stage
+from muniment.ui.commands import Command, Menu
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Drop, Feature, Job, Mount, Page
+from muniment.ui.places import Place
+from muniment.ui.theme import Tone
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.card import Facts
+from muniment.ui.widgets.describe import FLAGS, said, standing_chip, text_of
+from muniment.ui.widgets.dialog import Dialog, inform
+from muniment.ui.widgets.fields import text_box
+from muniment.ui.widgets.layout import GUTTER, column, frame, row, scrolling, split
+from muniment.ui.widgets.notices import Banner, EmptyState, OrEmpty
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import heading
+from muniment.ui.words import ago, counted, moment, name_of, quoted, scope_name, tr
+
+_SHOWN = 300
+_STAGES = {
+    Stage.SERVED: (tr("Served"), tr("Nothing has come back."), Tone.PLAIN),
+    Stage.RETURNED: (tr("Returned"), tr("What came back is waiting for your decision."), Tone.WARNING),
+    Stage.DISPOSITIONED: (tr("Decided"), tr("No later packet has carried the result yet."), Tone.ACCENT),
+    Stage.CLOSED: (tr("Closed"), tr("It came back, was decided, and a later packet inherited the result."), Tone.GOOD),
+}
+_REPLAYS = {
+    ReplayResult.IDENTICAL: tr("Made again from the ledger, it is identical."),
+    ReplayResult.REDACTED: tr("It cannot be made again in full."),
+    ReplayResult.DIVERGED: tr("Made again from the ledger, it differs."),
+}
+
+
+class IssuedPage(Page):
+    hints = (tr("J / K move"), tr("O open what came back"), tr("V paste a return"))
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._wanted = ""
+        self._loop: Loop | None = None
+        self._paste = Command(tr("Paste a return"), partial(paste_return, desk), ("V",))
+        self._open = Command(tr("Open what came back"), self._open_proposal, ("O",), enabled=self._has_proposals)
+        self._replay = Command(tr("Replay"), self._run_replay, ("R",), enabled=lambda: self._loop is not None)
+        self.packets: Table[Loop] = Table(
+            tr("Issued packets"),
+            {
+                tr("Issued"): lambda loop: ago(loop.issued_at, desk.now()),
+                tr("To"): lambda loop: loop.recipient,
+                tr("Loop"): lambda loop: _STAGES[loop.stage][0],
+                tr("Purpose"): lambda loop: loop.purpose,
+            },
+            key=lambda loop: loop.packet_id,
+        )
+        self.memories: Table[Record] = Table(
+            tr("What it carried, and what came back"),
+            {tr("Part"): self._part, tr("Now"): lambda each: standing_chip(each).text, tr("Memory"): text_of},
+            key=lambda record: record.id,
+        )
+        self.memories.setMinimumHeight(180)
+        self.stage, self.facts = Banner(), Facts()
+        self._open_button = Button.of(self._open, "primary")
+        buttons = row(self._open_button, Button.of(self._replay), Button.of(self._paste), None)
+        parts = self.stage, self.facts, heading(tr("Memories")), self.memories
+        story = scrolling(column(*parts, margins=(GUTTER, GUTTER, GUTTER, 0), grow=self.memories))
+        detail = frame(column(story, row(buttons, margins=(GUTTER, 0, GUTTER, 14)), grow=story))
+        nothing = tr("Each packet that an agent is served is listed here, with what came back from it.")
+        self._body = OrEmpty(split(self.packets, detail, 440), EmptyState(tr("No packet yet"), nothing))
+        self.setLayout(column(self._body))
+        self.setFocusProxy(self.packets)
+        self.packets.moved.connect(self._show_current)
+        self.memories.activated.connect(
+            lambda: self.memories.current and desk.go(Place.LIBRARY, self.memories.current.id)
+        )
+
+    def refresh(self) -> None:
+        self.desk.read(partial(loops, limit=_SHOWN, scope=self.desk.scope or ""), self._show, latest=self.packets)
+
+    def reveal(self, subject: str) -> None:
+        self._wanted = subject
+        self.refresh()
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(tr("Next packet"), partial(self._move, 1), ("J",), repeats=True),
+            Command(tr("Previous packet"), partial(self._move, -1), ("K",), repeats=True),
+            self._open,
+            self._replay,
+            self._paste,
+        ]
+
+    def _show(self, found: list[Loop]) -> None:
+        self._body.set_empty(not found)
+        self.packets.display(found)
+        if wanted := [at for at, loop in enumerate(found) if loop.packet_id == self._wanted]:
+            self.packets.selectRow(wanted[0])
+        self._wanted = ""
+
+    def _move(self, step: int) -> None:
+        self.packets.selectRow(max(0, min(self.packets.currentIndex().row() + step, len(self.packets.values) - 1)))
+
+    def _show_current(self) -> None:
+        if loop := self.packets.current:
+            ids = list(dict.fromkeys((*loop.proposals, *loop.items)))
+            self.desk.read(partial(library.records, ids=ids), partial(self._show_loop, loop), latest=self.memories)
+        else:
+            self._loop = None
+
+    def _show_loop(self, loop: Loop, records: list[Record]) -> None:
+        self._loop = loop
+        self.stage.display(*_STAGES[loop.stage])
+        self.facts.display(_facts(loop, self.desk.now()))
+        self.memories.display(records)
+        self._open_button.setEnabled(self._has_proposals())
+
+    def _part(self, record: Record) -> str:
+        if self._loop and record.id in self._loop.proposals:
+            return tr("Came back")
+        return tr("Used") if self._loop and record.id in self._loop.used else tr("Served")
+
+    def _has_proposals(self) -> bool:
+        return bool(self._loop and (self._loop.awaiting or self._loop.proposals))
+
+    def _open_proposal(self) -> None:
+        if self._loop:
+            self.desk.go(Place.LIBRARY, (self._loop.awaiting or self._loop.proposals)[0])
+
+    def _run_replay(self) -> None:
+        if loop := self._loop:
+            self.desk.write(lambda workspace, _: replay(workspace, loop.packet_id), self._replayed)
+
+    def _replayed(self, result: Replay) -> None:
+        if result.causes:
+            inform(self, tr("Replay"), _REPLAYS[result.result], "\n".join(result.causes))
+        else:
+            self.desk.say(_REPLAYS[result.result])
+
+
+def _facts(loop: Loop, now: int) -> dict[str, str]:
+    found = {
+        tr("Packet"): loop.packet_id,
+        tr("Purpose"): loop.purpose,
+        tr("Applies to"): scope_name(loop.scope),
+        tr("Issued"): tr("{issued}; stale from {expires}").format(
+            issued=moment(loop.issued_at, now), expires=moment(loop.expires_at, now)
+        ),
+        tr("Parent"): loop.parent,
+        tr("Returned by"): ", ".join(dict.fromkeys(name_of(each.author) for each in loop.returns if each.author)),
+        tr("Flagged"): ", ".join(FLAGS.get(flag, (said(flag),))[0] for flag in loop.flags),
+        tr("Trace"): "\n".join(quoted(each.trace, 1_000) for each in loop.returns if each.trace),
+        tr("Inherited by"): loop.closed_by,
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+def paste_return(desk: Desk) -> None:
+    """For chat products that can reach no local server. The clipboard is offered if it looks like a return."""
+    copied = QGuiApplication.clipboard().text()
+    about = tr("Paste the reply that holds the return. What it claims lands in the inbox, as proposals.")
+    dialog = Dialog(desk.window, tr("Paste a return"), tr("Hand in"), about)
+    reply = dialog.field(tr("Reply"), text_box(copied if '"packet_id"' in copied else "", role="code"))
+    reply.setMinimumSize(480, 200)
+
+    def done(receipts: tuple[Receipt, ...]) -> None:
+        dialog.accept()
+        desk.say(_landed(receipts))
+
+    def submit() -> None:
+        returned = read_return(reply.toPlainText().encode(errors="replace"))
+        desk.write(lambda workspace, _: submit_return(workspace, returned), done, failed=dialog.refuse)
+
+    dialog.ask(submit)
+
+
+def _landed(receipts: tuple[Receipt, ...]) -> str:
+    new = sum(receipt.state is Intake.PROPOSED for receipt in receipts)
+    landed = counted("The return brought {n} new proposal.", "The return brought {n} new proposals.", new)
+    return " ".join([landed, *dict.fromkeys(receipt.note for receipt in receipts if receipt.note)])
+
+
+def _swept(desk: Desk, taken: list[Dropped]) -> None:
+    if refused := [each for each in taken if each.refused]:
+        desk.say(tr("{file} was refused. {why}").format(file=refused[0].file, why=refused[0].refused))
+    elif taken:
+        desk.say(_landed(tuple(receipt for each in taken for receipt in each.receipts)))
+
+
+def _is_return(path: Path) -> bool:
+    try:
+        return path.stat().st_size <= MAX_RETURN_BYTES and bool(read_return(path.read_bytes()))
+    except (OSError, BadInput):
+        return False
+
+
+def _take_file(desk: Desk, path: Path) -> None:
+    desk.write(
+        lambda workspace, _: submit_return(workspace, read_return(path.read_bytes())),
+        lambda receipts: desk.say(_landed(receipts)),
+    )
+
+
+def _show_drop_folder(desk: Desk) -> None:
+    desk.read(drop_folder, lambda folder: QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder))))
+
+
+FEATURE = Feature(
+    pages=[Mount(Place.PACKETS, IssuedPage, tr("Issued"))],
+    commands=lambda desk: [
+        Command(tr("Paste a return…"), partial(paste_return, desk), ("Ctrl+Shift+V",), Menu.FILE),
+        Command(tr("Show the drop folder for returns"), partial(_show_drop_folder, desk), menu=Menu.FILE),
+    ],
+    jobs=[
+        Job(tr("Dropped returns"), lambda workspace, _: sweep(workspace), every=2, done=_swept),
+        Job(tr("Expired seeds"), lambda workspace, _: expire_seeds(workspace), every=60),
+    ],
+    drops=[Drop(_is_return, _take_file)],
+)
