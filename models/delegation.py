@@ -99,6 +99,10 @@ class CoolingPolicy(Value):
     after: tuple[str, ...] = ()
     """The policies that this one replaces."""
 
+    @property
+    def cools(self) -> bool:
+        return bool(self.low or self.medium)
+
 
 class Cooled(Value):
     """Subjects: the memory, then everything cooled."""

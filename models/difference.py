@@ -44,6 +44,8 @@ class Difference(Value):
     object_id: str | None = None
     content: str = ""
     scope: str = ""
+    branch: str = ""
+    """Empty on the canonical line."""
     at: StartTime = None
     by: str | None = None
     other: str | None = None

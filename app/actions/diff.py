@@ -12,8 +12,8 @@ from muniment.app.store.view import View
 from muniment.app.store.witness import roster_at, within
 from muniment.models.difference import ChangeType, Difference
 from muniment.models.errors import BadInput
-from muniment.models.instants import FOREVER, Instant, end_of, start_of
-from muniment.models.memory import Memory
+from muniment.models.instants import Instant, end_of, start_of
+from muniment.models.memory import UNDECIDED, Memory
 from muniment.models.scopes import encloses
 
 _CANONICAL = "canonical"
@@ -65,7 +65,11 @@ def between_times(workspace: Workspace, start: Instant, end: Instant | None = No
         before, after = reading(start), reading(end)
     readings = Reading(before.get, start), Reading(after.get, end)
     found = [each for memory_id in after for each in changes(memory_id, *readings)]
-    return sorted(found, key=lambda each: FOREVER if each.at is None else each.at)
+    # A link or an undo leaves no time in the state, so the memory's latest event dates it.
+    window = sorted((event for event in events if start < event.at <= end), key=lambda event: event.order)
+    latest = {memory_id: event.at for event in window for memory_id in memories_named(event)}
+    dated = [each.but(at=latest.get(each.id or "")) if each.at is None else each for each in found]
+    return sorted(dated, key=lambda each: end if each.at is None else each.at)
 
 
 def between_branches(workspace: Workspace, one: str | None, other: str | None) -> list[Difference]:
@@ -77,16 +81,17 @@ def between_branches(workspace: Workspace, one: str | None, other: str | None) -
                 difference(ChangeType.SUPERSEDED, old, other=they_hide[old.id], why=f"Replaced on {other}.")
                 for old in view.memories(each for each in they_hide if each not in we_hide)
             ),
-            *(
-                difference(ChangeType.ADDED, each, at=each.promoted_at, why=f"Only on {other}.")
-                for each in theirs
-                if each not in ours
-            ),
+            *(difference(ChangeType.ADDED, each, at=each.promoted_at) for each in theirs if each not in ours),
             *(
                 difference(ChangeType.RESTORED, old, other=we_hide[old.id], why=f"Replaced only on {one}.")
                 for old in view.memories(each for each in we_hide if each not in they_hide)
             ),
-            *(difference(ChangeType.REMOVED, each, why=f"Only on {one}.") for each in ours if each not in theirs),
+            *(difference(ChangeType.REMOVED, each) for each in ours if each not in theirs),
+            *(
+                difference(ChangeType.PROPOSED, each, at=each.recorded_at)
+                for each in (memories_on(view, other) if other and other != one else ())
+                if each.standing in UNDECIDED
+            ),
         ]
 
 

@@ -186,14 +186,15 @@ def _listed(memory: Memory, listing: Listing, as_of: Instant, valid_at: Instant)
 
 def _what(event: Event) -> str:
     facts = event.header.facts
+    relation = str(facts.get("relation")).replace("_", " ")
     match event.type:
         case EventType.MEMORY_DECIDED:
             notes = [name.replace("_", " ") for name in ("must_keep", "ruled_out") if facts.get(name)]
             return ", ".join([str(facts.get("disposition")), *notes])
         case EventType.LINK_PROPOSED:
-            return f"propose link: {facts.get('relation')}"
+            return f"propose link: {relation}"
         case EventType.LINK_DECIDED:
-            return f"{'confirm' if facts.get('confirmed') else 'reject'} link: {facts.get('relation')}"
+            return f"{'confirm' if facts.get('confirmed') else 'reject'} link: {relation}"
         case EventType.EVENT_WITHDRAWN:
             return f"undo {str(facts.get('event'))[:12]}"
         case EventType.RULE_SET:

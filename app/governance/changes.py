@@ -21,9 +21,10 @@ class Reading(NamedTuple):
 
 
 def difference(kind: ChangeType, memory: Memory, **details: object) -> Difference:
-    claim = memory.claim
-    content, scope = (claim.content, claim.scope) if claim else ("", "")
-    return Difference(type=kind, id=memory.id, object_id=object_id(memory), content=content, scope=scope).but(**details)
+    found = Difference(type=kind, id=memory.id, object_id=object_id(memory)).but(**details)
+    if (claim := memory.claim) is None:
+        return found
+    return found.but(content=claim.content, scope=claim.scope, branch=claim.branch if memory.facts.branch else "")
 
 
 def changes(memory_id: str, before: Reading, after: Reading) -> Iterator[Difference]:

@@ -59,7 +59,7 @@ def _sign(policy: CoolingPolicy, reason: str, passphrase_file: Path | None, as_j
 def _report(policy: CoolingPolicy, turnover: Turnover, as_json: bool) -> None:
     if as_json:
         print_json({"low": policy.low, "medium": policy.medium, **turnover._asdict()})
-    elif policy.low or policy.medium:
+    elif policy.cools:
         say(f"{_described(policy)} Cooled {len(turnover.cooled):,}, warmed {len(turnover.warmed):,}.")
     else:
         say(_described(policy))

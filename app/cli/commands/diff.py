@@ -29,6 +29,10 @@ def command(
 
 
 def _row(change: Difference) -> tuple[str, ...]:
-    notes = (change.other and change.other not in change.why and f"see {change.other}", change.why)
+    notes = (
+        change.branch and f"on branch {change.branch}",
+        change.other and change.other not in change.why and f"see {change.other}",
+        change.why,
+    )
     text = "\n".join(filter(None, [change.content, *(f"> {note}" for note in notes if note)]))
     return "-" if change.at is None else local(change.at), change.type.label, change.id or "-", text

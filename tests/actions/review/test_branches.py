@@ -31,7 +31,11 @@ def test_a_branch_is_listed_and_compared_and_stays_out_of_canonical_packets(benc
     assert (carried(bench), carried(bench, branch="spike")) == ({"The API is REST"}, {"The API is GraphQL"})
     assert bench.in_force(branch="spike") == {"The API is GraphQL"}
     changes = [(each.type, each.content) for each in compare(bench.workspace, "canonical", "branch:Spike")]
-    assert changes == [("superseded", "The API is REST"), ("added", "The API is GraphQL")]
+    assert changes == [
+        ("superseded", "The API is REST"),
+        ("added", "The API is GraphQL"),
+        ("proposed", "Resolvers batch their queries"),
+    ]
 
 
 def test_abandoning_takes_it_out_of_its_own_packets_and_can_be_undone(bench, spike):

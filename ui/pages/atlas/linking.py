@@ -1,0 +1,56 @@
+"""Linking one memory to another: choosing the other, then what the link says."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from muniment.app.actions.links import LinkRequest, ShownLink, propose_link
+from muniment.app.actions.review.links import confirm_link
+from muniment.app.actions.review.sitting import Outcome
+from muniment.app.governance.gate import Proposer
+from muniment.models.record import Record
+from muniment.models.vocabulary import Relation
+from muniment.ui.desk import Desk
+from muniment.ui.memory.picker import pick_memory
+from muniment.ui.widgets.describe import said, text_of
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.fields import Choice, titled
+from muniment.ui.widgets.text import Prose
+from muniment.ui.words import quoted, tr
+
+# Only a reviewer's signature can put a person's name to anything, and a proposal has none.
+_THE_WINDOW = Proposer("system:window")
+
+
+def ask_for_link(desk: Desk, source: Record) -> None:
+    pick_memory(
+        desk, tr("Link {text} to…").format(text=quoted(text_of(source))), source.id, partial(_Link, desk, source)
+    )
+
+
+class _Link(Dialog):
+    def __init__(self, desk: Desk, source: Record, target: Record) -> None:
+        super().__init__(desk.window, tr("How are they linked?"), tr("Link"))
+        self._desk, self._ends = desk, (source.id, target.id)
+        self.field(tr("This"), Prose(quoted(text_of(source), 200)))
+        self.relation = self.field(tr("Relation"), Choice(titled(Relation), Relation.DEPENDS_ON))
+        self.field(tr("That"), Prose(quoted(text_of(target), 200)))
+        self.only_propose = self.field("", QCheckBox(tr("Only propose it, for review later")))
+        self.ask(self._link)
+
+    def _link(self) -> None:
+        link = LinkRequest(source=self._ends[0], relation=self.relation.value, target=self._ends[1])
+        if self.only_propose.isChecked():
+            self._desk.write(
+                lambda workspace, _: propose_link(workspace, link, _THE_WINDOW), self._proposed, failed=self.refuse
+            )
+        else:
+            self._desk.decide(lambda reviewer, _: confirm_link(reviewer, link), self._confirmed, failed=self.refuse)
+
+    def _proposed(self, link: ShownLink) -> None:
+        self.accept()
+        self._desk.say(tr("The link is {state}.").format(state=said(link.state).lower()))
+
+    def _confirmed(self, outcome: Outcome) -> None:
+        self.accept()
+        self._desk.report(outcome, tr("Confirmed the link"))

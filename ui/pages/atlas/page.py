@@ -1,0 +1,143 @@
+"""From the whole map, down through its clusters, to one memory's graph, and back."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QStackedWidget
+
+from muniment.app.actions.atlas.clusters import Region, regions
+from muniment.app.actions.atlas.survey import Point, survey
+from muniment.app.actions.workspace import Workspace
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.pages.atlas.surroundings import Surroundings
+from muniment.ui.pages.atlas.treemap import CONFLICT, OPEN, Treemap, region_name, topic_name
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.layout import GUTTER, column, frame, row
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import Elided, label
+from muniment.ui.words import counted, tr
+
+_READABLE = 30
+"""A cluster of more than this opens as a map of its own."""
+
+
+class _Zoom(NamedTuple):
+    title: str
+    ids: frozenset[str]
+    tile: int
+    """Where the person was on the map above."""
+
+
+class AtlasPage(Page):
+    hints = (tr("Arrows move"), tr("Enter opens"), tr("Backspace goes back"))
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._scope = desk.scope
+        self._points: list[Point] = []
+        self._zooms: list[_Zoom] = []
+        self._trail: list[str] = []
+        """The memories whose graphs were opened, one from another."""
+        self.back = Command(tr("Back"), self._back, ("Backspace", "Esc"), enabled=self._can_go_back)
+        self.back_button, self.place = Button(tr("← Back"), self.back, "link"), Elided(role="strong")
+        legend = tr("Area: stakes and use · Blue: high stakes · {conflict} conflict · {open} open loop")
+        self.legend = label(legend.format(conflict=CONFLICT, open=OPEN), "small")
+        self.map, self.surroundings = Treemap(), Surroundings(desk)
+        self.members = Table[Point](
+            tr("Memories in the cluster"), {tr("In this cluster"): _line}, lambda point: point.id
+        )
+        self.members.setFixedWidth(340)
+        self.views = QStackedWidget()
+        self.views.addWidget(frame(row(self.map, self.members, spacing=12, grow=self.map)))
+        self.views.addWidget(self.surroundings)
+        top = row(self.back_button, self.place, self.legend, grow=self.place)
+        empty = EmptyState(tr("Nothing to map yet"), tr("What you promote appears here, by scope and topic."))
+        self.content = OrEmpty(frame(column(top, self.views, margins=(GUTTER, 14, GUTTER, 14), grow=self.views)), empty)
+        self.setLayout(column(self.content))
+        self.setFocusProxy(self.map)
+        self.map.moved.connect(lambda: self.members.display(self.map.current[1].points if self.map.current else []))
+        self.map.activated.connect(self._open_cluster)
+        self.members.activated.connect(lambda: self.members.current and self.reveal(self.members.current.id))
+        graph = self.surroundings.graph
+        graph.activated.connect(lambda: graph.current and self.reveal(graph.current[0].id))
+
+    def commands(self) -> Sequence[Command]:
+        return self.back, *self.surroundings.commands
+
+    def refresh(self) -> None:
+        if self._scope != self.desk.scope:
+            self._scope, self._zooms, self._trail = self.desk.scope, [], []
+        if self._trail:
+            self.surroundings.centre_on(self._trail[-1])
+        else:
+            self.desk.read(partial(_survey, self._scope, self._zooms[-1:]), self._surveyed, latest=self)
+        self._turn()
+
+    def reveal(self, subject: str) -> None:
+        """Show a memory's graph."""
+        if self._trail[-1:] != [subject]:
+            self._trail.append(subject)
+        self.refresh()
+        self.surroundings.setFocus()
+
+    def _surveyed(self, found: tuple[list[Point], list[Region]]) -> None:
+        self._points = found[0]
+        self.map.display(found[1], self.map.index)
+        self._turn(empty=not self._points)
+
+    def _turn(self, *, empty: bool = False) -> None:
+        whole = counted("{n} memory in force", "{n} memories in force", len(self._points))
+        path = [whole, *(zoom.title for zoom in self._zooms)]
+        self.place.setText(tr("Links and lineage") if self._trail else "  ›  ".join(path))
+        self.legend.setVisible(not self._trail)
+        self.back_button.setVisible(bool(self._trail or self._zooms))
+        self.views.setCurrentIndex(int(bool(self._trail)))
+        self.setFocusProxy(self.surroundings if self._trail else self.map)
+        self.content.set_empty(empty and not self._trail)
+
+    def _open_cluster(self) -> None:
+        if self.map.current is None:
+            return
+        region, cluster = self.map.current
+        if len(cluster.points) <= _READABLE or len(self.map.tiles) == 1:
+            self.members.setFocus()
+            return
+        title = topic_name(region, cluster) if self._zooms else f"{region_name(region)}: {topic_name(region, cluster)}"
+        self._zooms.append(_Zoom(title, frozenset(point.id for point in cluster.points), self.map.index))
+        self._redraw(0)
+
+    def _can_go_back(self) -> bool:
+        return bool(self._trail or self._zooms or self.members.hasFocus())
+
+    def _back(self) -> None:
+        if self._trail:
+            self._trail.pop()
+            self.refresh()
+            (self.surroundings if self._trail else self.members).setFocus()
+        elif self.members.hasFocus():
+            self.map.setFocus()
+        else:
+            self._redraw(self._zooms.pop().tile)
+
+    def _redraw(self, tile: int) -> None:
+        work = partial(_mapped, self._points, self._zooms[-1:])
+        self.desk.read(lambda _: work(), lambda found: self.map.display(found, tile), latest=self.map)
+        self._turn()
+
+
+def _survey(scope: str | None, zooms: list[_Zoom], workspace: Workspace) -> tuple[list[Point], list[Region]]:
+    points = survey(workspace, scope)
+    return points, _mapped(points, zooms)
+
+
+def _mapped(points: list[Point], zooms: list[_Zoom]) -> list[Region]:
+    return regions([point for point in points if all(point.id in zoom.ids for zoom in zooms)])
+
+
+def _line(point: Point) -> str:
+    marks = {CONFLICT: point.conflicted, OPEN: point.open, tr("(cooled)"): point.cooled}
+    return " ".join([*(mark for mark, applies in marks.items() if applies), point.content])

@@ -1,0 +1,138 @@
+"""Scopes as regions and topics as tiles, each with an area that follows its weight."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
+
+from muniment.app.actions.atlas.clusters import Cluster, Region
+from muniment.models.vocabulary import Level
+from muniment.ui.pages.atlas.board import Board, Tile
+from muniment.ui.theme import Tone, colours, font
+from muniment.ui.widgets.chips import Chip, paint_chips
+from muniment.ui.words import counted, scope_name, tr
+
+CONFLICT, OPEN = "▲", "○"
+
+_HEADING = 24
+_LEAST_SHARE = 0.035
+"""Nothing is drawn smaller than this share of what holds it, so that it can be read and reached."""
+
+
+def squarified(weights: Sequence[float], within: QRectF) -> Iterator[QRectF]:
+    """Bruls, Huizing and van Wijk's layout: fill strips along the shorter side while that makes tiles squarer."""
+    floor = _LEAST_SHARE * sum(weights)
+    left, room = [max(weight, floor) for weight in weights], QRectF(within)
+    while left:
+        wide = room.width() >= room.height()
+        side, depth = (room.height(), room.width()) if wide else (room.width(), room.height())
+        count = min(range(1, len(left) + 1), key=lambda n: _elongation(left[:n], side, depth / sum(left)))
+        strip, thickness, offset = left[:count], depth * sum(left[:count]) / sum(left), 0.0
+        for weight in strip:
+            length = side * weight / sum(strip)
+            if wide:
+                yield QRectF(room.left(), room.top() + offset, thickness, length)
+            else:
+                yield QRectF(room.left() + offset, room.top(), length, thickness)
+            offset += length
+        room.adjust(thickness * wide, thickness * (not wide), 0, 0)
+        left = left[count:]
+
+
+def _elongation(strip: Sequence[float], side: float, depth_per_weight: float) -> float:
+    thickness = max(sum(strip) * depth_per_weight, 1e-9)
+    return max(abs(math.log(max(side * weight / sum(strip), 1e-9) / thickness)) for weight in strip)
+
+
+def region_name(region: Region) -> str:
+    return tr("other scopes") if region.scope is None else scope_name(region.scope)
+
+
+def topic_name(region: Region, cluster: Cluster) -> str:
+    return cluster.topic or (tr("the rest") if len(region.clusters) > 1 else tr("all"))
+
+
+class Treemap(Board[tuple[Region, Cluster]]):
+    def __init__(self) -> None:
+        super().__init__(tr("Map of memory"))
+        self._regions: Sequence[Region] = ()
+        self._frames: list[QRectF] = []
+        self.setMinimumSize(320, 220)
+
+    def display(self, regions: Sequence[Region], index: int) -> None:
+        self._regions = regions
+        self._lay_out()
+        self.select(index if index < len(self.tiles) else 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font(12, QFont.Weight.DemiBold))
+            painter.setPen(QColor(colours().muted))
+            for region, box in zip(self._regions, self._frames, strict=True):
+                _write(painter, region_name(region), QRectF(box.left() + 4, box.top(), box.width() - 8, _HEADING))
+            for tile in self.tiles:
+                _paint_tile(painter, tile.box, *tile.value)
+            self.paint_selection(painter)
+
+    def _lay_out(self) -> None:
+        frames = squarified([region.weight for region in self._regions], QRectF(self.rect()))
+        self._frames = [box.adjusted(3, 0, -3, -2) for box in frames]
+        self.tiles = [
+            Tile(box.adjusted(1.5, 1.5, -1.5, -1.5), (region, cluster), _spoken(region, cluster))
+            for region, frame in zip(self._regions, self._frames, strict=True)
+            for cluster, box in zip(
+                region.clusters,
+                squarified([each.weight for each in region.clusters], frame.adjusted(0, _HEADING, 0, 0)),
+                strict=True,
+            )
+        ]
+
+
+def _marks(cluster: Cluster) -> tuple[int, int]:
+    return sum(point.conflicted for point in cluster.points), sum(point.open for point in cluster.points)
+
+
+def _spoken(region: Region, cluster: Cluster) -> str:
+    conflicts, loops = _marks(cluster)
+    parts = (
+        f"{topic_name(region, cluster)} ({region_name(region)})",
+        counted("{n} memory", "{n} memories", len(cluster.points)),
+        counted("{n} in conflict", "{n} in conflict", conflicts) if conflicts else "",
+        counted("{n} open", "{n} open", loops) if loops else "",
+    )
+    return ", ".join(filter(None, parts))
+
+
+def _paint_tile(painter: QPainter, box: QRectF, region: Region, cluster: Cluster) -> None:
+    theme = colours()
+    high = sum(point.weight for point in cluster.points if point.stakes is Level.HIGH) / cluster.weight
+    tint = QColor(theme.primary)
+    tint.setAlphaF(0.3 * high)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for brush in (theme.wash(Tone.PLAIN), tint):
+        painter.setBrush(brush)
+        painter.drawRoundedRect(box, 6, 6)
+    inner = box.adjusted(7, 4, -5, -3)
+    painter.setFont(font(13, QFont.Weight.DemiBold if cluster.topic else QFont.Weight.Normal))
+    painter.setPen(QColor(theme.text))
+    _write(painter, topic_name(region, cluster), QRectF(inner.left(), inner.top(), inner.width(), 20))
+    conflicts, loops = _marks(cluster)
+    chips = [Chip(f"{CONFLICT} {conflicts:,}", Tone.DANGER)] if conflicts else []
+    chips += [Chip(f"{OPEN} {loops:,}", Tone.WARNING)] if loops else []
+    # Where there is room for only one more line, the marks take it.
+    counts = inner.height() >= (62 if chips else 36)
+    if counts:
+        painter.setFont(font(12))
+        painter.setPen(theme.ink(Tone.PLAIN))
+        _write(painter, f"{len(cluster.points):,}", QRectF(inner.left(), inner.top() + 19, inner.width(), 17))
+    paint_chips(painter, chips, inner.adjusted(0, 39 if counts else 21, 0, 2).toRect())
+
+
+def _write(painter: QPainter, text: str, box: QRectF) -> None:
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)

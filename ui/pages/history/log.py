@@ -1,0 +1,95 @@
+"""The signed events, newest first, and undoing an earlier decision."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from muniment.app.actions.library import LogEntry, log, records
+from muniment.app.actions.review.undo import undo
+from muniment.app.actions.workspace import Workspace
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.places import Place
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.describe import text_of
+from muniment.ui.widgets.dialog import confirm
+from muniment.ui.widgets.layout import GUTTER, column, row
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import Elided
+from muniment.ui.words import moment, name_of, tr
+
+_PAGE = 500
+
+
+class _Line(NamedTuple):
+    entry: LogEntry
+    about: str
+
+
+class LogPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._limit = _PAGE
+        self.undo = Command(tr("Undo this decision…"), self._undo, ("U",), enabled=lambda: bool(self._decision()))
+        self.more = Command(tr("Show earlier"), self._show_earlier, ("E",), enabled=self._has_earlier)
+        self.buttons = {each: Button.of(each) for each in (self.more, self.undo)}
+        self.signed = Elided(role="muted")
+        self.lines = Table[_Line](
+            tr("Signed events"),
+            {
+                tr("When"): lambda line: moment(line.entry.at, desk.now()),
+                tr("By"): lambda line: name_of(line.entry.by),
+                tr("What"): lambda line: line.entry.what.capitalize(),
+                tr("Memory"): lambda line: "  —  ".join(filter(None, [line.about, line.entry.reason])),
+            },
+            lambda line: line.entry.id,
+        )
+        top = row(self.signed, *self.buttons.values(), grow=self.signed)
+        self.setLayout(column(top, self.lines, margins=GUTTER, grow=self.lines))
+        self.setFocusProxy(self.lines)
+        self.lines.moved.connect(self._moved)
+        self.lines.activated.connect(self._open)
+
+    def commands(self) -> Sequence[Command]:
+        return self.undo, self.more
+
+    def refresh(self) -> None:
+        self.desk.read(partial(_lines, self._limit), self.lines.display, latest=self)
+
+    def _moved(self) -> None:
+        line = self.lines.current
+        self.signed.setText(tr("Event {id}").format(id=line.entry.id[:12]) if line else "")
+        for command, button in self.buttons.items():
+            button.setEnabled(command.enabled())
+
+    def _decision(self) -> str | None:
+        return self.lines.current.entry.decision if self.lines.current else None
+
+    def _has_earlier(self) -> bool:
+        return len(self.lines.values) >= self._limit
+
+    def _show_earlier(self) -> None:
+        self._limit *= 4
+        self.refresh()
+
+    def _open(self) -> None:
+        if (line := self.lines.current) and line.entry.memories:
+            self.desk.go(Place.LIBRARY, line.entry.memories[0])
+
+    def _undo(self) -> None:
+        decision = self._decision()
+        work = partial(
+            self.desk.decide,
+            lambda reviewer, progress: undo(reviewer, decision, progress=progress),
+            lambda outcome: self.desk.say(tr("Undone.") if outcome.changed else tr("It was already undone.")),
+        )
+        text = tr("Everything that was decided or imported together with it is withdrawn too. The log keeps both.")
+        confirm(self, tr("Undo this decision?"), text, tr("Undo"), work)
+
+
+def _lines(limit: int, workspace: Workspace) -> list[_Line]:
+    entries = log(workspace, limit, receipts=False)[::-1]
+    named = records(workspace, list({memory_id for entry in entries for memory_id in entry.memories}))
+    texts = {record.id: text_of(record) for record in named}
+    return [_Line(entry, "  →  ".join(texts.get(each, each) for each in entry.memories)) for entry in entries]

@@ -1,0 +1,95 @@
+"""Writing a rule, with its trial against past decisions shown as it is typed."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QGridLayout
+
+from muniment.app.actions.review.rules import write_rule
+from muniment.app.actions.rules import trial
+from muniment.models.delegation import MAX_QUOTA, Rule, RuleDraft, Trial
+from muniment.models.errors import BadInput
+from muniment.models.instants import DAY
+from muniment.models.vocabulary import Kind, Level
+from muniment.ui.desk import Desk
+from muniment.ui.pages.rules import words
+from muniment.ui.places import Place
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.fields import Choice, line, number, titled
+from muniment.ui.widgets.layout import frame, row
+from muniment.ui.widgets.notices import Banner
+from muniment.ui.words import counted, tr
+
+_PAUSE = 250
+_COLUMNS = 4
+
+
+class RuleForm(Dialog):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk.window, tr("New rule"), tr("Save in shadow mode"))
+        self._desk = desk
+        self.setMinimumWidth(620)
+        usual = RuleDraft.model_construct()
+        others = {each: counted("{n} other agent", "{n} other agents", each) for each in (1, 2, 3)}
+        self.agent = self.field(tr("Proposed by"), line(tr("An agent's name, such as codex")))
+        self.witnesses = self.field(tr("Also said by"), Choice({0: tr("Nobody else need say it"), **others}))
+        self.scope = self.field(tr("Applies to"), line(tr("Everywhere"), desk.scope or ""))
+        self.stakes = self.field(tr("Stakes up to"), Choice(titled([Level.LOW, Level.MEDIUM])))
+        self.kinds = {kind: QCheckBox(title) for kind, title in titled(Kind).items() if kind is not Kind.CAUTION}
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        for place, (kind, box) in enumerate(self.kinds.items()):
+            box.setChecked(kind in usual.kinds)
+            grid.addWidget(box, *divmod(place, _COLUMNS))
+        self.field(tr("Kinds"), frame(grid))
+        self.quota, self.days = number(usual.quota, 1, MAX_QUOTA, tr(" proposals")), number(30, 1, 365, tr(" days"))
+        self.quota.setAccessibleName(tr("Quota"))
+        self.days.setAccessibleName(tr("Duration"))
+        self.field(tr("At most"), frame(row(self.quota, self.days)))
+        self.name = self.field(tr("Name"), line(tr("Optional")))
+        self.verdict = Banner()
+        self.verdict.setMinimumHeight(80)
+        self.body.addWidget(self.verdict)
+
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._pause.timeout.connect(self.try_out)
+        edits = [self.agent.textChanged, self.scope.textChanged, self.quota.valueChanged]
+        choices = [self.witnesses.currentIndexChanged, self.stakes.currentIndexChanged]
+        for changed in (*edits, *choices, *(box.toggled for box in self.kinds.values())):
+            changed.connect(lambda: self._pause.start())
+        self.try_out()
+        self.ask(self._save)
+
+    def try_out(self) -> None:
+        try:
+            draft = self._draft()
+        except BadInput:
+            advice = tr("Name an agent, or ask that others say it too, to see what the rule would have done.")
+            self.verdict.display(tr("Trial"), advice)
+        else:
+            self._desk.read(lambda workspace: trial(workspace, draft), self._show_trial, latest=RuleForm)
+
+    def _draft(self) -> RuleDraft:
+        return RuleDraft.parse(
+            {
+                "name": self.name.text(),
+                "agent": self.agent.text(),
+                "witnesses": self.witnesses.value,
+                "scope": self.scope.text(),
+                "kinds": [kind for kind, box in self.kinds.items() if box.isChecked()],
+                "stakes": self.stakes.value,
+                "quota": self.quota.value(),
+                "until": self._desk.now() + self.days.value() * DAY,
+            }
+        )
+
+    def _show_trial(self, tried: Trial) -> None:
+        title, text, tone = words.verdict(tried)
+        self.verdict.display(title, f"{text} {words.backlog(tried)}", tone)
+
+    def _save(self) -> None:
+        draft = self._draft()
+        self._desk.decide(lambda reviewer, _: write_rule(reviewer, draft), self._saved, failed=self.refuse)
+
+    def _saved(self, rule: Rule) -> None:
+        self.accept()
+        self._desk.say(tr("Saved in shadow mode. It promotes nothing until you turn it on."))
+        self._desk.go(Place.RULES, rule.id)
