@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import orjson
 
+from muniment.models.errors import Damaged
 from muniment.models.value import Value
 
 # Letters cost fewer tokens than digits, and these cannot be mistaken for one.
@@ -14,7 +15,10 @@ _LETTERS = "abcdefghijkmnpqrstuvwxyz"
 
 def canonical(value: object) -> bytes:
     """RFC 8785 bytes, for values with ASCII keys and no floats, which is all that we sign."""
-    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
+    except orjson.JSONEncodeError:
+        raise Damaged("It holds a number too large, or text too broken, to be signed.", "Ask for it again.") from None
 
 
 def sparse(value: Value) -> dict[str, object]:
