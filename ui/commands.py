@@ -1,11 +1,12 @@
 """A thing that a person can do, declared once. Its keys, menu entry, palette entry and help all come from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
 
 
 class Menu(Enum):
@@ -42,3 +43,23 @@ class Command:
         action.setAutoRepeat(self.repeats)
         action.triggered.connect(lambda: self())
         return action
+
+
+class CommandMenu(QMenu):
+    """Entries are greyed only while it is open. A key always asks its command afresh."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self._commands: dict[QAction, Command] = {}
+        self.aboutToShow.connect(lambda: self._grey(True))
+        self.aboutToHide.connect(lambda: self._grey(False))
+
+    def fill(self, commands: Sequence[Command]) -> None:
+        self.clear()
+        self._commands = {command.action(self): command for command in commands}
+        self.addActions(list(self._commands))
+        self.menuAction().setVisible(bool(commands))
+
+    def _grey(self, is_open: bool) -> None:
+        for action, command in self._commands.items():
+            action.setEnabled(not is_open or command.enabled())

@@ -1,6 +1,5 @@
 """All that a page may ask of the window: work done off the GUI thread, a word to the person, and a way elsewhere."""
 
-import sys
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeAlias, TypeVar
@@ -21,6 +20,7 @@ from muniment.ui.places import Place
 from muniment.ui.preferences import Preferences
 from muniment.ui.queues import Queues
 from muniment.ui.runner import Cancelled, Runner, Task
+from muniment.ui.shell.crash import report_bug
 from muniment.ui.widgets.dialog import inform, show_failure
 from muniment.ui.words import counted, tr
 
@@ -55,7 +55,7 @@ class Desk(QObject):
         self._decisions: list[tuple[str, str]] = []
         self._heads: Heads | None = None
         self._poller = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poller.timeout.connect(lambda: self.reads.tasks or self.writes.tasks or self.poll())
+        self._poller.timeout.connect(self._poll_if_idle)
         self._poller.start()
         self.changed.connect(self.queues.reload)
         self.queues.failed.connect(self.fail)
@@ -130,7 +130,7 @@ class Desk(QObject):
         elif isinstance(error, MunimentError | OSError):
             show_failure(self.window, error)
         else:
-            sys.excepthook(type(error), error, error.__traceback__)
+            report_bug(error)
 
     def go(self, place: Place, subject: str = "") -> None:
         """The page there is asked to `reveal` the subject. The library reveals any memory's id."""
@@ -156,6 +156,10 @@ class Desk(QObject):
         for runner in self.runners:
             runner.stop()
         self.lock.lock()
+
+    def _poll_if_idle(self) -> None:
+        if not self.reads.tasks and not self.writes.tasks:
+            self.poll()
 
     def _write(self, work: Callable[[Progress], T], done: Callable[[T], object] | None, failed: Failed) -> None:
         self.writes.start(Task(work, done, failed or self.fail))

@@ -22,6 +22,7 @@ class Lock(QObject):
 
     def __init__(self, window: QWidget, workspace: Workspace, runner: Runner, preferences: Preferences) -> None:
         super().__init__(window)
+        self.hint = tr("Your key signs every decision.")
         self._window = window
         self._workspace = workspace
         self._runner = runner
@@ -55,7 +56,7 @@ class Lock(QObject):
         if self._reviewer:
             then(self._reviewer)
             return
-        dialog = Dialog(self._window, tr("Unlock to decide"), tr("Unlock"), tr("Your key signs every decision."))
+        dialog = Dialog(self._window, tr("Unlock to decide"), tr("Unlock"), self.hint)
         typed = dialog.field(tr("Passphrase"), secret(tr("Or your recovery code")))
 
         def unlocked(reviewer: Reviewer) -> None:

@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from muniment.app.actions.inbox import inbox_rows
 from muniment.app.actions.library import scopes
 from muniment.app.actions.workspace import Workspace
 from muniment.models.inbox import InboxRow
 from muniment.models.vocabulary import Queue
+from muniment.ui.places import Place
 from muniment.ui.runner import Runner, Task
+
+QUEUES = {Place.NEEDS_YOU: Queue.NEEDS_YOU, Place.ROUTINE: Queue.ROUTINE, Place.SNOOZED: Queue.SNOOZED}
 
 
 class Queues(QObject):
@@ -31,10 +34,18 @@ class Queues(QObject):
         """Which of them `rows` came from."""
         self._workspace = workspace
         self._stale = False
+        clock = QTimer(self, interval=60_000)  # Snoozes end and checks fall due with no event.
+        clock.timeout.connect(self.reload)
+        clock.start()
 
     @property
     def needs_you(self) -> int:
         return sum(self.projects.values())
+
+    def place_of(self, memory_id: str) -> Place | None:
+        """Where it waits, if it does."""
+        queue = next((row.queue for row in self.rows or () if row.id == memory_id), None)
+        return next((place for place, listed in QUEUES.items() if listed is queue), None)
 
     def reload(self) -> None:
         self._stale = bool(self.runner.tasks)

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenuBar
 
-from muniment.ui.commands import Command, Menu
+from muniment.ui.commands import Command, CommandMenu, Menu
 from muniment.ui.words import tr
 
 _TITLES = {
@@ -15,26 +14,6 @@ _TITLES = {
     Menu.TOOLS: tr("&Tools"),
     Menu.HELP: tr("&Help"),
 }
-
-
-class CommandMenu(QMenu):
-    """Entries are greyed only while it is open. A key always asks its command afresh."""
-
-    def __init__(self, title: str, parent: QMenuBar | None = None) -> None:
-        super().__init__(title, parent)
-        self._commands: dict[QAction, Command] = {}
-        self.aboutToShow.connect(lambda: self._grey(True))
-        self.aboutToHide.connect(lambda: self._grey(False))
-
-    def fill(self, commands: Sequence[Command]) -> None:
-        self.clear()
-        self._commands = {command.action(self): command for command in commands}
-        self.addActions(list(self._commands))
-        self.menuAction().setVisible(bool(commands))
-
-    def _grey(self, is_open: bool) -> None:
-        for action, command in self._commands.items():
-            action.setEnabled(not is_open or command.enabled())
 
 
 def build_menus(bar: QMenuBar, commands: Sequence[Command]) -> CommandMenu:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView
 
 from muniment.app.actions.search import search
@@ -20,7 +20,6 @@ from muniment.ui.widgets.table import Table
 from muniment.ui.words import tr
 
 _MEMORIES_SHOWN = 12
-_MOVING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class Palette(QDialog):
@@ -32,19 +31,13 @@ class Palette(QDialog):
         self._commands = [command for command in commands if command.enabled()]
         self.query = line(self.windowTitle())
         self.results = _two_columns(tr("Results"))
-        self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.results.steer_from(self.query)
         self.setLayout(column(self.query, self.results, spacing=8, margins=12))
         self.resize(640, 440)
         self.query.textChanged.connect(self._look)
         self.query.returnPressed.connect(self._run)
         self.results.clicked.connect(self._run)
         self._look()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _MOVING_KEYS:
-            self.results.keyPressEvent(QKeyEvent(event.type(), event.key(), event.modifiers()))
-        else:
-            super().keyPressEvent(event)
 
     def _look(self) -> None:
         text = self.query.text()

@@ -59,7 +59,9 @@ class Sidebar(QFrame):
         queues, chosen = self._desk.queues, self._desk.scope
         if item := self._items.get(Place.NEEDS_YOU):
             _set_count(item, queues.needs_you)
-        counts: dict[str | None, int] = {None: 0, **queues.projects, chosen: queues.projects.get(chosen or "", 0)}
+        counts: dict[str | None, int] = {
+            scope: queues.projects.get(scope or "", 0) for scope in (None, *queues.projects, chosen)
+        }
         self.projects.blockSignals(True)
         if list(counts) != [self.projects.item(at).data(_VALUE) for at in range(self.projects.count())]:
             self.projects.clear()

@@ -1,24 +1,49 @@
-"""The one top-level window. It paints before anything is read, and then shows the first run or the workspace."""
+"""The top-level window. It imports little and reads nothing, so that it is painted at once."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
 
-from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
-from muniment.ui.desk import Desk
-from muniment.ui.feature import Feature
-from muniment.ui.preferences import Preferences
-from muniment.ui.shell.workbench import Workbench
+from muniment.ui.preferences import GEOMETRY, Preferences
+from muniment.ui.widgets.text import label
+from muniment.ui.words import tr
+
+if TYPE_CHECKING:
+    from muniment.app.actions.workspace import Workspace
+    from muniment.ui.feature import Feature
+    from muniment.ui.shell.workbench import Workbench
 
 
 class Window(QMainWindow):
+    first_painted = Signal()
+    closed = Signal()
+
     def __init__(self, home: Home) -> None:
         super().__init__()
+        self.home = home
         self.preferences = Preferences(home)
-        self.resize(1280, 720)
+        self.workbench: Workbench | None = None
+        self._painted = False
+        self.setWindowTitle("Muniment")
+        self.setMinimumSize(960, 600)
+        if not self.restoreGeometry(self.preferences.get(GEOMETRY)):
+            room = QApplication.primaryScreen().availableGeometry()
+            self.resize(max(1280, min(1440, room.width())), max(680, min(880, room.height() - 40)))
+        self.wait()
 
-    def attach(self, workspace: Workspace, features: Sequence[Feature]) -> Workbench:
+    def wait(self) -> None:
+        waiting = label(tr("Opening…"), "muted")
+        waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setCentralWidget(waiting)
+
+    def attach(self, workspace: "Workspace", features: Sequence["Feature"]) -> "Workbench":
+        from muniment.ui.desk import Desk
+        from muniment.ui.shell.workbench import Workbench
+
         desk = Desk(self, workspace, self.preferences)
         self.workbench = Workbench(desk, features, self.menuBar())
         self.setCentralWidget(self.workbench)
@@ -26,3 +51,21 @@ class Window(QMainWindow):
         desk.queues.reload()
         desk.go(self.workbench.stage.places[0])
         return self.workbench
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def remember_geometry(self) -> None:
+        self.preferences.put(GEOMETRY, self.saveGeometry())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            self.first_painted.emit()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remember_geometry()
+        self.closed.emit()

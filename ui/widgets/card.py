@@ -61,7 +61,7 @@ class MemoryCard(QFrame):
         """The title is its standing, unless one is given. `extra` adds facts that a record does not hold."""
         self.record = record
         self.title.setText((title or describe.standing_chip(record).text).upper())
-        self.note.setText(" · ".join(filter(None, [record.id, record.version != "v1" and record.version, note])))
+        self.note.setText(" · ".join(filter(None, [record.id, "" if record.version == "v1" else record.version, note])))
         styled(self.text, role="" if len(record.content) > _LONG_TEXT else "statement")
         self.text.setText(describe.text_of(record))
         self.chips.display(describe.card_chips(record))

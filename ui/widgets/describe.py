@@ -2,10 +2,10 @@
 
 from muniment.models.instants import Instant
 from muniment.models.record import Record
-from muniment.models.vocabulary import Boundary, Flag, Level, Standing, Trust, Word
+from muniment.models.vocabulary import Boundary, EpistemicStatus, Flag, Level, Standing, Trust, Word
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.chips import Chip
-from muniment.ui.words import day, moment, name_of, quoted, scope_name, tr
+from muniment.ui.words import ago, day, moment, name_of, quoted, scope_name, tr
 
 FLAGS = {
     Flag.CREDENTIAL_MASKED: (tr("Credential masked"), tr("It held something like a secret, which was never stored.")),
@@ -58,7 +58,17 @@ def card_chips(record: Record) -> list[Chip]:
         Level.HIGH: Chip(tr("High confidence")),
     }
     chips = [Chip(said(record.kind)), *warning_chips(record), *stakes[record.stakes], confidence[record.confidence]]
-    return [*chips, Chip(tr("Must keep"), Tone.ACCENT)] if record.must_keep else chips
+    return [*chips, *upkeep_chips(record)]
+
+
+def upkeep_chips(record: Record) -> list[Chip]:
+    applying = {
+        Chip(tr("Must keep"), Tone.ACCENT): record.must_keep,
+        Chip(tr("By rule"), Tone.WARNING): record.rule,
+        Chip(tr("Cooled")): record.cooled,
+        Chip(tr("Contested"), Tone.DANGER): record.epistemic_status is EpistemicStatus.CONTESTED,
+    }
+    return [chip for chip, applies in applying.items() if applies]
 
 
 def facts(record: Record, now: Instant) -> dict[str, str]:
@@ -93,5 +103,6 @@ def text_of(record: Record) -> str:
     return record.content or tr("(private to a teammate)")
 
 
-def byline(record: Record) -> str:
-    return f"{name_of(record.provenance.author)} · {scope_name(record.scope)}"
+def byline(record: Record, now: Instant) -> str:
+    when = ago(record.provenance.recorded_at or now, now)
+    return " · ".join(filter(None, [name_of(record.provenance.author), scope_name(record.scope), when]))

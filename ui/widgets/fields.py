@@ -19,6 +19,7 @@ W = TypeVar("W", bound=QWidget)
 class Form(QFormLayout):
     def __init__(self) -> None:
         super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
         self.setHorizontalSpacing(14)
         self.setVerticalSpacing(9)
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

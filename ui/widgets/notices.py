@@ -58,7 +58,7 @@ class BudgetBar(QWidget):
         self.setLayout(row(self.title, self._bar, self.figures, spacing=16, grow=self._bar))
 
     def display(self, title: str, used: int, budget: int) -> None:
-        figures = tr("{used:,} of {budget:,} tokens") if used <= budget else tr("{used:,} tokens: over {budget:,}")
+        figures = tr("{used:,} of {budget:,} tokens") if used <= budget else tr("over {budget:,} tokens")
         self.title.setText(title)
         self.figures.setText(figures.format(used=used, budget=budget))
         self._bar.setAccessibleName(f"{title}: {self.figures.text()}")

@@ -1,10 +1,12 @@
 """A table of values, a row each."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QTableView
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QTableView, QWidget
 
 from muniment.ui.widgets.text import tooltip
 
@@ -48,7 +50,8 @@ class Table(QTableView, Generic[T]):
         self, name: str, columns: Mapping[str, Callable[[T], object]], key: Callable[[T], Hashable] = repr
     ) -> None:
         """`key` recognises a row after a refresh, so that the selection stays where it was."""
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self._key = key
         self._rows = _Rows(columns, self)
         self.setModel(self._rows)
@@ -73,6 +76,17 @@ class Table(QTableView, Generic[T]):
         index = self.currentIndex()
         return self.values[index.row()] if index.isValid() else None
 
+    def steer_from(self, field: QWidget) -> None:
+        """Let the arrow keys move through the table while the person types in a search field."""
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for key, step in (("Down", 1), ("Up", -1)):
+            shortcut = QShortcut(QKeySequence(key), field, partial(self._step, step))
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(len(self.values), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
+
     def display(self, values: Sequence[T]) -> None:
         was = None if self.current is None else self._key(self.current)
         scrolled = self.verticalScrollBar().value()
@@ -88,3 +102,6 @@ class Table(QTableView, Generic[T]):
             self.verticalScrollBar().setValue(scrolled)
         else:
             self.moved.emit()
+
+    def _step(self, by: int) -> None:
+        self.selectRow(max(0, min(self.currentIndex().row() + by, len(self.values) - 1)))

@@ -1,0 +1,35 @@
+"""Changing where many memories apply, who may see them, and whether they must be kept."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.actions.review.writing import revise
+from muniment.models.errors import Refused
+from muniment.models.memory import Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.vocabulary import Boundary, Standing
+
+
+def adjust(
+    reviewer: Reviewer,
+    ids: Sequence[str],
+    *,
+    scope: str | None = None,
+    boundary: Boundary | None = None,
+    must_keep: bool | None = None,
+    progress: Progress = silent,
+) -> Outcome:
+    """Unlike an edit it promotes nothing, since nobody is reading the texts. `changed` holds the versions in force."""
+    changes = {name: value for name, value in {"scope": scope, "boundary": boundary}.items() if value is not None}
+    with sitting(reviewer, progress=progress) as now:
+        versions: dict[str, str] = {}
+
+        def decide(memory: Memory) -> None:
+            if memory.standing is not Standing.CONFIRMED:
+                raise Refused(f"{memory.id} is {memory.standing.label}.", "Only what was promoted can be changed so.")
+            if changes or must_keep is not None:
+                versions[memory.id] = revise(now, memory, changes, must_keep)
+
+        outcome = now.each(ids, decide)
+        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))

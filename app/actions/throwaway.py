@@ -1,0 +1,14 @@
+"""A home that is thrown away afterwards."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from muniment.app.keys.home import Home
+
+
+@contextmanager
+def throwaway_home() -> Iterator[Home]:
+    with TemporaryDirectory(prefix="muniment-sample-", ignore_cleanup_errors=True) as folder:
+        yield Home(Path(folder))

@@ -1,0 +1,1 @@
+"""Dialogs about memories, which the inbox and the library share."""

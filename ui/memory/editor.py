@@ -1,0 +1,125 @@
+"""Writing a memory, or a new version of one."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QWidget
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.writing import edit, remember
+from muniment.app.governance.policy import preselect_must_keep
+from muniment.app.governance.screening import screen
+from muniment.models.claim import Draft
+from muniment.models.instants import Instant, iso
+from muniment.models.progress import Progress
+from muniment.models.record import Record
+from muniment.models.vocabulary import Boundary, Kind, Level
+from muniment.ui.desk import Desk
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.fields import Choice, Form, line, text_box, titled
+from muniment.ui.widgets.layout import frame, row
+from muniment.ui.words import quoted, tr
+
+
+def scope_field(desk: Desk, scope: str = "") -> QLineEdit:
+    field = line(tr("Everywhere, or a project such as shop/api"), scope)
+    field.setCompleter(QCompleter([each for each in desk.queues.projects if each], field))
+    return field
+
+
+class Editor(Dialog):
+    """With no record it writes a new memory. Either way, what is saved is in force."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        record: Record | None = None,
+        must_keep: bool = False,
+        then: Callable[[Outcome], object] = lambda outcome: None,
+    ) -> None:
+        pending = record is not None and record.transaction_time.promoted_at is None
+        title = tr("Edit, then promote") if pending else tr("Edit") if record else tr("New memory")
+        kept = tr("This makes a new version, in your name. The original stays in history.") if record else ""
+        super().__init__(desk.window, title, tr("Promote") if pending else tr("Save"), kept)
+        self.setMinimumWidth(720)
+        self._desk, self._record, self._then = desk, record, then
+        start = record or Record(content="", scope=desk.scope or "")
+        self.content = self.field(tr("Memory"), text_box(start.content))
+        self.content.setFixedHeight(84)
+        short_form = self.field(tr("Short form"), line(tr("Used when a packet is short of room"), start.short_form))
+        self.lines = {"short_form": short_form, "scope": self.field(tr("Applies to"), scope_field(desk, start.scope))}
+        left, right = Form(), Form()
+        self.choices = {
+            "kind": left.field(tr("Kind"), Choice(titled(Kind), start.kind)),
+            "stakes": right.field(tr("Stakes"), Choice(titled(Level), start.stakes)),
+            "boundary": left.field(tr("Visible to"), Choice(titled(Boundary), start.boundary)),
+            "confidence": right.field(tr("Confidence"), Choice(titled(Level), start.confidence)),
+        }
+        self.body.addLayout(row(left, right, spacing=24))
+        self.must_keep = QCheckBox(tr("Must keep: put it in every packet for its project"), checked=must_keep)
+        self._more = Button(tr("Dates, source and tags…"), self._show_details, "link")
+        self.body.addLayout(row(self.must_keep, None, self._more))
+        self._details = self._detail_fields(start)
+        self.body.addWidget(self._details)
+        self._details.hide()
+        self._before = self._values()
+        if record is None:
+            self._preselecting = True
+            self.must_keep.clicked.connect(lambda: setattr(self, "_preselecting", False))
+            for name in ("kind", "stakes"):
+                self.choices[name].currentIndexChanged.connect(self._preselect)
+        self.ask(self._save)
+
+    def _detail_fields(self, start: Record) -> QWidget:
+        left, right, valid = Form(), Form(), start.valid_time
+        self.lines |= {
+            "valid_from": left.field(tr("True from"), line(tr("Now, or a day like 2026-05-03"), _day(valid.start))),
+            "valid_to": right.field(tr("True until"), line(tr("Further notice"), _day(valid.end))),
+            "reopen_conditions": left.field(
+                tr("Revisit if"), line("", "" if start.review_by else start.reopen_conditions)
+            ),
+            "use_guidance": right.field(tr("How to use"), line("", start.use_guidance)),
+            "source": left.field(tr("Source"), line("", start.provenance.source)),
+            "tags": right.field(tr("Tags"), line(tr("With commas between"), ", ".join(start.tags))),
+        }
+        return frame(row(left, right, spacing=24))
+
+    def _show_details(self) -> None:
+        self._details.show()
+        self.lines["valid_from"].setFocus()
+        self._more.hide()
+
+    def _preselect(self) -> None:
+        if self._preselecting:
+            chosen = {name: choice.value for name, choice in self.choices.items()}
+            self.must_keep.setChecked(preselect_must_keep(Draft.parse({"content": "any", **chosen})))
+
+    def _values(self) -> dict[str, object]:
+        typed = {name: field.text() for name, field in self.lines.items()}
+        return {"content": self.content.toPlainText(), **typed, **{k: each.value for k, each in self.choices.items()}}
+
+    def _save(self) -> None:
+        values = self._values()
+        draft, must_keep = Draft.parse(values), self.must_keep.isChecked()
+        changes = {name: value for name, value in values.items() if value != self._before[name]}
+        work = partial(_write, self._record, draft, changes, must_keep)
+        self._desk.decide(work, partial(self._saved, draft), failed=self.refuse)
+
+    def _saved(self, draft: Draft, outcome: Outcome) -> None:
+        self._desk.report(outcome, tr("Saved {text}").format(text=quoted(screen(draft.content)[0])))
+        self._then(outcome)
+        self.accept()
+
+
+def _write(
+    record: Record | None, draft: Draft, changes: Mapping[str, object], must_keep: bool, by: Reviewer, _: Progress
+) -> Outcome:
+    if record is None:
+        return remember(by, draft, must_keep=must_keep)
+    return edit(by, [record.id], changes, must_keep=must_keep)
+
+
+def _day(instant: Instant | None) -> str:
+    return "" if instant is None else iso(instant)[:10]

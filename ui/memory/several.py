@@ -1,0 +1,41 @@
+"""What stands in the place of a card while several memories are selected."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from muniment.app.actions.library import records
+from muniment.models.record import Record
+from muniment.ui.desk import Desk
+from muniment.ui.widgets.describe import said, text_of
+from muniment.ui.widgets.layout import GUTTER, column
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import Prose, label
+from muniment.ui.words import scope_name, tr
+
+_MOST_SHOWN = 500
+
+
+class Several(QWidget):
+    def __init__(self, desk: Desk, advice: str) -> None:
+        super().__init__()
+        self._desk = desk
+        self.title, self._rest = label(role="title"), label(role="small")
+        self.table = Table[Record](
+            tr("Selected memories"),
+            {
+                tr("Kind"): lambda each: said(each.kind),
+                tr("Applies to"): lambda each: scope_name(each.scope),
+                tr("Memory"): text_of,
+            },
+            key=lambda each: each.id,
+        )
+        parts = self.title, Prose(advice, "muted"), self.table, self._rest
+        self.setLayout(column(*parts, margins=(GUTTER, 19, GUTTER, 0), grow=self.table))
+
+    def display(self, title: str, ids: Sequence[str]) -> None:
+        self.title.setText(title)
+        self._rest.setText(tr("And {n:,} more.").format(n=len(ids) - _MOST_SHOWN))
+        self._rest.setVisible(len(ids) > _MOST_SHOWN)
+        self._desk.read(partial(records, ids=ids[:_MOST_SHOWN]), self.table.display, latest=self)

@@ -1,0 +1,151 @@
+"""One memory under review, as it stands on the screen, and what the window says of it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from muniment.app.actions.briefing import Briefing, Counterpart
+from muniment.models.inbox import InboxItem, Likeness, Matter
+from muniment.models.instants import Instant
+from muniment.models.memory import Link
+from muniment.models.vocabulary import Flag, PromotionState, Relation, Standing
+from muniment.ui.theme import Tone
+from muniment.ui.widgets import describe
+from muniment.ui.words import counted, day, name_of, tr
+
+
+class Notice(NamedTuple):
+    title: str = ""
+    text: str = ""
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True)
+class Case:
+    briefing: Briefing
+    beside: str = ""
+    """The counterpart that the reviewer turned to, if not the first."""
+    choice: bool | None = None
+    """Must keep, once the reviewer has set it either way."""
+
+    @property
+    def item(self) -> InboxItem:
+        return self.briefing.item
+
+    @property
+    def other(self) -> Counterpart | None:
+        counterparts = self.briefing.counterparts
+        return next((each for each in counterparts if each.record.id == self.beside), next(iter(counterparts), None))
+
+    @property
+    def likeness(self) -> Likeness | None:
+        return self.other.neighbour.relation if self.other else None
+
+    @property
+    def is_rival(self) -> bool:
+        """The other is a proposal too, so that neither has the advantage."""
+        return self.other is not None and self.other.record.promotion_state is PromotionState.PROPOSED
+
+    @property
+    def would_supersede(self) -> bool:
+        if self.other is None or self.likeness is not Likeness.CONFLICT:
+            return False
+        declared = {edge.type for edge in self.item.edges if edge.to == self.other.record.id}
+        return Relation.SUPERSEDES in declared or not (self.is_rival or Relation.CONTRADICTS in declared)
+
+    @property
+    def must_keep(self) -> bool:
+        inherited = self.would_supersede and self.other is not None and self.other.record.must_keep
+        return self.briefing.must_keep or inherited if self.choice is None else self.choice
+
+    @property
+    def link(self) -> Link | None:
+        """The proposed link that leads to the other."""
+        return next((each for each in self.item.links if self.other and each.target == self.other.record.id), None)
+
+    @property
+    def must_keep_growth(self) -> int:
+        """In tokens."""
+        freed = self.other.tokens if self.would_supersede and self.other and self.other.record.must_keep else 0
+        return self.briefing.tokens * (self.must_keep - self.item.must_keep) - freed
+
+    def standing(self, now: Instant) -> Notice:
+        """Why it is here, apart from what it stands beside."""
+        briefing, item = self.briefing, self.item
+        if item.matter is Matter.CHECK:
+            return Notice(tr("Due for a check"), " ".join(item.why), Tone.WARNING)
+        if flags := [flag for flag in item.flags if flag is not Flag.NO_LINEAGE and flag in describe.FLAGS]:
+            return Notice(describe.FLAGS[flags[0]][0], " ".join(describe.FLAGS[each][1] for each in flags), Tone.DANGER)
+        if item.standing in (Standing.ESCALATED, Standing.DEFERRED):
+            until = briefing.snoozed_until
+            said = tr("By {who}.") if until is None else tr("By {who}, until {day}.")
+            text = f"{said.format(who=item.decided_by, day=day(until or now, now))} {briefing.note}"
+            return Notice(describe.standing_chip(item).text, text, Tone.WARNING)
+        return Notice()
+
+    def relation(self) -> Notice:
+        other = self.other
+        if self.item.matter is Matter.LINK and self.link:
+            said = tr("Someone says: the left {relation} the right.").format(relation=tr(self.link.relation.label))
+            return Notice(tr("Link proposed"), said, Tone.ACCENT)
+        if self.item.standing is Standing.DISPUTED:
+            return Notice(tr("Disputed"), self.briefing.dispute, Tone.DANGER)
+        if other is None or self.item.matter is not Matter.PROPOSAL or self.likeness is Likeness.RELATED:
+            return Notice()
+        reason = _after_the_label(other.neighbour.reason)
+        if self.likeness is Likeness.DUPLICATE:
+            return Notice(tr("Likely duplicate"), reason, Tone.ACCENT)
+        if other.neighbour.declared:
+            return Notice(tr("Replacement") if self.would_supersede else tr("Conflict"), reason, Tone.WARNING)
+        return Notice(tr("Likely rivals") if self.is_rival else tr("Likely conflict"), reason, Tone.DANGER)
+
+    def effect(self) -> Notice:
+        """Of the likeliest decision."""
+        other = self.other
+        if self.item.matter is Matter.CHECK:
+            return Notice(tr("If it is still true"), tr("It stays in force, and its review date starts afresh."))
+        if self.item.matter is Matter.LINK:
+            return Notice(tr("If you confirm"), tr("The link goes on the record, and packets honour it."))
+        if other and self.would_supersede:
+            return Notice(tr("If you supersede"), self._replacing(other))
+        if other and self.likeness is Likeness.DUPLICATE:
+            text = tr("It leaves the queue as a repeat of {id}, which stays as it is.")
+            return Notice(tr("If it is a duplicate"), text.format(id=other.record.id))
+        if other and self.likeness is Likeness.CONFLICT:
+            text = tr(
+                "Supersede chooses the left over {id}. Keep both records that they are compatible. Kept as a conflict, "
+                "both go into packets, marked."
+            )
+            return Notice(tr("Your choice"), text.format(id=other.record.id))
+        reach = tr("agents in {scope}").format(scope=self.item.scope) if self.item.scope else tr("agents everywhere")
+        text = (
+            tr("It goes into every packet for {reach}.") if self.must_keep else tr("It reaches {reach} when relevant.")
+        )
+        linked = tr(" Its links are confirmed with it.") if self.item.links else ""
+        return Notice(tr("If you promote"), text.format(reach=reach) + linked)
+
+    def extra_facts(self, now: Instant) -> tuple[dict[str, str], dict[str, str]]:
+        item, other = self.item, self.other
+        links = (f"{tr(each.relation.label)} {each.target}" for each in item.links)
+        ours = {tr("Also said by"): ", ".join(map(name_of, item.witnesses)), tr("Links"): "\n".join(links)}
+        theirs = {}
+        if other and other.last_served is not None:
+            said = counted("in {n} packet, last {day}", "in {n} packets, last {day}", other.packets)
+            theirs[tr("Served")] = said.format(day=day(other.last_served, now))
+        return {name: value for name, value in ours.items() if value}, theirs
+
+    def _replacing(self, other: Counterpart) -> str:
+        text = tr("{id} stays in history as true until this takes over.")
+        if self.is_rival:
+            text = tr("{id} leaves the queue, replaced before it was ever in force.")
+        resting = counted(
+            " {n} memory depends on it and comes back for a check.",
+            " {n} memories depend on it and come back for a check.",
+            other.dependants,
+        )
+        return text.format(id=other.record.id) + (resting if other.dependants else "")
+
+
+def _after_the_label(reason: str) -> str:
+    """A reason may open with "Likely conflict:", which the banner's title already says."""
+    rest = reason.partition(": ")[2] if reason.startswith("Likely") else ""
+    return rest[:1].upper() + rest[1:] or reason

@@ -1,0 +1,80 @@
+"""A case on the screen: why it is here, the two cards, and what deciding would do."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from muniment.app.actions.briefing import must_keep_tokens
+from muniment.models.inbox import Likeness, Matter
+from muniment.models.packet import DEFAULT_BUDGET
+from muniment.ui.desk import Desk
+from muniment.ui.pages.inbox.case import Case
+from muniment.ui.widgets.card import Comparison
+from muniment.ui.widgets.describe import standing_chip
+from muniment.ui.widgets.layout import GUTTER, column, frame, row, scrolling
+from muniment.ui.widgets.notices import Banner, BudgetBar
+from muniment.ui.widgets.text import Prose, label
+from muniment.ui.words import scope_name, tr
+
+
+class CaseView(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._case: Case | None = None
+        self._loads: dict[str, int] = {}
+        self._fresh: set[str] = set()
+        self.standing, self.relation, self.cards = Banner(), Banner(), Comparison()
+        self.effect_title, self.effect, self.budget = label(role="heading"), Prose(), BudgetBar()
+        self.must_keep = QCheckBox(tr("Must keep (M)"))
+        self.must_keep.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        effect = column(
+            row(self.effect_title, None, self.must_keep), self.effect, self.budget, spacing=9, margins=(17, 12, 17, 14)
+        )
+        above = self.standing, self.relation, self.cards, None
+        self.scroller = scrolling(column(*above, spacing=14, margins=(GUTTER, 18, GUTTER, 2)))
+        below = column(frame(effect, "panel"), margins=(GUTTER, 0, GUTTER, 0))
+        self.setLayout(column(self.scroller, below, grow=self.scroller))
+        desk.changed.connect(self._fresh.clear)
+
+    def display(self, case: Case) -> None:
+        if self._case is None or self._case.item.id != case.item.id:
+            self.scroller.verticalScrollBar().setValue(0)
+        self._case, now, other = case, self._desk.now(), case.other
+        self.standing.display(*case.standing(now))
+        self.relation.display(*case.relation())
+        counterparts, title, note = case.briefing.counterparts, "", ""
+        if other:
+            said = tr("Related · {standing}") if case.likeness is Likeness.RELATED else "{standing}"
+            title = said.format(standing=standing_chip(other.record).text)
+            if len(counterparts) > 1:
+                note = tr("{at} of {count} (N)").format(at=counterparts.index(other) + 1, count=len(counterparts))
+        self.cards.display(
+            case.item, other and other.record, now, titles=("", title), note=note, extra=case.extra_facts(now)
+        )
+        effect = case.effect()
+        self.effect_title.setText(effect.title.upper())
+        self.effect.setText(effect.text)
+        self.must_keep.setChecked(case.must_keep)
+        for each in (self.must_keep, self.budget):
+            each.setVisible(case.item.matter is Matter.PROPOSAL)
+        self._show_budget()
+        if (scope := case.item.scope) not in self._fresh:
+            self._fresh.add(scope)
+            self._desk.read(partial(must_keep_tokens, scope=scope), partial(self._take_load, scope))
+
+    def scroll_by(self, pages: int) -> None:
+        bar = self.scroller.verticalScrollBar()
+        bar.setValue(bar.value() + pages * bar.pageStep() * 2 // 3)
+
+    def _take_load(self, scope: str, tokens: int) -> None:
+        self._loads[scope] = tokens
+        self._show_budget()
+
+    def _show_budget(self) -> None:
+        if case := self._case:
+            used = max(0, self._loads.get(case.item.scope, 0) + case.must_keep_growth)
+            self.budget.display(
+                tr("Must-keep for {scope}").format(scope=scope_name(case.item.scope)), used, DEFAULT_BUDGET
+            )

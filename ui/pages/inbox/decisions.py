@@ -1,0 +1,164 @@
+"""Which decisions are on offer for what is on the screen, and which action each one calls."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from muniment.app.actions.links import LinkRequest
+from muniment.app.actions.review import bulk, dispositions, links
+from muniment.app.actions.review.renewal import renew
+from muniment.app.actions.review.sitting import Outcome
+from muniment.models.errors import BadInput
+from muniment.models.inbox import Likeness, Matter
+from muniment.models.instants import DAY, Instant, iso, start_of
+from muniment.models.vocabulary import Standing
+from muniment.ui.desk import Desk
+from muniment.ui.memory.editor import Editor
+from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
+from muniment.ui.memory.withdrawal import ask_to_retract
+from muniment.ui.pages.inbox.case import Case
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.fields import line
+from muniment.ui.widgets.verbs import Offer, Offers, Verb
+from muniment.ui.words import counted, quoted, tr
+
+SUPERSEDE = Verb(tr("Supersede"), "S")
+CONTRADICT = Verb(tr("Keep as conflict"), "C")
+DUPLICATE = Verb(tr("Duplicate"), "2")
+RULE_OUT = Verb(tr("Rule out"), "4")
+SNOOZE = Verb(tr("Snooze"), "H")
+SNOOZE_UNTIL = Verb(tr("Snooze until…"), "Shift+H")
+ESCALATE = Verb(tr("Escalate"), "U")
+VERBS = (
+    *(SUPERSEDE, PROMOTE, CONTRADICT, DUPLICATE, REJECT, RULE_OUT),
+    *(EDIT, SNOOZE, SNOOZE_UNTIL, ESCALATE, RETIRE, RETRACT),
+)
+
+_A_SNOOZE = 7 * DAY
+
+Action: TypeAlias = Callable[..., Outcome]
+"""Takes the reviewer, then `reason` and `progress` by name."""
+Decide: TypeAlias = Callable[[Sequence[str], Action, Callable[[Outcome], str]], None]
+"""Takes the ids that leave the queue, the action, and what to say afterwards."""
+
+
+class Decisions:
+    def __init__(self, desk: Desk, decide: Decide) -> None:
+        self._desk = desk
+        self._decide = decide
+
+    def on_case(self, case: Case) -> Offers:
+        matters = {Matter.PROPOSAL: self._on_proposal, Matter.CHECK: self._on_check, Matter.LINK: self._on_link}
+        return matters[case.item.matter](case)
+
+    def on_several(self, ids: Sequence[str]) -> Offers:
+        """Promoting and rejecting pass over whatever deserves a look of its own."""
+
+        def each(action: Action, one: str, many: str) -> Callable[[], None]:
+            bound = partial(action, ids=ids)
+            return partial(self._decide, ids, bound, lambda outcome: counted(one, many, len(outcome.changed)))
+
+        def snooze(until: Instant) -> None:
+            each(_quick(dispositions.defer, until=until), "Snoozed {n} proposal.", "Snoozed {n} proposals.")()
+
+        promote = each(bulk.promote_routine, "Promoted {n} proposal.", "Promoted {n} proposals.")
+        reject = each(bulk.reject_routine, "Rejected {n} proposal.", "Rejected {n} proposals.")
+        return {
+            PROMOTE: Offer(promote, tr("Promote all"), primary=True),
+            REJECT: Offer(reject, tr("Reject all")),
+            **self._snoozes(snooze),
+        }
+
+    def _on_proposal(self, case: Case) -> Offers:
+        ids, offer = [case.item.id], partial(self._offer, case)
+        # Left unticked and untouched, a replacement still inherits must-keep from what it replaces.
+        must_keep = True if case.must_keep else case.choice
+        offers = {PROMOTE: offer(tr("Promoted {text}"), dispositions.promote, ids=ids, must_keep=must_keep)}
+        beside = self._beside(case, must_keep)
+        if case.likeness is Likeness.CONFLICT:
+            offers = {verb: beside.pop(verb) for verb in (SUPERSEDE, PROMOTE, CONTRADICT) if verb in beside} or offers
+        elif case.likeness is Likeness.DUPLICATE and DUPLICATE in beside:
+            offers = {DUPLICATE: beside.pop(DUPLICATE), **offers}
+        offers[REJECT] = offer(tr("Rejected {text}"), dispositions.reject, ids=ids)
+        offers[EDIT] = Offer(partial(Editor, self._desk, case.item, case.must_keep))
+        later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
+        if case.item.standing is not Standing.DISPUTED:
+            offers[SNOOZE] = later[SNOOZE]
+        offers |= {verb: each for verb, each in beside.items() if verb not in offers}
+        offers[RULE_OUT] = offer(tr("Ruled out {text}"), dispositions.reject, ids=ids, ruled_out=True)
+        if case.item.standing is not Standing.DISPUTED:
+            offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
+            offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
+        first = next(iter(offers))
+        is_open = case.likeness is Likeness.CONFLICT and not case.would_supersede
+        return offers | {first: offers[first]._replace(primary=not is_open)}
+
+    def _beside(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
+        """The decisions that also concern the other card."""
+        if case.other is None or case.other.record.standing is Standing.ERASED:
+            return {}
+        ours, theirs, offer = case.item.id, case.other.record.id, partial(self._offer, case)
+        both = partial(dispositions.keep_both, new=ours, other=theirs, must_keep=must_keep)
+        return {
+            SUPERSEDE: offer(
+                tr("Superseded {other} with {text}"), dispositions.supersede, old=theirs, new=ours, must_keep=must_keep
+            ),
+            DUPLICATE: offer(tr("Merged {text} into {other}."), dispositions.merge, duplicate=ours, into=theirs),
+            CONTRADICT: offer(tr("Promoted {text} in conflict with {other}."), both, contradict=True),
+            PROMOTE: offer(tr("Promoted {text} beside {other}."), both, contradict=False)._replace(
+                label=tr("Keep both")
+            ),
+        }
+
+    def _on_check(self, case: Case) -> Offers:
+        item, offer = case.item, partial(self._offer, case)
+        offers = {
+            PROMOTE: offer(tr("Still true: {text}"), renew, ids=[item.id])._replace(
+                label=tr("Still true"), primary=True
+            ),
+            EDIT: Offer(partial(Editor, self._desk, item, item.must_keep)),
+            RETIRE: offer(tr("Retired {text}"), dispositions.retire, ids=[item.id]),
+            RETRACT: Offer(partial(ask_to_retract, self._desk, item)),
+        }
+        return (
+            offers | {REJECT: offer(tr("Rejected {text}"), dispositions.reject, ids=[item.id])} if item.rule else offers
+        )
+
+    def _on_link(self, case: Case) -> Offers:
+        if (proposed := case.link) is None:
+            return {}
+        link = LinkRequest(source=proposed.source, relation=proposed.relation, target=proposed.target)
+        confirm = self._offer(case, tr("Confirmed the link to {other}."), links.confirm_link, link=link)
+        reject = self._offer(case, tr("Rejected the link to {other}."), links.reject_link, link=link)
+        return {
+            PROMOTE: confirm._replace(label=tr("Confirm link"), primary=True),
+            REJECT: reject._replace(label=tr("Reject link")),
+        }
+
+    def _offer(self, case: Case, said: str, action: Action, /, **arguments: object) -> Offer:
+        message = said.format(text=quoted(case.item.content), other=case.other.record.id if case.other else "")
+        return Offer(partial(self._decide, [case.item.id], _quick(action, **arguments), lambda _: message))
+
+    def _snoozes(self, snooze: Callable[[Instant], object]) -> dict[Verb, Offer]:
+        return {
+            SNOOZE: Offer(lambda: snooze(self._desk.now() + _A_SNOOZE)),
+            SNOOZE_UNTIL: Offer(partial(self._ask_until, snooze)),
+        }
+
+    def _ask_until(self, snooze: Callable[[Instant], object]) -> None:
+        dialog = Dialog(self._desk.window, tr("Snooze"), tr("Snooze"), tr("It returns to Needs you on that day."))
+        typed = dialog.field(tr("Until"), line("", iso(self._desk.now() + _A_SNOOZE)[:10]))
+        typed.selectAll()
+
+        def submit() -> None:
+            if (until := start_of(typed.text())) <= self._desk.now():
+                raise BadInput(tr("That day has already begun."), tr("Give a later one."))
+            dialog.accept()
+            snooze(until)
+
+        dialog.ask(submit)
+
+
+def _quick(action: Action, /, **arguments: object) -> Action:
+    """For an action that reports no progress."""
+    return lambda reviewer, progress, **more: action(reviewer, **arguments, **more)

@@ -1,0 +1,82 @@
+"""What a queue lists, and how each of its rows reads."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from muniment.app.actions.library import records
+from muniment.app.actions.workspace import Workspace
+from muniment.models.inbox import InboxRow, Matter
+from muniment.models.instants import Instant
+from muniment.models.record import Record
+from muniment.models.vocabulary import Level, Standing
+from muniment.ui.theme import Tone
+from muniment.ui.widgets import describe
+from muniment.ui.widgets.chips import Chip
+from muniment.ui.widgets.rows import Row
+from muniment.ui.words import counted, name_of, quoted, tr
+
+_RUN = "run "
+
+
+class Listing:
+    """A key is a memory's id, or stands for a whole agent run. It never changes, so another thread may read it."""
+
+    def __init__(self, rows: Iterable[InboxRow] = (), *, by_run: bool = False, opened: Collection[str] = ()) -> None:
+        self.rows = {row.id: row for row in rows}
+        runs: dict[str, list[str]] = {}
+        for row in self.rows.values():
+            runs.setdefault(_RUN + row.group if by_run else row.id, []).append(row.id)
+        self.runs = {key: ids for key, ids in runs.items() if len(ids) > 1}
+        self._opened = frozenset(opened)
+        self.keys: list[str] = []
+        for key, ids in runs.items():
+            self.keys += ids if key not in self.runs else [key, *ids] if key in self._opened else [key]
+
+    def ids(self, keys: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(each for key in keys for each in self.runs.get(key, [key])))
+
+    def run_of(self, key: str) -> str | None:
+        run = _RUN + self.rows[key].group if key in self.rows else key
+        return run if run in self.runs else None
+
+    def load(self, workspace: Workspace, keys: Sequence[str]) -> dict[str, Row]:
+        firsts = {key: self.runs.get(key, [key])[0] for key in keys}
+        found = {record.id: record for record in records(workspace, list(firsts.values()))}
+        now = workspace.world.clock()
+        return {key: self._row(key, found[first], now) for key, first in firsts.items() if first in found}
+
+    def _row(self, key: str, record: Record, now: Instant) -> Row:
+        if key not in self.runs:
+            chips = _chips(record, self.rows[key])
+            return Row(describe.text_of(record), chips, describe.byline(record, now), self.run_of(key) is not None)
+        title = counted("{n} from {who}", "{n} from {who}", len(self.runs[key]))
+        title = title.format(
+            who=self.rows[record.id].group if _is_import(record) else name_of(record.provenance.author)
+        )
+        chips = [Chip(tr("One run"), Tone.ACCENT), Chip(quoted(record.content, 28))]
+        return Row(f"{'▾' if key in self._opened else '▸'}  {title}", chips, describe.byline(record, now))
+
+
+def _is_import(record: Record) -> bool:
+    return record.provenance.author.startswith("system:")
+
+
+def _chips(record: Record, row: InboxRow) -> list[Chip]:
+    """Most pressing first, since a narrow list leaves out the last."""
+    replaces = tr("Replaces {id}").format(id=record.supersedes[0]) if record.supersedes else ""
+    proposal = row.matter is Matter.PROPOSAL
+    times = counted("Proposed {n} time", "Proposed {n} times", record.repeats + 1)
+    leading = {
+        Chip(tr("Due for a check"), Tone.WARNING): row.matter is Matter.CHECK,
+        Chip(tr("Link proposed"), Tone.ACCENT): row.matter is Matter.LINK,
+        describe.standing_chip(record): record.standing in (Standing.DISPUTED, Standing.ESCALATED),
+        Chip(replaces, Tone.ACCENT): proposal and replaces,
+        Chip(tr("Likely conflict"), Tone.DANGER): "conflict" in row.why and not replaces,
+    }
+    trailing = {
+        Chip(tr("Has a twin or rival"), Tone.ACCENT): row.cluster,
+        Chip(times, Tone.ACCENT): proposal and record.repeats,
+        Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
+    }
+    chips = [*(each for each in leading if leading[each]), *describe.warning_chips(record)]
+    chips += [each for each in trailing if trailing[each]]
+    return chips if len(chips) > 1 else [Chip(describe.said(record.kind)), *chips]

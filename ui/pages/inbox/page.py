@@ -1,0 +1,164 @@
+"""A queue: its list on the left, the review on the right."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget
+
+from muniment.app.actions.review.sitting import Outcome
+from muniment.models.inbox import InboxRow
+from muniment.models.vocabulary import Queue
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.pages.inbox.decisions import Action
+from muniment.ui.pages.inbox.listing import Listing
+from muniment.ui.pages.inbox.review import Review
+from muniment.ui.places import Place
+from muniment.ui.queues import QUEUES, project_of
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.layout import column, frame, row, split
+from muniment.ui.widgets.memory_list import MemoryList
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
+from muniment.ui.widgets.text import Elided
+from muniment.ui.words import counted, tr
+
+_NOTHING = {
+    Queue.NEEDS_YOU: (
+        tr("Nothing needs you"),
+        tr("Conflicts, high stakes and flagged text come here. No agent is served a proposal until you promote it."),
+    ),
+    Queue.ROUTINE: (
+        tr("No routine proposals"),
+        tr("Ordinary proposals wait here, by agent run. Left alone, they lapse in 14 days and stay searchable."),
+    ),
+    Queue.SNOOZED: (tr("Nothing is snoozed"), tr("Press H on a proposal to put it off for a week.")),
+}
+_STILL_WRITING = sys.maxsize
+
+
+class QueuePage(Page):
+    """A decided row leaves at once, before the write ends, and comes back if the write fails."""
+
+    hints = (tr("J / K move"), tr("X select"))
+
+    def __init__(self, desk: Desk, place: Place) -> None:
+        super().__init__(desk)
+        self._queue = QUEUES[place]
+        self.listing = Listing()
+        self._opened: set[str] = set()
+        self._leaving: dict[str, int] = {}
+        """Decided here, and the last reading of the queues that may still list it."""
+        self._sought: Sequence[str] = ()
+        self.list, self.review = MemoryList(place.title, desk), Review(desk, self._decide)
+        self.footnote = Elided(role="muted")
+        self._footer = frame(row(self.footnote, margins=(19, 11, 12, 11)), "footer")
+        self._routine = Button("", partial(desk.go, Place.ROUTINE))
+        self._connect = Button(tr("Connect an agent"), partial(desk.go, Place.AGENTS))
+        left = frame(column(self.list, self._footer, spacing=0))
+        left.setMinimumWidth(260)
+        self._content = OrEmpty(
+            split(left, self.review, 350), EmptyState(*_NOTHING[self._queue], self._routine, self._connect)
+        )
+        self.setLayout(column(self._content))
+        self.setFocusProxy(self.list)
+        self._content.hide()
+        self.list.moved.connect(self._show_current)
+        self.list.activated.connect(self._toggle_run)
+        self.review.reason.returnPressed.connect(self.list.setFocus, Qt.ConnectionType.QueuedConnection)
+        desk.queues.loaded.connect(self._loaded)
+        desk.restored.connect(self._seek)
+
+    def refresh(self) -> None:
+        queues = self.desk.queues
+        if queues.rows is None:
+            return
+        self._leaving = {key: reading for key, reading in self._leaving.items() if reading >= queues.ended}
+        rows = [each for each in queues.rows if self._in_view(each)]
+        ours = (each for each in rows if each.queue is self._queue)
+        self.listing = Listing(ours, by_run=self._queue is Queue.ROUTINE, opened=self._opened)
+        self._say_routine(sum(each.queue is Queue.ROUTINE for each in rows) if self._queue is Queue.NEEDS_YOU else 0)
+        was_shown = self.list.isVisible()
+        self._content.show()
+        self._content.set_empty(not self.listing.keys)
+        self.list.display(self.listing.keys, self.listing.load)
+        self._show_current()
+        if self.list.isVisible() and not was_shown and not isinstance(self.window().focusWidget(), QListWidget):
+            self.list.setFocus()
+
+    def commands(self) -> Sequence[Command]:
+        fold = Command(tr("Open or close the run"), self._toggle_run, ("G",))
+        return [*self.review.commands(), *self.list.commands(), *([fold] if self._queue is Queue.ROUTINE else [])]
+
+    def reveal(self, subject: str) -> None:
+        if subject in self.listing.rows and (run := self.listing.run_of(subject)) and subject not in self.listing.keys:
+            self._opened.add(run)
+            self.refresh()
+        self.list.select(subject)
+
+    def _in_view(self, each: InboxRow) -> bool:
+        return each.id not in self._leaving and self.desk.scope in (None, project_of(each.scope))
+
+    def _say_routine(self, count: int) -> None:
+        self.footnote.setText(counted("{n} routine proposal can wait.", "{n} routine proposals can wait.", count))
+        self._routine.setText(counted("Look at {n} routine proposal", "Look at {n} routine proposals", count))
+        self._footer.setVisible(count > 0)
+        self._routine.setVisible(count > 0)
+        self._connect.setVisible(self._queue is Queue.NEEDS_YOU and not self.desk.queues.projects)
+
+    def _loaded(self) -> None:
+        if self.isVisibleTo(self.window()):
+            self.refresh()
+            if found := next((each for each in self._sought if each in self.listing.rows), None):
+                self._sought = ()
+                self.reveal(found)
+        if not self.desk.queues.runner.tasks and not self.desk.writes.tasks:
+            self._sought = ()
+
+    def _seek(self, ids: Sequence[str]) -> None:
+        self._sought = ids
+        self.review.forget(set(ids))
+
+    def _show_current(self) -> None:
+        key, ticked = self.list.current, self.list.ticked
+        if key is None:
+            self.review.show_nothing()
+        elif ticked or key in self.listing.runs:
+            ids = self.listing.ids(ticked or [key])
+            run = counted("{n} proposal from one run", "{n} proposals from one run", len(ids))
+            self.review.show_several(counted("{n} selected", "{n} selected", len(ids)) if ticked else run, ids)
+        else:
+            self.review.show_one(key, [each for each in self.list.around() if each not in self.listing.runs])
+
+    def _toggle_run(self) -> None:
+        if run := self.listing.run_of(self.list.current or ""):
+            self._opened ^= {run}
+            self.list.select(run)
+            self.refresh()
+
+    def _decide(self, ids: Sequence[str], action: Action, message: Callable[[Outcome], str]) -> None:
+        reason = self.review.reason.text()
+
+        def ended() -> None:
+            self._leaving |= dict.fromkeys(ids, self.desk.queues.begun)
+
+        def done(outcome: Outcome) -> None:
+            ended()
+            self.desk.report(outcome, message(outcome))
+
+        def failed(error: Exception) -> None:
+            ended()
+            self._seek(ids)
+            self.desk.fail(error)
+
+        def begin(_: object) -> None:
+            self.desk.decide(lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed)
+            self._leaving |= dict.fromkeys(ids, _STILL_WRITING)
+            self.review.forget(set(ids))
+            self.review.reason.clear()
+            self.refresh()
+            self.list.setFocus()
+
+        self.desk.lock.with_key(begin)

@@ -1,0 +1,148 @@
+"""The right-hand side of a queue: the case or the selection, the reason, and the decisions on offer."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from muniment.app.actions.briefing import Briefing, brief
+from muniment.models.inbox import Matter
+from muniment.models.record import Record
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.memory.picker import pick_memory
+from muniment.ui.memory.several import Several
+from muniment.ui.pages.inbox.case import Case
+from muniment.ui.pages.inbox.case_view import CaseView
+from muniment.ui.pages.inbox.decisions import VERBS, Decide, Decisions
+from muniment.ui.places import Place
+from muniment.ui.widgets.fields import line
+from muniment.ui.widgets.layout import GUTTER, column
+from muniment.ui.widgets.verbs import VerbBar
+from muniment.ui.words import tr
+
+
+class Review(QWidget):
+    """Nothing is on offer until its card is on the screen, so no key press decides on something unseen."""
+
+    def __init__(self, desk: Desk, decide: Decide) -> None:
+        super().__init__()
+        self._desk = desk
+        self._decisions = Decisions(desk, decide)
+        self.case: Case | None = None
+        self._wanted: str | None = None
+        self._beside: list[str] = []
+        self._briefings: dict[str, Briefing] = {}
+        self._fresh: set[str] = set()
+        self.view = CaseView(desk)
+        advice = tr(
+            "Conflicts, high stakes and flagged text are passed over, and named afterwards. Each needs its own look."
+        )
+        self.several = Several(desk, advice)
+        self._stack = QStackedWidget()
+        for each in (QWidget(), self.view, self.several):
+            self._stack.addWidget(each)
+        self.reason, self.verbs = line(tr("Reason (optional, R)")), VerbBar(VERBS)
+        below = column(self.reason, self.verbs, spacing=10, margins=(GUTTER, 0, GUTTER, 16))
+        self.setLayout(column(self._stack, below, spacing=10, grow=self._stack))
+        self.view.must_keep.clicked.connect(self._toggle_must_keep)
+        desk.changed.connect(self._fresh.clear)
+
+    def show_one(self, memory_id: str, upcoming: Sequence[str]) -> None:
+        """`upcoming` are read ahead."""
+        if memory_id != self._wanted:
+            self._want(memory_id)
+            self._briefings = {key: each for key, each in self._briefings.items() if key in (memory_id, *upcoming)}
+            self._fresh.intersection_update(self._briefings)
+            if known := self._briefings.get(memory_id):
+                self._show(Case(known))
+        for distance, each in enumerate((memory_id, *upcoming)):
+            if each not in self._fresh:
+                work = partial(brief, memory_id=each, beside=() if distance else tuple(self._beside))
+                self._desk.read(work, self._take, latest=(self, distance))
+
+    def show_several(self, title: str, ids: Sequence[str]) -> None:
+        if self._wanted is not None:
+            self._want(None)
+        self.several.display(title, ids)
+        self._stack.setCurrentWidget(self.several)
+        self.verbs.offer(self._decisions.on_several(ids))
+
+    def show_nothing(self) -> None:
+        self._want(None)
+        self.verbs.offer({})
+
+    def forget(self, decided: Collection[str]) -> None:
+        """A card that was read ahead must not show these as they were."""
+        self._briefings = {
+            key: each
+            for key, each in self._briefings.items()
+            if key not in decided and not any(other.record.id in decided for other in each.counterparts)
+        }
+        self._fresh.clear()
+
+    def commands(self) -> list[Command]:
+        def shown() -> bool:
+            return self.case is not None
+
+        def proposed() -> bool:
+            return self.case is not None and self.case.item.matter is Matter.PROPOSAL
+
+        return [
+            *self.verbs.commands,
+            Command(tr("Must keep, on or off"), self._toggle_must_keep, ("M",), enabled=proposed),
+            Command(tr("Give a reason"), self.reason.setFocus, ("R",), enabled=self.reason.isVisible),
+            Command(tr("Compare with the next"), partial(self._turn, 1), ("N",), enabled=shown),
+            Command(tr("Compare with the previous"), partial(self._turn, -1), ("Shift+N",), enabled=shown),
+            Command(tr("Compare with another memory…"), self._pick, ("O",), enabled=proposed),
+            Command(tr("Scroll the cards down"), partial(self.view.scroll_by, 1), ("D",), enabled=shown),
+            Command(tr("Scroll the cards up"), partial(self.view.scroll_by, -1), ("Shift+D",), enabled=shown),
+            Command(
+                tr("Show in the library"),
+                lambda: self._desk.go(Place.LIBRARY, self._wanted or ""),
+                ("V",),
+                enabled=shown,
+            ),
+        ]
+
+    def _want(self, memory_id: str | None) -> None:
+        self._wanted, self._beside, self.case = memory_id, [], None
+        self.verbs.suspend()
+        self.reason.clear()
+
+    def _take(self, briefing: Briefing | None) -> None:
+        if briefing:
+            self._briefings[briefing.item.id] = briefing
+            self._fresh.add(briefing.item.id)
+            if briefing.item.id == self._wanted:
+                self._show(replace(self.case, briefing=briefing) if self.case else Case(briefing))
+
+    def _show(self, case: Case) -> None:
+        self.case = case
+        self.view.display(case)
+        self._stack.setCurrentWidget(self.view)
+        self.verbs.offer(self._decisions.on_case(case))
+
+    def _toggle_must_keep(self) -> None:
+        if self.case:
+            self._show(replace(self.case, choice=not self.case.must_keep))
+
+    def _turn(self, step: int) -> None:
+        if self.case and self.case.other:
+            others = self.case.briefing.counterparts
+            self._show(
+                replace(self.case, beside=others[(others.index(self.case.other) + step) % len(others)].record.id)
+            )
+
+    def _pick(self) -> None:
+        if case := self.case:
+            pick_memory(self._desk, tr("Compare with"), case.item.id, partial(self._compare, case.item.id))
+
+    def _compare(self, memory_id: str, other: Record) -> None:
+        if self.case and memory_id == self._wanted:
+            self.case = replace(self.case, beside=other.id)
+            self.verbs.suspend()
+            self._beside.insert(0, other.id)
+            self._fresh.discard(memory_id)
+            self.show_one(memory_id, ())

@@ -1,0 +1,157 @@
+"""The library: a shelf or a search on the left, one memory or the selection on the right."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from muniment.app.actions.browsing import Dossier, Shelf, dossier, shelf_ids
+from muniment.app.actions.library import records
+from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.workspace import Workspace
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.memory.editor import Editor
+from muniment.ui.memory.several import Several
+from muniment.ui.pages.library.dossier import DossierView
+from muniment.ui.pages.library.upkeep import VERBS, Upkeep
+from muniment.ui.widgets import describe
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.chips import Chip
+from muniment.ui.widgets.fields import Choice, line
+from muniment.ui.widgets.layout import GUTTER, column, frame, row, split
+from muniment.ui.widgets.memory_list import MemoryList
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
+from muniment.ui.widgets.rows import Row
+from muniment.ui.widgets.text import label
+from muniment.ui.widgets.verbs import VerbBar
+from muniment.ui.words import counted, tr
+
+_SHELVES = {
+    Shelf.IN_FORCE: tr("In force"),
+    Shelf.MUST_KEEP: tr("Must keep"),
+    Shelf.PROPOSED: tr("Proposed or lapsed"),
+    Shelf.DERIVED: tr("Candidates"),
+    Shelf.SUPERSEDED: tr("Superseded or retired"),
+    Shelf.REJECTED: tr("Rejected or retracted"),
+    Shelf.EVERYTHING: tr("Everything"),
+}
+
+
+class LibraryPage(Page):
+    SEARCH = "/"
+    """As a subject to reveal, the search field. A `Shelf` is one too."""
+    hints = (tr("/ search"), tr("J / K move"), tr("X select"))
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._upkeep = Upkeep(desk, self._follow)
+        self._asked: tuple[object, ...] = ()
+        self._sought = ""
+        self.query, self.shelf = line(tr("Search by words or id")), Choice(_SHELVES)
+        self.query.setClearButtonEnabled(True)
+        self.shelf.setAccessibleName(tr("Shelf"))
+        self.count = label(role="muted")
+        self.list, self.dossier, self.verbs = MemoryList(tr("Memories"), desk), DossierView(desk), VerbBar(VERBS)
+        self.several = Several(desk, tr("Whatever a change does not apply to is passed over, and named afterwards."))
+        self._stack = QStackedWidget()
+        for each in (QWidget(), self.dossier, self.several):
+            self._stack.addWidget(each)
+        right = frame(column(self._stack, column(self.verbs, margins=(GUTTER, 0, GUTTER, 16)), grow=self._stack))
+        self._widen = Button(tr("Look in everything"), partial(self.shelf.choose, Shelf.EVERYTHING))
+        advice = tr("What you promote is kept here. You can also write a memory, or drop a file on the window.")
+        self._content = OrEmpty(split(self.list, right, 350), EmptyState(tr("Nothing here"), advice, self._widen))
+        new = Button(tr("New memory"), partial(Editor, desk, then=self._follow), "primary")
+        tools = row(self.query, self.shelf, self.count, new, spacing=12, margins=(19, 10, 19, 10), grow=self.query)
+        self.setLayout(column(frame(tools, "header"), self._content, spacing=0, grow=self._content))
+        self.setFocusProxy(self.list)
+        self.list.setMinimumWidth(260)
+        self.query.textChanged.connect(self.refresh)
+        self.shelf.currentIndexChanged.connect(self.refresh)
+        self.list.moved.connect(self._show_current)
+        for key in ("Down", "Return", "Enter"):
+            QShortcut(QKeySequence(key), self.query, self.list.setFocus).setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def refresh(self) -> None:
+        asked = self.shelf.value, self.query.text(), self.desk.scope
+        self.desk.read(lambda workspace: shelf_ids(workspace, *asked), partial(self._take, asked), latest=self)
+
+    def commands(self) -> Sequence[Command]:
+        return [
+            *self.verbs.commands,
+            Command(tr("Search"), partial(self.reveal, self.SEARCH), ("/",)),
+            Command(tr("Next shelf"), partial(self._turn, 1), ("S",)),
+            Command(tr("Previous shelf"), partial(self._turn, -1), ("Shift+S",)),
+            *self.list.commands(),
+        ]
+
+    def reveal(self, subject: str) -> None:
+        if subject == self.SEARCH:
+            self.query.setFocus()
+            self.query.selectAll()
+        elif subject in list(Shelf):
+            self.query.clear()
+            self.shelf.choose(Shelf(subject))
+        else:
+            self.list.tick(set())
+            self._sought = subject
+            self.refresh()
+
+    def _turn(self, step: int) -> None:
+        self.shelf.setCurrentIndex((self.shelf.currentIndex() + step) % self.shelf.count())
+
+    def _follow(self, outcome: Outcome) -> None:
+        if len(outcome.changed) == 1:
+            self.reveal(outcome.changed[0])
+
+    def _take(self, asked: tuple[object, ...], ids: Sequence[str]) -> None:
+        sought, self._sought = self._sought, ""
+        if sought and sought not in ids:
+            self.query.setText(sought)
+            return
+        had_the_keyboard = self._content.currentIndex() and not (self.query.hasFocus() or self.shelf.hasFocus())
+        self.count.setText(counted("{n} memory", "{n} memories", len(ids)))
+        self._widen.setVisible(self.shelf.value is not Shelf.EVERYTHING)
+        self._content.set_empty(not ids)
+        self.list.display(ids, _load_rows, from_the_top=asked != self._asked)
+        self._asked = asked
+        if sought:
+            self.list.select(sought)
+        if had_the_keyboard:
+            self.list.setFocus()
+        self._show_current()
+
+    def _show_current(self) -> None:
+        key, ticked, shown = self.list.current, self.list.ticked, self.dossier.cards.left.record
+        if ticked:
+            self.several.display(counted("{n} selected", "{n} selected", len(ticked)), ticked)
+            self._stack.setCurrentWidget(self.several)
+            self.verbs.offer(self._upkeep.on_several(ticked, self.shelf.value))
+            return
+        if shown is None or shown.id != key or self._stack.currentWidget() is self.several:
+            self.verbs.suspend()
+        if key:
+            self.desk.read(partial(dossier, memory_id=key), self._show, latest=self.dossier)
+
+    def _show(self, found: Dossier) -> None:
+        if found.shown.id == self.list.current and not self.list.rows.ticked:
+            self.dossier.display(found)
+            self._stack.setCurrentWidget(self.dossier)
+            self.verbs.offer(self._upkeep.on_one(found.shown))
+
+
+def _load_rows(workspace: Workspace, ids: Sequence[str]) -> dict[str, Row]:
+    now, rows = workspace.world.clock(), {}
+    for record in records(workspace, ids):
+        standing = [] if record.in_force else [describe.standing_chip(record)]
+        chips = [
+            *standing,
+            Chip(describe.said(record.kind)),
+            *describe.upkeep_chips(record),
+            *describe.warning_chips(record),
+        ]
+        rows[record.id] = Row(describe.text_of(record), chips, describe.byline(record, now))
+    return rows

@@ -1,0 +1,91 @@
+"""The first run: a name and a passphrase, then the recovery code."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QWidget
+
+from muniment.app.actions.review.reviewer import Reviewer, found
+from muniment.app.keys.home import Home
+from muniment.models.errors import BadInput, MunimentError, NoKeyring
+from muniment.ui.runner import Runner, Task
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.dialog import explain
+from muniment.ui.widgets.fields import Form, line, secret
+from muniment.ui.widgets.layout import Part, column, frame, row, styled
+from muniment.ui.widgets.text import Prose, label
+from muniment.ui.words import RESOURCES, tr
+
+
+class Welcome(QStackedWidget):
+    founded = Signal(object)
+    """With the reviewer, once they have kept their recovery code."""
+
+    def __init__(self, home: Home, runner: Runner, other_ways: Mapping[str, Callable[[], object]]) -> None:
+        super().__init__()
+        self._home, self._runner = home, runner
+        form = Form()
+        self.name = form.field(tr("Your name"), line(tr("As it goes on the record")))
+        self.passphrase = form.field(tr("Passphrase"), secret(tr("Only you can promote, and only with this")))
+        self.again = form.field(tr("Once more"), secret())
+        self.error = Prose(role="error")
+        self.key_file = QCheckBox(tr("Keep this device's keys in a file that only I can read"))
+        self.submit = Button(tr("Create workspace"), self._found, "primary")
+        links = column(*(row(Button(title, run, "link"), None) for title, run in other_ways.items()), spacing=4)
+        pitch = tr("Agents propose. You decide. Agents get a signed packet of what was decided, and never the store.")
+        parts = form, self.error, self.key_file, self.submit, frame(role="rule"), links
+        self.addWidget(_sheet(tr("Welcome to Muniment"), pitch, *parts))
+        self.error.hide()
+        self.key_file.hide()
+        self.name.returnPressed.connect(self.passphrase.setFocus)
+        self.passphrase.returnPressed.connect(self.again.setFocus)
+        self.again.returnPressed.connect(self.submit.click)
+        self.setFocusProxy(self.name)
+
+    def _found(self) -> None:
+        name, passphrase, use_keyring = self.name.text(), self.passphrase.text(), not self.key_file.isChecked()
+        if passphrase != self.again.text():
+            self._refuse(BadInput(tr("The two passphrases differ."), tr("Type them again.")))
+            return
+        self.submit.setEnabled(False)
+        task = Task(
+            lambda _: found(self._home, name, passphrase, use_keyring=use_keyring), self._show_code, self._refuse
+        )
+        self._runner.start(task)
+
+    def _refuse(self, error: Exception) -> None:
+        self.submit.setEnabled(True)
+        if not isinstance(error, MunimentError | OSError):
+            raise error
+        cause, remedy = explain(error)
+        if isinstance(error, NoKeyring):
+            remedy = tr(
+                "Unlock or install one and try again, or choose a key file: anyone with your disk can read that."
+            )
+            self.key_file.show()
+            self.key_file.setFocus()
+        self.error.setText(f"{cause} {remedy}")
+        self.error.show()
+
+    def _show_code(self, made: tuple[Reviewer, str]) -> None:
+        reviewer, code = made
+        self.code = styled(line(tr("Recovery code"), code), role="code")
+        self.code.setReadOnly(True)
+        kept = QCheckBox(tr("I have kept it somewhere safe"))
+        proceed = Button(tr("Open Muniment"), lambda: self.founded.emit(reviewer), "primary")
+        proceed.setEnabled(False)
+        kept.toggled.connect(proceed.setEnabled)
+        kept.toggled.connect(lambda: proceed.setFocus())
+        copy = Button(tr("Copy"), lambda: QApplication.clipboard().setText(code))
+        why = tr("It stands in for your passphrase, and is shown only now. Keep it away from this machine.")
+        self.setCurrentIndex(self.addWidget(_sheet(tr("Your recovery code"), why, row(self.code, copy), kept, proceed)))
+        kept.setFocus()
+
+
+def _sheet(title: str, text: str, *parts: Part) -> QWidget:
+    mark = label()
+    mark.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(56, 56))
+    card = frame(column(mark, label(title, "statement"), Prose(text, "muted"), *parts, spacing=16))
+    card.setFixedWidth(460)
+    return frame(column(None, row(None, card, None), None))

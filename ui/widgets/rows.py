@@ -1,0 +1,147 @@
+"""The rows of a long list of memories: known by key at once, read a page at a time, and painted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from PySide6.QtCore import QAbstractListModel, QObject, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from muniment.app.actions.workspace import Workspace
+from muniment.ui.desk import Desk
+from muniment.ui.theme import colours, font
+from muniment.ui.widgets.chips import CHIP_HEIGHT, Chip, paint_chips
+from muniment.ui.widgets.table import ROOT, Index
+from muniment.ui.words import RESOURCES, tr
+
+_FETCHED_AT_ONCE = 200
+_PAGE = 25
+_MOST_KEPT = 5_000
+_ROW_HEIGHT = 88
+
+
+class Row(NamedTuple):
+    title: str
+    chips: Sequence[Chip] = ()
+    byline: str = ""
+    nested: bool = False
+
+
+Loader: TypeAlias = Callable[[Workspace, Sequence[str]], Mapping[str, Row]]
+
+
+class RowModel(QAbstractListModel):
+    def __init__(self, desk: Desk, parent: QObject) -> None:
+        super().__init__(parent)
+        self.keys: Sequence[str] = ()
+        self.ticked: set[str] = set()
+        self._desk = desk
+        self._load: Loader = lambda workspace, keys: {}
+        self._fetched = 0
+        self._rows: dict[str, Row] = {}
+        self._pages_asked: set[int] = set()
+
+    def replace(self, keys: Sequence[str], load: Loader) -> None:
+        """Rows already read stay on the screen until they have been read again."""
+        self._load, self._pages_asked = load, set()
+        if keys != self.keys:
+            self.beginResetModel()
+            self.keys, self._fetched = keys, min(len(keys), max(self._fetched, _FETCHED_AT_ONCE))
+            if self.ticked:
+                self.ticked = self.ticked.intersection(keys)
+            self.endResetModel()
+        self.repaint()
+
+    def repaint(self) -> None:
+        if self._fetched:
+            self.dataChanged.emit(self.index(0), self.index(self._fetched - 1))
+
+    def fetch_to(self, position: int) -> None:
+        if (wanted := min(len(self.keys), position + 1)) > self._fetched:
+            self.beginInsertRows(ROOT, self._fetched, wanted - 1)
+            self._fetched = wanted
+            self.endInsertRows()
+
+    def row(self, position: int) -> Row | None:
+        """None until its page has been read, which asking sets off."""
+        if (page := position // _PAGE) not in self._pages_asked:
+            self._pages_asked.add(page)
+            keys = self.keys[page * _PAGE : (page + 1) * _PAGE]
+            self._desk.read(partial(_loaded, self._load, keys), self._take, latest=(self, page))
+        return self._rows.get(self.keys[position])
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._fetched
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return not parent.isValid() and self._fetched < len(self.keys)
+
+    def fetchMore(self, parent: Index) -> None:
+        if not parent.isValid():
+            self.fetch_to(self._fetched + _FETCHED_AT_ONCE)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if not index.isValid() or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return None
+        row = self.row(index.row()) or Row("")
+        if role == Qt.ItemDataRole.DisplayRole:
+            return row.title
+        ticked = [tr("Selected")] if self.keys[index.row()] in self.ticked else []
+        return ", ".join([*ticked, row.title, *(chip.text for chip in row.chips), row.byline])
+
+    def _take(self, rows: Mapping[str, Row]) -> None:
+        if len(self._rows) > _MOST_KEPT:
+            self._rows, self._pages_asked = {}, set()
+        self._rows.update(rows)
+        self.repaint()
+
+
+class RowPainter(QStyledItemDelegate):
+    def __init__(self, model: RowModel) -> None:
+        super().__init__(model)
+        self._model = model
+        self._tick = QIcon(str(RESOURCES / "tick.svg"))
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(0, _ROW_HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, box = colours(), option.rect
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(theme.selected))
+            focused = option.state & QStyle.StateFlag.State_HasFocus
+            painter.fillRect(box.x(), box.y(), 3, box.height(), QColor(theme.primary if focused else theme.outline))
+        painter.fillRect(box.x(), box.bottom(), box.width(), 1, QColor(theme.line))
+        row = self._model.row(index.row()) or Row("…")
+        if row.nested:
+            painter.fillRect(box.x() + 22, box.y(), 2, box.height(), QColor(theme.line))
+        inner = box.adjusted(38 if row.nested else 19, 12, -14, 0)
+        if self._model.keys[index.row()] in self._model.ticked:
+            self._paint_tick(painter, QRect(inner.x(), inner.y() + 1, 16, 16))
+            inner.adjust(26, 0, 0, 0)
+        _paint_line(painter, inner, row.title, font(13, QFont.Weight.DemiBold), theme.text)
+        paint_chips(painter, row.chips, QRect(inner.x(), inner.y() + 24, inner.width(), CHIP_HEIGHT))
+        _paint_line(painter, inner.adjusted(0, 51, 0, 0), row.byline, font(11), theme.muted)
+        painter.restore()
+
+    def _paint_tick(self, painter: QPainter, box: QRect) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours().primary))
+        painter.drawRoundedRect(box, 4, 4)
+        self._tick.paint(painter, box)
+
+
+def _loaded(load: Loader, keys: Sequence[str], workspace: Workspace) -> Mapping[str, Row]:
+    return load(workspace, keys)
+
+
+def _paint_line(painter: QPainter, box: QRect, text: str, face: QFont, colour: str) -> None:
+    painter.setFont(face)
+    painter.setPen(QColor(colour))
+    shown = painter.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(
+        box, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignLeft, shown
+    )
