@@ -53,7 +53,7 @@ class Standby:
         return action(workspace)
 
     def _inode(self) -> int | None:
-        """Writes to a file that a restore has replaced would be acknowledged, and lost."""
+        """A restore puts another file in the database's place."""
         return self._home.database.stat().st_ino if self._home.database.exists() else None
 
 

@@ -79,6 +79,12 @@ def test_a_packet_too_long_for_the_channel_says_so_and_keeps_its_closing_line(be
     assert "did not fit" in output["systemMessage"]
 
 
+def test_what_a_client_loads_from_its_own_files_is_not_sent_to_it_again(cli, hook, tmp_path):
+    (tmp_path / "CLAUDE.md").write_text("- Never deploy on a Friday afternoon.\n")
+    cli("import", tmp_path / "CLAUDE.md", "--adopt", *cli.unlock)
+    assert ["Friday" in context(hook(each)) for each in (CLAUDE, CODEX)] == [False, True]
+
+
 def test_events_that_take_no_context_issue_no_packet(bench, hook):
     assert [hook({**CLAUDE, "hook_event_name": each}) for each in ("PreCompact", "Stop")] == [{}, {}]
     assert library.servings(bench.workspace) == []

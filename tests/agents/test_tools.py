@@ -5,13 +5,17 @@ import threading
 import keyring
 import pytest
 
+from muniment.app.actions.drop_folder import drop_folder
 from muniment.app.actions.inbox import inbox
 from muniment.app.actions.loops import loops
 from muniment.app.actions.review.reviewer import found
+from muniment.app.actions.review.rules import turn_on, write_rule
+from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.standby import Standby
 from muniment.app.agents.tools import INSTRUCTIONS, TOOLS
 from muniment.app.keys.device import save_marker
 from muniment.app.keys.home import Home
+from muniment.models.delegation import RuleDraft
 from tests.bench import PASSPHRASE
 
 
@@ -86,6 +90,22 @@ def test_a_proposal_that_names_its_packet_joins_that_loop_and_one_that_mistypes_
     assert bench.show(unlinked["id"]).provenance.packet_id is None
 
 
+def test_a_dropped_return_lands_with_the_window_closed(bench, agent):
+    codex = agent()
+    packet_id = re.search(r"End of packet ([\w-]+)", codex.packet())[1]
+    (drop_folder(bench.workspace) / "return.json").write_text(json.dumps({"packet_id": packet_id, "claims": ["Found"]}))
+    codex.reception.chores.finish()
+    assert [each.content for each in inbox(bench.workspace)] == ["Found"]
+
+
+def test_delegated_rules_run_with_the_window_closed(bench, agent):
+    turn_on(bench.reviewer, write_rule(bench.reviewer, RuleDraft(agent="codex")).id)
+    codex = agent()
+    assert codex.propose("The logo lives in assets", stakes="low")["state"] == "proposed"
+    codex.reception.chores.finish()
+    assert bench.in_force(as_of="2999-01-01") == {"The logo lives in assets"}
+
+
 def test_every_reply_fits_its_channel(bench, agent):
     for number in range(12):
         long = bench.confirm(f"{number} " + "部署规则 " * 300, must_keep=True, evidence="证据 " * 5_000)
@@ -131,4 +151,6 @@ def test_a_database_replaced_under_a_server_gets_the_next_write(bench, agent):
     for each in file.parent.glob("memory.db*"):
         each.unlink()
     copy.rename(file)
-    assert bench.show(codex.propose("After")["id"]).content == "After"
+    codex.propose("After")
+    with Workspace.open() as restored:
+        assert {each.content for each in inbox(restored)} == {"Before", "After"}

@@ -23,7 +23,7 @@ def probe(launch: Launch) -> str | None:
             f"`{command}` did not answer as an MCP server ({type(error).__name__}). Nothing was changed.",
             "Run it in a terminal to see why.",
         ) from None
-    return None if UNKNOWN_ID in answer else answer
+    return None if UNKNOWN_ID in answer else answer.removeprefix("Muniment: ")
 
 
 async def _ask(launch: Launch) -> str:
