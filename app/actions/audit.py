@@ -1,6 +1,6 @@
 """The audit, and rebuilding the projections. The audit reads as a checklist:
 
-1. Every page of the file passes its authentication, and SQLite's structures are sound.
+1. The vault and the automatic backups are whole, every page passes its authentication, and SQLite finds no fault.
 2. Every event is signed by its actor, has the body that it commits to, and follows the one before it.
 3. The ledger holds every head that is remembered elsewhere.
 4. Every projection is what the events make it.
@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,10 +19,10 @@ from muniment.app.governance.state import memories_named
 from muniment.app.keys.anchors import load_anchors
 from muniment.app.keys.device import load_marker
 from muniment.app.keys.home import Home
+from muniment.app.keys.vault import Vault
 from muniment.app.ledger.chains import break_between
 from muniment.app.ledger.events import check
-from muniment.app.store import inspection, schema
-from muniment.app.store.archive import label_of
+from muniment.app.store import archive, inspection, schema
 from muniment.app.store.database import RESTORE, Connection
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.mirrored import mirror_heads
@@ -57,7 +58,7 @@ class _Reading:
 
 def audit(workspace: Workspace, progress: Progress = silent) -> Audit:
     """It changes nothing, and keeps no writer waiting."""
-    problems: list[Problem] = []
+    problems = _damaged_vault(workspace.home)
     remembered = _remembered_heads(workspace, problems)  # First: heads read after the ledger could be ahead of it.
     reading = _Reading()
     try:
@@ -153,6 +154,13 @@ def _note(reading: _Reading, event: Event, *, ours: bool) -> None:
         reading.seen[chain] = max(head, reading.seen.get(chain, head))
 
 
+def _damaged_vault(home: Home) -> list[Problem]:
+    with suppress(Damaged):
+        if not home.vault.exists() or Vault.load(home).is_intact():
+            return []
+    return [Problem(f"{home.vault} is damaged, so the passphrase or the recovery code may not work.", RESTORE)]
+
+
 def _remembered_heads(workspace: Workspace, problems: list[Problem]) -> dict[str, Heads]:
     """By who remembers them."""
     marker = load_marker(workspace.home)
@@ -163,7 +171,8 @@ def _remembered_heads(workspace: Workspace, problems: list[Problem]) -> dict[str
     remembered = {keeper: anchors or {}}
     for path in reversed(workspace.shelf.files()):
         try:
-            label = label_of(path)
+            archive.require_whole(path)
+            label = archive.label_of(path)
         except FileNotFoundError:
             continue  # Rotated away meanwhile.
         except MunimentError as error:

@@ -53,6 +53,12 @@ def installing(home: Home) -> Iterator[None]:
         yield
 
 
+def give_up(home: Home) -> None:
+    """Leave what is in the home to be swept away by the next `installing`."""
+    home.marker.touch()
+    home.marker.replace(home.unfinished)
+
+
 def require_empty(home: Home) -> None:
     if home.is_occupied():
         raise Refused(f"There is already a workspace in {home.path}.", "Set MUNIMENT_HOME to make another beside it.")

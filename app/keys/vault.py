@@ -17,7 +17,7 @@ from pydantic import Field, ValidationError
 
 from muniment.app.keys.files import write_private
 from muniment.app.keys.home import Home
-from muniment.app.ledger.encoding import from_base64, to_base64
+from muniment.app.ledger.encoding import canonical, digest, from_base64, sparse, to_base64
 from muniment.models.errors import BadInput, Damaged, Locked
 from muniment.models.value import Value
 
@@ -56,6 +56,8 @@ class Vault(Value):
     passphrase: Slot
     recovery: Slot
     sealed: str
+    checksum: str = ""
+    """Lets an audit, which has no secret, notice a damaged slot before the day on which it is needed."""
 
     @classmethod
     def create(cls, contents: Secrets, passphrase: str) -> tuple["Vault", str]:
@@ -80,7 +82,13 @@ class Vault(Value):
             raise Damaged(f"The vault in {source} cannot be read.", "Restore a sound backup.") from None
 
     def save(self, home: Home) -> None:
-        write_private(home.vault, self.model_dump_json().encode())
+        write_private(home.vault, self.text().encode())
+
+    def text(self) -> str:
+        return self.but(checksum=self._sum()).model_dump_json()
+
+    def is_intact(self) -> bool:
+        return self.checksum == self._sum()
 
     def open(self, secret: str) -> Secrets:
         """With the passphrase or the recovery code."""
@@ -105,6 +113,9 @@ class Vault(Value):
             return self.but(sealed=earlier.sealed)
 
         return relock
+
+    def _sum(self) -> str:
+        return digest(canonical(sparse(self.but(checksum=""))))
 
     def _key(self, secret: str) -> bytes:
         code = re.sub(r"[\s-]", "", secret).upper().translate(_LOOKALIKES)

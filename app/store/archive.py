@@ -75,6 +75,12 @@ def unpack(path: Path, copy: Path) -> None:
         shutil.copyfileobj(packed, file)
 
 
+def require_whole(path: Path) -> None:
+    with _opened(path) as archive:
+        if archive.testzip():
+            raise zipfile.BadZipFile
+
+
 def label_of(path: Path) -> BackupLabel:
     with _opened(path) as archive, archive.open(_LABEL) as packed:
         fields = orjson.loads(packed.read(_LARGEST_LABEL))

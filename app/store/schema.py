@@ -8,6 +8,8 @@ from muniment.models.errors import UpgradeNeeded
 SCHEMA = "0001"
 """The newest alembic revision. Comparing it costs one query, where importing alembic costs half a second."""
 
+MIGRATIONS = Path(__file__).with_name("migrations")
+
 
 def revision(connection: Connection) -> str:
     """Empty for a new file."""
@@ -43,7 +45,7 @@ def migrate(database: Database) -> None:
         "sqlite://", module=dbapi2, creator=database.connect, poolclass=NullPool, hide_parameters=True
     )
     config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with explained(), engine.begin() as connection:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         config.attributes["connection"] = connection

@@ -1,5 +1,6 @@
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -145,6 +146,12 @@ def test_a_flipped_byte_in_any_page_fails_the_audit(lived_in):
         assert "damaged" in audit_home(home).problems[0]
         flip(home.database, offset)
     assert audit_home(home).ok
+
+
+def test_a_flipped_byte_in_the_vault_or_a_backup_fails_the_audit(bench):
+    for path in (bench.workspace.home.vault, Path(back_up(bench.workspace).path)):
+        flip(path, path.stat().st_size // 2)
+        assert path.name in problems(bench)
 
 
 def test_writers_carry_on_during_an_audit_and_do_not_fail_it(lived_in):

@@ -49,7 +49,7 @@ def change_secrets(
     relock = vault.relocking(code or secret)
     vault.save(workspace.home)
     try:
-        stale = workspace.shelf.renew_vaults(lambda text, path: relock(Vault.read(text, path)).model_dump_json())
+        stale = workspace.shelf.renew_vaults(lambda text, path: relock(Vault.read(text, path)).text())
     except (OSError, Unavailable):  # The change is made, and its new code must still be shown.
         stale = workspace.shelf.files()
     return SecretsChanged(recovery_code=code, stale_backups=tuple(map(str, stale)))

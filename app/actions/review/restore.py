@@ -12,7 +12,7 @@ from muniment.app.actions.review.reviewer import Reviewer, keyring_entry
 from muniment.app.actions.review.sitting import sitting
 from muniment.app.actions.shelf import described, workbench
 from muniment.app.actions.workspace import Workspace, World
-from muniment.app.keys.device import installing, save_keys, save_marker
+from muniment.app.keys.device import give_up, installing, save_keys, save_marker
 from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
 from muniment.app.ledger.events import admit
@@ -60,7 +60,8 @@ def restore(
             _fill(workspace, file, secrets, progress)
         set_aside = _set_aside(home, world) if replace and home.is_occupied() else None
         with installing(home):
-            _move(staged.parts(), home.path)
+            for part in filter(Path.exists, staged.parts()):
+                part.replace(home.path / part.name)
             save_marker(home, workspace.id, entry, lineage=workspace.device.key[:16])
     return Restored(workspace=workspace.id, backup=described(file, label), replaced=set_aside)
 
@@ -96,12 +97,8 @@ def _set_aside(home: Home, world: World) -> str:
     """It stays a whole workspace, which MUNIMENT_HOME can point at."""
     home.replaced.mkdir(mode=0o700, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix=local(world.clock(), "%Y-%m-%d-"), dir=home.replaced))
-    _move(home.parts(), folder)
+    for part in filter(Path.exists, home.parts()):
+        (folder / part.name).hardlink_to(part)
+    give_up(home)  # In one step, so that a kill leaves the workspace whole in one place or the other.
     shutil.rmtree(home.path / "seeds", ignore_errors=True)  # The restored workspace would never expire them.
     return str(folder)
-
-
-def _move(parts: list[Path], folder: Path) -> None:
-    for part in parts:
-        if part.exists():
-            part.replace(folder / part.name)

@@ -1,0 +1,108 @@
+"""Runs the whole loop through an installed `muniment`, in a temporary home. It needs only the standard library.
+
+python packaging/smoke.py PATH/TO/muniment [--window]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+RULE = "Never migrate on Fridays"
+
+
+class Installed:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program, self.folder = program, folder
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "MUNIMENT_"))}
+        homes = dict.fromkeys(("HOME", "USERPROFILE"), str(folder)) | {"MUNIMENT_HOME": str(folder / "home")}
+        self.environment = inherited | homes | {"PYTHONPATH": ""}
+
+    def start(self, *arguments: str) -> "subprocess.Popen[str]":
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [str(self.program), *arguments]
+        return subprocess.Popen(command, cwd=self.folder, env=self.environment, encoding="utf-8", **pipes)
+
+    def __call__(self, *arguments: str, stdin: str = "") -> str:
+        with self.start(*arguments) as process:
+            out, err = process.communicate(stdin)
+        expect(process.returncode == 0, f"muniment {arguments[0]} to succeed", err)
+        return out
+
+    def json(self, *arguments: str) -> Any:
+        return json.loads(self(*arguments, "--json"))
+
+
+def expect(holds: object, what: str, found: object) -> None:
+    if not holds:
+        raise SystemExit(f"Expected {what}, but found:\n{found}")
+
+
+def loop(muniment: Installed) -> None:
+    (muniment.folder / "passphrase").write_text("an invented passphrase\n")
+    unlock = ("--passphrase-file", "passphrase")
+    muniment("init", "--reviewer", "dana", "--no-keyring", *unlock)
+    muniment("promote", muniment.json("propose", RULE, "--kind", "caution")["id"], *unlock)
+    muniment("packet", "--purpose", "migrate", "--recipient", "codex", "-o", "packet.json")
+    muniment("trust", "export", "-o", "root.json")
+    verdict = muniment.json("verify", "packet.json", "--trust", "root.json")
+    expect(verdict["authentic"] and verdict["reproducible"], "the packet to verify", verdict)
+    muniment("audit")
+
+
+def agents(muniment: Installed) -> None:
+    session = {"hook_event_name": "SessionStart", "session_id": "1", "source": "startup", "cwd": str(muniment.folder)}
+    served = muniment("hook", stdin=json.dumps(session))
+    expect(RULE in served, "the hook to serve the memory", served)
+
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "smoke", "version": "1"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "get_packet", "arguments": {"purpose": "migrate"}}},
+    ]
+    with muniment.start("mcp", "--agent", "codex") as server:
+        assert server.stdin
+        assert server.stdout
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            reply = server.stdout.readline() if "id" in message else ""
+        _, err = server.communicate()
+    expect(RULE in reply, "the MCP server to serve the memory", reply + err)
+
+
+def every_command_loads(muniment: Installed) -> None:
+    listed = muniment("--help")
+    expect("restore" in listed, "the help to list the commands", listed)
+
+
+def window(muniment: Installed, seconds: float = 25) -> None:
+    """It must neither end nor complain. An error dialog also writes its traceback to stderr."""
+    with muniment.start("demo") as process:
+        try:
+            process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            process.terminate()
+            err = process.communicate()[1]
+            expect("Traceback" not in err, "the window to open quietly", err)
+        else:
+            expect(False, "the window to stay open", process.communicate()[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("--window", action="store_true", help="also open the window, which needs a display")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        muniment = Installed(options.program.absolute(), Path(folder))
+        for check in (every_command_loads, loop, agents, *([window] if options.window else [])):
+            check(muniment)
+            print(f"ok: {check.__name__.replace('_', ' ')}")
+
+
+if __name__ == "__main__":
+    main()
