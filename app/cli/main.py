@@ -1,5 +1,6 @@
 """The `muniment` command."""
 
+import gc
 import io
 import sys
 
@@ -13,7 +14,9 @@ def main() -> None:
         # Every session waits for this, and to some hosts a usage error's status means "block the prompt".
         from muniment.app.agents.hook import run_hook
 
+        gc.disable()  # It is over before collecting could pay, at the end as well as on the way.
         run_hook(arguments[1:])
+        gc.freeze()
         return
     from muniment.app.cli.root import run
 

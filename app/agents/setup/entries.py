@@ -7,8 +7,7 @@ from typing import Any, TypeAlias
 
 SERVER_NAME = "muniment"
 
-_OUR_HOOK = re.compile(r"muniment(\.exe)?['\"]? hook\b| hook --home ", re.IGNORECASE)
-"""As a person would write it, or as we do, whatever the program's file is called."""
+_OUR_HOOK = re.compile(r"muniment(\.exe)?['\"]? hook\b", re.IGNORECASE)
 
 Path: TypeAlias = tuple[str | int, ...]
 

@@ -158,6 +158,6 @@ def test_the_command_shows_its_diff_tries_the_server_and_writes_a_hook_that_runs
 
 
 def test_a_command_that_does_not_start_is_never_written(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr(Launch, "program", str(tmp_path / "absent"))
+    monkeypatch.setattr(Launch, "program", str(tmp_path / "absent" / "muniment"))
     assert "did not answer" in cli("connect", "gemini", status=1).err
     assert not configs("gemini")[0].path.exists()

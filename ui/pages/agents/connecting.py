@@ -76,6 +76,10 @@ def choose_client(desk: Desk) -> None:
 
 
 def review_change(desk: Desk, client: Client, planner: Planner) -> None:
+    if desk.workspace.home != Home.default():
+        why = tr("This sample is thrown away when you quit. Connect clients from your own workspace.")
+        inform(desk.window, tr("Not in the sample"), why)
+        return
     desk.read(lambda workspace: planner(client, workspace.home), partial(_ask, desk, planner))
 
 
