@@ -48,6 +48,8 @@ class Mount:
     build: Callable[[Desk], Page]
     tab: str = ""
     order: int = 1
+    reveals: Callable[[str], bool] = lambda subject: False
+    """`Desk.go` turns to this tab for the subjects that it accepts. Any other goes to the first tab."""
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,16 @@ class Driver:
         self.settle()
         return self.page
 
+    def every_page(self):
+        """Visits each place, and each of its tabs."""
+        for place in self.workbench.stage.places:
+            first = self.go(place)
+            while True:
+                yield self.page
+                self.press("Ctrl+PgDown")
+                if self.page is first:
+                    break
+
     def press(self, *keys):
         for key in keys:
             QTest.keySequence((self.dialog or self.window).windowHandle(), QKeySequence(key))

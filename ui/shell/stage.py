@@ -39,6 +39,14 @@ class Stage(QStackedWidget):
             self.setCurrentWidget(self._built[place])
             self._turned()
 
+    def reveal(self, subject: str) -> None:
+        if isinstance(tabs := self.currentWidget(), QTabWidget):
+            mounts = self._mounts_at(self.place)
+            tabs.setCurrentIndex(next((at for at, each in enumerate(mounts) if each.reveals(subject)), 0))
+        self.focus_page()
+        if self.page:
+            self.page.reveal(subject)
+
     def next_tab(self, step: int) -> None:
         if isinstance(tabs := self.currentWidget(), QTabWidget):
             tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
@@ -50,8 +58,11 @@ class Stage(QStackedWidget):
             able = (each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
             (page.focusProxy() or next((each for each in able if each.isVisibleTo(page)), page)).setFocus()
 
+    def _mounts_at(self, place: Place | None) -> list[Mount]:
+        return [mount for mount in self._mounts if mount.place is place]
+
     def _build(self, place: Place) -> QWidget:
-        mounts = [mount for mount in self._mounts if mount.place is place]
+        mounts = self._mounts_at(place)
         if len(mounts) == 1:
             return mounts[0].build(self._desk)
         tabs = QTabWidget()

@@ -13,6 +13,8 @@ from muniment.app.actions.throwaway import throwaway_home
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import Damaged, MunimentError, NoKeyring
 from muniment.ui.feature import Feature, discover
+from muniment.ui.pages.team.joining import ask_to_join
+from muniment.ui.pages.team.verifying import PacketDrops, ask_to_verify
 from muniment.ui.preferences import TRAY
 from muniment.ui.rescue import ask_to_recover, ask_to_restore
 from muniment.ui.runner import Runner, Task
@@ -41,9 +43,12 @@ class Startup(QObject):
             return
         other_ways = {
             tr("Look around a sample workspace first"): self._visit_sample,
-            tr("Restore a backup…"): self._rescue(ask_to_restore),
+            tr("Restore a backup…"): self._way_in(ask_to_restore),
+            tr("Join a team…"): self._way_in(ask_to_join),
+            tr("Verify a packet that someone sent…"): partial(ask_to_verify, window, self._runner, window.home),
         }
         welcome = Welcome(window.home, self._runner, other_ways)
+        PacketDrops(welcome, self._runner, window.home)
         welcome.founded.connect(self._founded)
         window.setCentralWidget(welcome)
         welcome.setFocus()
@@ -91,7 +96,7 @@ class Startup(QObject):
         window.show()
         Startup(window, self._runner, self._cleanup).open_sample()
 
-    def _rescue(self, ask: Callable[..., object]) -> Callable[[], object]:
+    def _way_in(self, ask: Callable[..., object]) -> Callable[[], object]:
         return partial(ask, self._window, self._runner, self._window.home, self.open)
 
     def _failed(self, error: Exception) -> None:
@@ -99,9 +104,9 @@ class Startup(QObject):
             raise error
         buttons = [Button(tr("Try again"), self.open, "primary")]
         if isinstance(error, NoKeyring):
-            buttons.append(Button(tr("Recover the keys…"), self._rescue(ask_to_recover)))
+            buttons.append(Button(tr("Recover the keys…"), self._way_in(ask_to_recover)))
         if isinstance(error, NoKeyring | Damaged):
-            buttons.append(Button(tr("Restore a backup…"), self._rescue(ask_to_restore)))
+            buttons.append(Button(tr("Restore a backup…"), self._way_in(ask_to_restore)))
         trouble = EmptyState(tr("The workspace cannot be opened"), "\n".join(explain(error)), *buttons)
         self._window.setCentralWidget(trouble)
         buttons[0].setFocus()

@@ -104,8 +104,8 @@ class Workbench(QWidget):
             self.stage.turn_to(place)
             self.sidebar.point_at(place)
             self.stage.focus_page()
-            if subject and self.stage.page:
-                self.stage.page.reveal(subject)
+            if subject:
+                self.stage.reveal(subject)
 
     def _chosen(self, place: Place) -> None:
         self.stage.turn_to(place)

@@ -47,6 +47,7 @@ class OrEmpty(QStackedWidget):
         self.addWidget(empty)
 
     def set_empty(self, empty: bool) -> None:
+        """The keyboard goes with it."""
         self.setCurrentIndex(int(empty))
 
 

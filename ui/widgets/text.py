@@ -107,9 +107,12 @@ class Prose(QLabel):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colours().wash(self._tone))
-        for start, end in self._spans:
-            for run in layout.glyphRuns(start, end - start):
-                painter.drawRoundedRect(QRectF(run.boundingRect()).adjusted(-2, 0, 2, 0), 4, 4)
+        for line in map(layout.lineAt, range(layout.lineCount())):
+            for start, end in self._spans:
+                first, last = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
+                for run in line.glyphRuns(first, last - first) if first < last else ():
+                    across = run.boundingRect()
+                    painter.drawRoundedRect(QRectF(across.x() - 2, line.y(), across.width() + 4, line.height()), 4, 4)
         painter.restore()
 
     def _laid_out(self, width: int) -> QTextLayout:

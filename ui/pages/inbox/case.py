@@ -46,6 +46,12 @@ class Case:
         return self.other is not None and self.other.record.promotion_state is PromotionState.PROPOSED
 
     @property
+    def would_be_superseded(self) -> bool:
+        """The other is a proposal to replace this one."""
+        named = self.other is not None and self.item.id in self.other.record.supersedes
+        return named and self.is_rival and self.likeness is Likeness.CONFLICT and not self.would_supersede
+
+    @property
     def would_supersede(self) -> bool:
         if self.other is None or self.likeness is not Likeness.CONFLICT:
             return False
@@ -94,6 +100,10 @@ class Case:
         reason = _after_the_label(other.neighbour.reason)
         if self.likeness is Likeness.DUPLICATE:
             return Notice(tr("Likely duplicate"), reason, Tone.ACCENT)
+        if self.would_be_superseded:
+            return Notice(
+                tr("Replacement"), tr("The proposal on the right says that it replaces this one."), Tone.WARNING
+            )
         if other.neighbour.declared:
             return Notice(tr("Replacement") if self.would_supersede else tr("Conflict"), reason, Tone.WARNING)
         return Notice(tr("Likely rivals") if self.is_rival else tr("Likely conflict"), reason, Tone.DANGER)
@@ -107,6 +117,9 @@ class Case:
             return Notice(tr("If you confirm"), tr("The link goes on the record, and packets honour it."))
         if other and self.would_supersede:
             return Notice(tr("If you supersede"), self._replacing(other))
+        if other and self.would_be_superseded:
+            text = tr("{id}, on the right, is promoted in its place, and this one leaves the queue.")
+            return Notice(tr("If you let it be replaced"), text.format(id=other.record.id))
         if other and self.likeness is Likeness.DUPLICATE:
             text = tr("It leaves the queue as a repeat of {id}, which stays as it is.")
             return Notice(tr("If it is a duplicate"), text.format(id=other.record.id))

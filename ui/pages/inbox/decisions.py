@@ -90,7 +90,7 @@ class Decisions:
             offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
             offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
         first = next(iter(offers))
-        is_open = case.likeness is Likeness.CONFLICT and not case.would_supersede
+        is_open = case.likeness is Likeness.CONFLICT and not (case.would_supersede or case.would_be_superseded)
         return offers | {first: offers[first]._replace(primary=not is_open)}
 
     def _beside(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
@@ -99,10 +99,12 @@ class Decisions:
             return {}
         ours, theirs, offer = case.item.id, case.other.record.id, partial(self._offer, case)
         both = partial(dispositions.keep_both, new=ours, other=theirs, must_keep=must_keep)
+        replace = partial(dispositions.supersede, old=theirs, new=ours, must_keep=must_keep)
+        give_way = offer(tr("Superseded {text} with {other}."), dispositions.supersede, old=ours, new=theirs)
         return {
-            SUPERSEDE: offer(
-                tr("Superseded {other} with {text}"), dispositions.supersede, old=theirs, new=ours, must_keep=must_keep
-            ),
+            SUPERSEDE: give_way._replace(label=tr("Let it be replaced"))
+            if case.would_be_superseded
+            else offer(tr("Superseded {other} with {text}"), replace),
             DUPLICATE: offer(tr("Merged {text} into {other}."), dispositions.merge, duplicate=ours, into=theirs),
             CONTRADICT: offer(tr("Promoted {text} in conflict with {other}."), both, contradict=True),
             PROMOTE: offer(tr("Promoted {text} beside {other}."), both, contradict=False)._replace(

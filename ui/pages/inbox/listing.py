@@ -73,7 +73,7 @@ def _chips(record: Record, row: InboxRow) -> list[Chip]:
         Chip(tr("Likely conflict"), Tone.DANGER): "conflict" in row.why and not replaces,
     }
     trailing = {
-        Chip(tr("Has a twin or rival"), Tone.ACCENT): row.cluster,
+        Chip(tr("Likely duplicate"), Tone.ACCENT): row.cluster and "conflict" not in row.why,
         Chip(times, Tone.ACCENT): proposal and record.repeats,
         Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
     }

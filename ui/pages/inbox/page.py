@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget
 
 from muniment.app.actions.review.sitting import Outcome
 from muniment.models.inbox import InboxRow
@@ -13,6 +12,8 @@ from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command
 from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.pages.agents.connecting import choose_client
+from muniment.ui.pages.importing import choose_import
 from muniment.ui.pages.inbox.decisions import Action
 from muniment.ui.pages.inbox.listing import Listing
 from muniment.ui.pages.inbox.review import Review
@@ -56,11 +57,12 @@ class QueuePage(Page):
         self.footnote = Elided(role="muted")
         self._footer = frame(row(self.footnote, margins=(19, 11, 12, 11)), "footer")
         self._routine = Button("", partial(desk.go, Place.ROUTINE))
-        self._connect = Button(tr("Connect an agent"), partial(desk.go, Place.AGENTS))
+        connect = Button(tr("Connect an agent"), partial(choose_client, desk), "primary")
+        self._first_steps = frame(row(connect, Button(tr("Import a file…"), partial(choose_import, desk))))
         left = frame(column(self.list, self._footer, spacing=0))
         left.setMinimumWidth(260)
         self._content = OrEmpty(
-            split(left, self.review, 350), EmptyState(*_NOTHING[self._queue], self._routine, self._connect)
+            split(left, self.review, 350), EmptyState(*_NOTHING[self._queue], self._routine, self._first_steps)
         )
         self.setLayout(column(self._content))
         self.setFocusProxy(self.list)
@@ -79,14 +81,11 @@ class QueuePage(Page):
         rows = [each for each in queues.rows if self._in_view(each)]
         ours = (each for each in rows if each.queue is self._queue)
         self.listing = Listing(ours, by_run=self._queue is Queue.ROUTINE, opened=self._opened)
-        self._say_routine(sum(each.queue is Queue.ROUTINE for each in rows) if self._queue is Queue.NEEDS_YOU else 0)
-        was_shown = self.list.isVisible()
         self._content.show()
         self._content.set_empty(not self.listing.keys)
+        self._say_routine(sum(each.queue is Queue.ROUTINE for each in rows) if self._queue is Queue.NEEDS_YOU else 0)
         self.list.display(self.listing.keys, self.listing.load)
         self._show_current()
-        if self.list.isVisible() and not was_shown and not isinstance(self.window().focusWidget(), QListWidget):
-            self.list.setFocus()
 
     def commands(self) -> Sequence[Command]:
         fold = Command(tr("Open or close the run"), self._toggle_run, ("G",))
@@ -106,7 +105,7 @@ class QueuePage(Page):
         self._routine.setText(counted("Look at {n} routine proposal", "Look at {n} routine proposals", count))
         self._footer.setVisible(count > 0)
         self._routine.setVisible(count > 0)
-        self._connect.setVisible(self._queue is Queue.NEEDS_YOU and not self.desk.queues.projects)
+        self._first_steps.setVisible(self._queue is Queue.NEEDS_YOU and not self.desk.queues.projects)
 
     def _loaded(self) -> None:
         if self.isVisibleTo(self.window()):

@@ -112,16 +112,13 @@ class LibraryPage(Page):
         if sought and sought not in ids:
             self.query.setText(sought)
             return
-        had_the_keyboard = self._content.currentIndex() and not (self.query.hasFocus() or self.shelf.hasFocus())
         self.count.setText(counted("{n} memory", "{n} memories", len(ids)))
-        self._widen.setVisible(self.shelf.value is not Shelf.EVERYTHING)
         self._content.set_empty(not ids)
+        self._widen.setVisible(self.shelf.value is not Shelf.EVERYTHING)
         self.list.display(ids, _load_rows, from_the_top=asked != self._asked)
         self._asked = asked
         if sought:
             self.list.select(sought)
-        if had_the_keyboard:
-            self.list.setFocus()
         self._show_current()
 
     def _show_current(self) -> None:

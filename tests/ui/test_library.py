@@ -1,0 +1,104 @@
+import pytest
+
+from muniment.app.actions import library
+from muniment.ui.places import Place
+
+
+@pytest.fixture
+def ids(ui, bench):
+    made = []
+    for text in ("Logs are JSON.", "Backups are encrypted.", "The café opens at nine."):
+        bench.wait(1000)
+        made.append(bench.confirm(text, scope="shop"))
+    ui.go(Place.LIBRARY)
+    return made[::-1]
+
+
+def shown(ui):
+    return ui.page.dossier.cards.left.record
+
+
+def test_search_finds_a_memory_and_shows_its_history(ui, ids):
+    ui.press("/")
+    ui.type("backup")
+    ui.press("Return")
+    assert list(ui.page.list.rows.keys) == [ids[1]]
+    assert [each.what for each in ui.page.dossier.history.values] == ["promote", "memory proposed"]
+
+
+def test_a_search_that_finds_nothing_offers_the_other_shelves(ui, bench, ids):
+    pending = bench.propose("Fonts are bundled.")
+    ui.press("Ctrl+F")
+    ui.type("fonts")
+    ui.click("Look in everything")
+    assert shown(ui).id == pending
+
+
+def test_a_new_memory_is_in_force_in_one_step(ui, bench):
+    ui.press("Ctrl+N", "Ctrl+Return")
+    assert "it is empty" in ui.text()
+    ui.type("Never deploy 1 or 3 services alone.")
+    ui.dialog.choices["stakes"].choose("high")
+    ui.press("Ctrl+Return")
+    (record,) = library.list_records(bench.workspace, library.Listing())
+    assert (record.content, record.must_keep) == ("Never deploy 1 or 3 services alone.", True)
+
+
+def test_a_short_form_makes_a_new_version_that_is_shown_beside_the_old(ui, bench, ids):
+    ui.press("J", "E", "Tab")
+    ui.type("Encrypted")
+    ui.press("Return")
+    assert (shown(ui).short_form, shown(ui).supersedes) == ("Encrypted", (ids[1],))
+    assert ui.page.dossier.cards.right.record.id == ids[1]
+
+
+def test_scope_boundary_and_must_keep_change_in_bulk_and_undo_together(ui, bench, ids):
+    def placed():
+        found = library.list_records(bench.workspace, library.Listing())
+        return sorted((each.scope, each.boundary, each.must_keep) for each in found)
+
+    ui.press("Shift+J", "B")
+    ui.type("Billing")
+    ui.press("Tab", "End", "Tab", "Down", "Ctrl+Return")
+    assert placed() == [("billing", "private", True)] * 2 + [("shop", "internal", False)]
+    ui.press("Z")
+    assert placed() == [("shop", "internal", False)] * 3
+
+
+def test_must_keep_and_retire_are_one_key_each(ui, bench, ids):
+    ui.press("M", "J", "T")
+    assert (bench.show(ids[0]).must_keep, bench.show(ids[1]).standing) == (True, "retired")
+    assert shown(ui).id == ids[2]
+
+
+def test_retracting_first_lists_who_was_served_it(ui, bench, ids):
+    bench.issue("backups", scope="shop")
+    ui.press("J", "Shift+T")
+    assert "It was served in 1 packet" in ui.text()
+    ui.press("Return")
+    assert bench.show(ids[1]).standing == "retracted"
+
+
+def test_erasing_takes_more_than_a_stray_return(ui, bench, ids):
+    ui.press("Shift+Del", "Return")
+    assert bench.show(ids[0]).in_force
+    ui.press("Shift+Del")
+    ui.click("Erase")
+    assert bench.show(ids[0]).standing == "erased"
+    assert "café" not in ui.text()
+
+
+def test_a_candidate_is_put_forward_into_the_inbox(ui, bench):
+    candidate = bench.propose("We keep two buttons.", derived=True)
+    ui.go(Place.LIBRARY, "derived")
+    ui.press("F")
+    assert ui.go(Place.ROUTINE).listing.keys == [candidate]
+
+
+def test_the_palette_reveals_a_memory_from_any_shelf(ui, bench, ids):
+    pending = bench.propose("Fonts are bundled.")
+    ui.go(Place.NEEDS_YOU)
+    ui.press("Ctrl+K")
+    ui.type("bundled")
+    ui.press("Return")
+    assert shown(ui).id == pending

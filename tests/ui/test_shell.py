@@ -1,0 +1,140 @@
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractButton, QTabBar, QTableView, QWidget
+
+from muniment.app.actions.propose import as_agent, submit
+from muniment.app.actions.review import sample
+from muniment.app.keys.home import Home
+from muniment.models.claim import Draft
+from muniment.models.errors import Unavailable
+from muniment.models.instants import DAY
+from muniment.ui import theme
+from muniment.ui.feature import Drop, Feature, Job
+from muniment.ui.pages import settings
+from muniment.ui.places import Place
+from muniment.ui.shell.crash import catch_bugs
+from muniment.ui.shell.tray import Tray
+
+
+def test_on_every_page_of_the_sample_keys_are_unique_fields_are_named_and_it_fits_1280_by_720(open_window, tmp_path):
+    reviewer = sample.build(Home(tmp_path / "sample"))
+    ui = open_window(reviewer)
+    ui.window.resize(1280, 720)
+    for page in ui.every_page():
+        keys = [key for command in ui.workbench.commands for key in command.keys]
+        assert len(keys) == len(set(keys)), page
+        stops = [each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        unnamed = [
+            each
+            for each in stops
+            if each.isVisible()
+            and not (each.focusProxy() or each.accessibleName() or isinstance(each, QAbstractButton | QTabBar))
+        ]
+        assert unnamed == [], page
+        needed = ui.window.minimumSizeHint()
+        assert (needed.width() <= 1280, needed.height() <= 720, ui.dialog) == (True, True, None), page
+
+
+def test_the_palette_runs_a_command_and_the_help_lists_its_key(ui):
+    ui.press("Ctrl+K")
+    ui.type("go libr")
+    ui.press("Return")
+    assert ui.workbench.stage.place is Place.LIBRARY
+    ui.press("F1")
+    listed = ui.dialog.findChild(QTableView).values
+    assert ("Retire", "T") in [(command.title, keys) for command, keys in listed]
+
+
+def test_cancelling_long_work_rolls_it_back(ui, qtbot, bench):
+    def endless(workspace, progress):
+        with workspace.writing() as change:
+            submit(change, Draft(content="Half done."), as_agent("codex"))
+            while not threading.Event().wait(0.01):
+                progress("Importing", 1, 2)
+
+    before = bench.workspace.heads()
+    ui.desk.write(endless)
+    qtbot.waitUntil(ui.workbench.status.working.isVisible, timeout=30_000)
+    ui.click("Cancel")
+    assert (ui.said, bench.workspace.heads()) == ("Cancelled.", before)
+
+
+def test_a_job_that_keeps_failing_says_so_once(open_window, bench):
+    def offline(workspace, progress):
+        raise Unavailable("The mirror is out of reach.", "Check the network.")
+
+    ui = open_window(bench.reviewer, [settings.FEATURE, Feature(jobs=[Job("Sync", offline, every=600)])])
+    ui.run_job("Sync")
+    assert ui.said.startswith("Sync: The mirror is out of reach.")
+    ui.desk.say("Something newer.")
+    ui.run_job("Sync")
+    assert ui.said == "Something newer."
+
+
+def test_a_dropped_file_goes_to_the_first_handler_that_accepts_it(open_window, bench, tmp_path):
+    drops = [
+        Drop(lambda path: path.suffix != ".png", lambda desk, path: desk.say("imported"), order=9),
+        Drop(lambda path: path.suffix == ".json", lambda desk, path: desk.say("verified")),
+    ]
+    ui = open_window(bench.reviewer, [settings.FEATURE, Feature(drops=drops)])
+    for name, said in {"a.json": "verified", "a.md": "imported", "a.png": "Muniment cannot read a.png."}.items():
+        ui.workbench.take(tmp_path / name)
+        assert ui.said == said
+
+
+def test_a_bug_gets_one_dialog_and_its_report_quotes_no_memory(ui, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    catch_bugs(ui.window)
+    text = "The admin port is 8443."
+    for _ in range(2):
+        ui.desk.read(lambda _: {}[text], print)
+    ui.settle()
+    assert "Something went wrong" in ui.text()
+    report = capsys.readouterr().err
+    assert (report.count("KeyError"), text in report) == (1, False)
+
+
+def test_the_tray_counts_what_needs_the_person_and_speaks_once_a_day(ui, bench, monkeypatch):
+    tray, messages = Tray(ui.desk, ui.window.come_forward), []
+    monkeypatch.setattr(tray, "showMessage", lambda title, text, icon: messages.append(text))
+    monkeypatch.setattr(ui.window, "isActiveWindow", lambda: False)
+    plain = tray.icon().pixmap(64).toImage()
+    bench.propose("Fonts are bundled.")
+    for text, wait in (("Never migrate on Fridays.", 0), ("Rotate keys yearly.", 0), ("Drill the restore.", DAY)):
+        bench.wait(wait)
+        bench.propose(text, kind="caution")
+        ui.notice()
+    assert messages == [
+        "1 item needs you. 1 routine proposal can wait.",
+        "3 items need you. 1 routine proposal can wait.",
+    ]
+    assert tray.icon().pixmap(64).toImage() != plain
+
+
+def test_settings_take_effect_at_once_and_are_remembered(ui, open_window, bench):
+    ui.press("Ctrl+,", "End", "Tab", "Home")
+    assert theme.colours() is theme.DARK
+    bench.wait(61_000)
+    ui.press("F2")
+    assert ui.desk.lock.name is None
+    again = open_window(bench.reviewer, [settings.FEATURE]).page
+    assert (again.appearance.value, again.idle.value) == ("dark", 1)
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])
+def test_every_text_colour_has_a_contrast_of_at_least_4_5(colours):
+    def luminance(colour):
+        channels = QColor(colour).getRgbF()[:3]
+        linear = [each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    pairs = [(colours.ink(tone), colours.wash(tone)) for tone in theme.Tone] + [(colours.on_primary, colours.primary)]
+    grounds = colours.surface, colours.sunken, colours.selected
+    pairs += [(ink, ground) for ink in (colours.text, colours.muted, colours.accent) for ground in grounds]
+    for pair in pairs:
+        darker, lighter = sorted(map(luminance, pair))
+        assert lighter / darker >= 4.5, pair
