@@ -118,7 +118,7 @@ class Rule(Value):
     warrant: str | None
     signed_by: str
     signed_at: Time
-    used: int
+    used: int = 0
     """How much of the quota is spent."""
     in_force: tuple[str, ...] = ()
     """Its results that no person has looked at."""

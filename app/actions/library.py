@@ -141,8 +141,8 @@ def log_entry(view: View, event: Event) -> LogEntry:
     by = view.roster.name_of(event.header.actor)
     if event.type in (EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED) and (said := body_of(event, _Authored)):
         by = said.author
-    elif event.type in (EventType.RULE_APPLIED, EventType.MEMORY_COOLED, EventType.MEMORY_WARMED):
-        by = by if event.lane == Lane.REVIEWS else f"{by}'s device"
+    elif event.lane != Lane.REVIEWS:
+        by = f"{by}'s device"
     return LogEntry(
         id=event.id,
         at=event.at,

@@ -8,7 +8,7 @@ from muniment.app.store.view import View
 from muniment.models.errors import Refused
 from muniment.models.memory import Link, Memory
 from muniment.models.value import Value
-from muniment.models.vocabulary import PromotionState, Relation
+from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 
 class LinkRequest(Value):
@@ -46,6 +46,7 @@ def pending_links_in(view: View) -> list[ShownLink]:
     return [
         _shown(link, source, target)
         for source in upkeep.maybe_with_proposed_links(view)
+        if source.standing is Standing.CONFIRMED
         for link in source.outgoing()
         if link.state is PromotionState.PROPOSED and (target := view.memory(link.target)) and target.claim
     ]

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from muniment.app.actions.analyse import analyse
+from muniment.app.actions.grants import grant_of
 from muniment.app.actions.inbox import inbox_items
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import delegation, policy
 from muniment.app.governance.statement import commit_claim, statement_salt
 from muniment.app.governance.succession import accepted
-from muniment.app.ledger.events import body_of, facts_of
 from muniment.app.store import upkeep
 from muniment.app.store.change import Change
+from muniment.app.store.rules import find_rule, results_of, rules_in
 from muniment.app.store.view import View
 from muniment.app.store.witness import check_once
-from muniment.models.delegation import Applied, Precedent, Rule, RuleDraft, RuleMode, Terms, Trial
-from muniment.models.errors import BadInput, NotFound
+from muniment.models.delegation import Applied, Precedent, Rule, RuleDraft, Terms, Trial
 from muniment.models.events import Event, EventType
 from muniment.models.inbox import Likeness
 from muniment.models.memory import UNDECIDED, Memory
@@ -70,54 +70,6 @@ def apply_rules(workspace: Workspace) -> list[str]:
     return promoted
 
 
-def rules_in(view: View) -> list[Rule]:
-    """Oldest first, without their tallies."""
-    events = [check_once(event) for event in view.ledger.about(delegation.RULES)]
-    ids = dict.fromkeys(event.subject for event in events)
-    return [rule for rule_id in ids if (rule := _rule(view, rule_id, events))]
-
-
-def find_rule(view: View, reference: str) -> Rule:
-    """By id, unique prefix of an id, or name."""
-    wanted = reference.strip().casefold()
-    prefix = "r-" + wanted.removeprefix("r-")
-    every = rules_in(view) if prefix != "r-" else []
-    found = [rule for rule in every if rule.draft.name.casefold() == wanted]
-    found = found or [rule for rule in every if rule.id.startswith(prefix)]
-    if len(found) > 1:
-        raise BadInput(f"More than one rule matches {reference[:80]!r}.", "Give its whole id.")
-    if not found:
-        raise NotFound(f"No rule is named {reference[:80]!r}.", "Take its id from `muniment rules list`.")
-    return found[0]
-
-
-def results_of(view: View, rule_id: str) -> list[Memory]:
-    events = view.ledger.about(delegation.results_subject(rule_id))
-    return view.memories(dict.fromkeys(event.subject for event in events))
-
-
-def _rule(view: View, rule_id: str, events: Sequence[Event]) -> Rule | None:
-    settings = delegation.settings_of(rule_id, events, view.roster)
-    if not settings:
-        return None
-    signed, facts = max(settings, key=lambda pair: (pair[1].mode is RuleMode.LIVE, -pair[1].mode.rank, pair[0].id))
-    draft = body_of(signed, RuleDraft)
-    if draft is None:
-        return None
-    results = view.ledger.about(delegation.results_subject(rule_id))
-    slots = [each.slot for event in results if view.roster.permits(event) and (each := facts_of(event, Applied))]
-    return Rule(
-        id=rule_id,
-        mode=max((each.mode for _, each in settings), key=lambda mode: mode.rank),
-        draft=draft,
-        terms=facts.terms,
-        warrant=signed.id if facts.mode is RuleMode.LIVE else None,
-        signed_by=view.roster.name_of(signed.header.actor),
-        signed_at=signed.at,
-        used=max((slot + 1 for slot in slots if slot < facts.terms.quota), default=0),
-    )
-
-
 def _tallied(view: View, rule: Rule) -> Rule:
     results = results_of(view, rule.id)
     decided = Counter(
@@ -142,7 +94,10 @@ def _plainly_covered(view: View, terms: Terms, memory: Memory) -> bool:
 
 def _waiting(view: View, draft: RuleDraft, terms: Terms) -> list[Memory]:
     pending = upkeep.proposed_by(view, draft.author, pending_since=view.now - policy.LAPSE_AFTER)
-    return [each for each in pending if _proposal_to_promote(view, terms, each)]
+    covered = [each for each in pending if _proposal_to_promote(view, terms, each)]
+    authors = {each.wording.author for each in covered}
+    revoked = {author for author in authors if grant_of(view, author.removeprefix("agent:")).revoked}
+    return [each for each in covered if each.wording.author not in revoked]
 
 
 def _proposal_to_promote(view: View, terms: Terms, memory: Memory) -> Event | None:

@@ -1,14 +1,18 @@
 import pytest
 
 from muniment.app.actions import verify
+from muniment.app.actions.audit import audit, rebuild
 from muniment.app.actions.checks import due
+from muniment.app.actions.inbox import inbox
 from muniment.app.actions.review import dispositions
+from muniment.app.actions.review.grant import set_grant
 from muniment.app.actions.review.renewal import renew
 from muniment.app.actions.review.rules import end_rule, revoke_rule, turn_on, write_rule
 from muniment.app.actions.rules import apply_rules, rule_named, trial
 from muniment.models.delegation import RuleDraft
 from muniment.models.errors import BadInput, Refused
 from muniment.models.instants import DAY
+from tests.team import Team, meet
 
 NOTES = ("Dates are parsed in lib/dates.py", "The logo lives in assets", "Invoices use Jinja templates")
 
@@ -98,6 +102,7 @@ def test_revoking_reopens_results_afresh_except_those_a_person_decided(bench):
     bench.wait(20 * DAY)
     assert revoke_rule(bench.reviewer, rule.id).changed == (unseen,)
     assert [bench.show(each).standing for each in (upheld, overturned, unseen)] == ["confirmed", "rejected", "pending"]
+    assert [(each.id, each.queue) for each in inbox(bench.workspace)] == [(unseen, "routine")]
     assert NOTES[2] not in bench.packet().text
     with pytest.raises(Refused, match="revoked"):
         turn_on(bench.reviewer, rule.id)
@@ -121,6 +126,40 @@ def test_the_first_result_is_drawn_for_a_spot_check_until_a_person_answers(bench
     renew(bench.reviewer, [memory])
     assert due(bench.workspace) == []
     assert (bench.show(memory).rule, bench.show(memory).decided_by) == (None, "dana")
+
+
+def test_a_rule_promotes_nothing_from_an_agent_whose_grant_is_revoked(bench):
+    live_rule(bench)
+    trivia(bench)
+    set_grant(bench.reviewer, "codex", {}, revoke=True)
+    assert apply_rules(bench.workspace) == []
+
+
+def test_results_pass_an_audit_and_survive_a_rebuild(bench):
+    live_rule(bench)
+    trivia(bench)
+    apply_rules(bench.workspace)
+    assert audit(bench.workspace).ok
+    rebuild(bench.workspace)
+    assert bench.in_force() == set(NOTES)
+
+
+def test_a_teammate_rechecks_results_gains_nothing_from_the_agents_name_and_can_revoke(bench, tmp_path):
+    with Team(bench, tmp_path) as team:
+        dana, lee = team.dana, team.add("lee")
+        rule = live_rule(dana)
+        trivia(dana, NOTES[:1])
+        trivia(lee, NOTES[1:])
+        meet(dana, lee)
+        assert apply_rules(lee.workspace) == []
+        apply_rules(dana.workspace)
+        meet(dana, lee)
+        assert lee.in_force() == {NOTES[0]}
+        assert verify.verify(lee.issue().envelope, verify.trust_root(dana.workspace)).verdict.authentic
+
+        revoke_rule(lee.reviewer, rule.id)
+        meet(lee, dana)
+        assert dana.in_force() == set()
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ class Region(NamedTuple):
 
 
 def regions(points: Sequence[Point]) -> list[Region]:
-    """Heaviest first, as are the clusters in each."""
+    """Heaviest first, as are the topics in each; the rest of a region comes last."""
     everywhere = Counter(topic for point in points for topic in point.topics)
     total = sum(point.weight for point in points)
     found = []
@@ -85,7 +85,7 @@ def _by_topic(points: list[Point], everywhere: Counter[str], most: int) -> list[
         spelling = Counter(point.topics[topic] for point in members).most_common(1)[0][0]
         clusters.append(Cluster(spelling, _pressing_first(members)))
     rest = [Cluster("", _pressing_first(left))] if left else []
-    return sorted(clusters + rest, key=lambda cluster: -cluster.weight)
+    return sorted(clusters, key=lambda cluster: -cluster.weight) + rest
 
 
 def _pressing_first(points: list[Point]) -> list[Point]:

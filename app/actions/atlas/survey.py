@@ -18,7 +18,7 @@ _OPEN = (Kind.OPEN_LOOP, Kind.OPEN_QUESTION)
 _WORD = re.compile(r"[^\W\d_][\w+#]*")
 _NO_TOPIC = frozenset(
     terms(
-        "after again all also always any because before between but can cannot could don't each every first get go "
+        "after again all also always any because before between but can cannot could don't each every first get go if "
         "keep last live made make may more most must need never new next not now off once one only other out over own "
         "per run same should since some still take than then these those through two under until use used via while"
     )

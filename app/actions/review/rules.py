@@ -2,9 +2,9 @@
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
-from muniment.app.actions.rules import find_rule, results_of
 from muniment.app.governance import delegation
 from muniment.app.governance.screening import screen
+from muniment.app.store.rules import find_rule, results_of
 from muniment.models.delegation import Rule, RuleDraft, RuleMode, RuleSet, Terms
 from muniment.models.errors import BadInput, Refused
 from muniment.models.events import EventType

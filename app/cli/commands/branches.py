@@ -4,9 +4,10 @@ from typer import Argument, Typer
 
 from muniment.app.actions.branches import branches
 from muniment.app.actions.review.branches import abandon_branch, merge_branch
+from muniment.app.actions.review.sitting import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason
-from muniment.app.cli.output import print_json, print_table
+from muniment.app.cli.output import print_json, print_table, say
 from muniment.app.cli.reviewing import report, unlocked
 from muniment.models.instants import local
 
@@ -32,7 +33,7 @@ def merge(name: Name, reason: Reason = "", passphrase_file: PassphraseFile = Non
     """Close a branch, and put its memories in the inbox as canonical proposals."""
     with unlocked(passphrase_file) as reviewer:
         outcome = merge_branch(reviewer, name, reason=reason)
-    report(outcome, "Merged. Now awaiting review:", as_json)
+    _report(outcome, "Merged. Now awaiting review:", as_json)
 
 
 @command.command()
@@ -40,4 +41,10 @@ def abandon(name: Name, reason: Reason = "", passphrase_file: PassphraseFile = N
     """Close a branch. Its memories stay in history."""
     with unlocked(passphrase_file) as reviewer:
         outcome = abandon_branch(reviewer, name, reason=reason)
-    report(outcome, "Abandoned", as_json)
+    _report(outcome, "Abandoned", as_json)
+
+
+def _report(outcome: Outcome, done: str, as_json: bool) -> None:
+    report(outcome, done, as_json)
+    if outcome == Outcome() and not as_json:
+        say("That branch is already closed.")

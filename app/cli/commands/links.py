@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -5,6 +6,7 @@ from typer import Argument, Option, Typer
 from muniment.app.actions.links import LinkRequest, pending_links, propose_link
 from muniment.app.actions.propose import as_agent
 from muniment.app.actions.review.links import confirm_link, reject_link
+from muniment.app.actions.review.sitting import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Id, Json, PassphraseFile, Reason
 from muniment.app.cli.output import print_json, print_table, say
@@ -48,33 +50,22 @@ def propose(
         say(f"{link.source} {link.relation.label} {link.target}: {link.state}")
 
 
-@command.command()
-def confirm(
-    source: Id,
-    relation: RelationName,
-    target: Id,
-    reason: Reason = "",
-    passphrase_file: PassphraseFile = None,
-    as_json: Json = False,
-) -> None:
-    """Confirm a link, proposed or not."""
-    request = LinkRequest.parse(locals())
-    with unlocked(passphrase_file) as reviewer:
-        outcome = confirm_link(reviewer, request, reason=reason)
-    report(outcome, "Confirmed the link from", as_json)
+def _deciding(decide: Callable[..., Outcome], done: str) -> Callable[..., None]:
+    def run(
+        source: Id,
+        relation: RelationName,
+        target: Id,
+        reason: Reason = "",
+        passphrase_file: PassphraseFile = None,
+        as_json: Json = False,
+    ) -> None:
+        request = LinkRequest.parse({"source": source, "relation": relation, "target": target})
+        with unlocked(passphrase_file) as reviewer:
+            outcome = decide(reviewer, request, reason=reason)
+        report(outcome, f"{done} the link from", as_json)
+
+    return run
 
 
-@command.command()
-def reject(
-    source: Id,
-    relation: RelationName,
-    target: Id,
-    reason: Reason = "",
-    passphrase_file: PassphraseFile = None,
-    as_json: Json = False,
-) -> None:
-    """Turn down a proposed link, or take back a confirmed one."""
-    request = LinkRequest.parse(locals())
-    with unlocked(passphrase_file) as reviewer:
-        outcome = reject_link(reviewer, request, reason=reason)
-    report(outcome, "Rejected the link from", as_json)
+command.command("confirm", help="Confirm a link, proposed or not.")(_deciding(confirm_link, "Confirmed"))
+command.command("reject", help="Turn down a link, or take a confirmed one back.")(_deciding(reject_link, "Rejected"))

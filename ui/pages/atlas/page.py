@@ -50,7 +50,7 @@ class AtlasPage(Page):
         self.members = Table[Point](
             tr("Memories in the cluster"), {tr("In this cluster"): _line}, lambda point: point.id
         )
-        self.members.setFixedWidth(340)
+        self.members.setFixedWidth(300)
         self.views = QStackedWidget()
         self.views.addWidget(frame(row(self.map, self.members, spacing=12, grow=self.map)))
         self.views.addWidget(self.surroundings)

@@ -16,18 +16,22 @@ from muniment.ui.words import counted, scope_name, tr
 CONFLICT, OPEN = "▲", "○"
 
 _HEADING = 24
-_LEAST_SHARE = 0.035
-"""Nothing is drawn smaller than this share of what holds it, so that it can be read and reached."""
+_PREVIEWED, _PREVIEW_WIDTH = 5, 170
+_LEAST_REGION, _LEAST_TILE = 17_000, 5_000
+"""In square pixels. Nothing is drawn smaller while there is room, so that it can be read."""
+_BREADTH = 1.8
+"""The shape that tiles aim for, which suits a line of text."""
 
 
-def squarified(weights: Sequence[float], within: QRectF) -> Iterator[QRectF]:
+def squarified(weights: Sequence[float], within: QRectF, least_area: float = 0) -> Iterator[QRectF]:
     """Bruls, Huizing and van Wijk's layout: fill strips along the shorter side while that makes tiles squarer."""
-    floor = _LEAST_SHARE * sum(weights)
+    floor = sum(weights) * least_area / max(within.width() * within.height(), 1)
     left, room = [max(weight, floor) for weight in weights], QRectF(within)
     while left:
-        wide = room.width() >= room.height()
+        wide = room.width() >= _BREADTH * room.height()
         side, depth = (room.height(), room.width()) if wide else (room.width(), room.height())
-        count = min(range(1, len(left) + 1), key=lambda n: _elongation(left[:n], side, depth / sum(left)))
+        ideal = 1 / _BREADTH if wide else _BREADTH
+        count = min(range(1, len(left) + 1), key=lambda n: _elongation(left[:n], side / ideal, depth / sum(left)))
         strip, thickness, offset = left[:count], depth * sum(left[:count]) / sum(left), 0.0
         for weight in strip:
             length = side * weight / sum(strip)
@@ -76,21 +80,29 @@ class Treemap(Board[tuple[Region, Cluster]]):
             for region, box in zip(self._regions, self._frames, strict=True):
                 _write(painter, region_name(region), QRectF(box.left() + 4, box.top(), box.width() - 8, _HEADING))
             for tile in self.tiles:
+                painter.setClipRect(tile.box)
                 _paint_tile(painter, tile.box, *tile.value)
+            painter.setClipping(False)
             self.paint_selection(painter)
 
     def _lay_out(self) -> None:
-        frames = squarified([region.weight for region in self._regions], QRectF(self.rect()))
+        frames = squarified([region.weight for region in self._regions], QRectF(self.rect()), _LEAST_REGION)
         self._frames = [box.adjusted(3, 0, -3, -2) for box in frames]
         self.tiles = [
             Tile(box.adjusted(1.5, 1.5, -1.5, -1.5), (region, cluster), _spoken(region, cluster))
             for region, frame in zip(self._regions, self._frames, strict=True)
             for cluster, box in zip(
                 region.clusters,
-                squarified([each.weight for each in region.clusters], frame.adjusted(0, _HEADING, 0, 0)),
+                squarified(_shares(region), frame.adjusted(0, _HEADING, 0, 0), _LEAST_TILE),
                 strict=True,
             )
         ]
+
+
+def _shares(region: Region) -> list[int]:
+    """The rest of a region says least, so it is drawn no larger than the least of its topics."""
+    topics = [cluster.weight for cluster in region.clusters if cluster.topic]
+    return [cluster.weight if cluster.topic else min([cluster.weight, *topics]) for cluster in region.clusters]
 
 
 def _marks(cluster: Cluster) -> tuple[int, int]:
@@ -117,8 +129,8 @@ def _paint_tile(painter: QPainter, box: QRectF, region: Region, cluster: Cluster
     for brush in (theme.wash(Tone.PLAIN), tint):
         painter.setBrush(brush)
         painter.drawRoundedRect(box, 6, 6)
-    inner = box.adjusted(7, 4, -5, -3)
-    painter.setFont(font(13, QFont.Weight.DemiBold if cluster.topic else QFont.Weight.Normal))
+    inner = box.adjusted(7, 4, -3, -3)
+    painter.setFont(font(12, QFont.Weight.DemiBold if cluster.topic else QFont.Weight.Normal))
     painter.setPen(QColor(theme.text))
     _write(painter, topic_name(region, cluster), QRectF(inner.left(), inner.top(), inner.width(), 20))
     conflicts, loops = _marks(cluster)
@@ -131,6 +143,10 @@ def _paint_tile(painter: QPainter, box: QRectF, region: Region, cluster: Cluster
         painter.setPen(theme.ink(Tone.PLAIN))
         _write(painter, f"{len(cluster.points):,}", QRectF(inner.left(), inner.top() + 19, inner.width(), 17))
     paint_chips(painter, chips, inner.adjusted(0, 39 if counts else 21, 0, 2).toRect())
+    if inner.width() >= _PREVIEW_WIDTH:
+        top = inner.top() + (66 if chips else 42)
+        for place, point in enumerate(cluster.points[: max(0, min(int((inner.bottom() - top) // 20), _PREVIEWED))]):
+            _write(painter, " ".join(point.content.split()), QRectF(inner.left(), top + 20 * place, inner.width(), 20))
 
 
 def _write(painter: QPainter, text: str, box: QRectF) -> None:

@@ -40,6 +40,7 @@ class Differences(QWidget):
                 tr("By"): lambda each: name_of(each.by or "").partition(",")[0],
                 tr("Memory"): _told,
             },
+            lambda each: (each.type, each.id, each.other),
         )
         self.setLayout(column(self.summary, self.table, grow=self.table))
         self.setFocusProxy(self.table)
