@@ -1,8 +1,7 @@
 """Checking a packet after the fact: its trust root, its verdict and its replay."""
 
 from dataclasses import dataclass
-
-from pydantic import ValidationError
+from pathlib import Path
 
 from muniment.app.actions.packets import assemble_from, from_ledger
 from muniment.app.actions.workspace import Workspace, World
@@ -15,7 +14,7 @@ from muniment.app.packets.verifier import Authentic, authenticate
 from muniment.app.store.receipts import issuance
 from muniment.app.store.view import View
 from muniment.app.store.witness import Witness
-from muniment.models.errors import BadInput, BudgetTooSmall, Damaged, NotFound, UpgradeNeeded
+from muniment.models.errors import BudgetTooSmall, Damaged, NotFound, UpgradeNeeded
 from muniment.models.instants import iso
 from muniment.models.packet import Basis, Manifest, Payload, Replay, ReplayResult, TrustRoot, Verdict
 
@@ -33,15 +32,12 @@ def trust_root(workspace: Workspace) -> TrustRoot:
     return TrustRoot(workspace=workspace.id, root=workspace.keys.root, events=events)
 
 
+def export_trust_root(workspace: Workspace, path: Path) -> None:
+    path.write_text(trust_root(workspace).model_dump_json(), encoding="utf-8")
+
+
 def device_pem(workspace: Workspace) -> str:
     return as_pem(workspace.device.key)
-
-
-def read_trust_root(data: bytes) -> TrustRoot:
-    try:
-        return TrustRoot.model_validate_json(data.decode("utf-8-sig", errors="replace"))
-    except ValidationError:
-        raise BadInput("That is not a trust root.", "Make one with `muniment trust export -o FILE`.") from None
 
 
 def verify(

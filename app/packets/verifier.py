@@ -1,27 +1,35 @@
 """Whether a signed packet is authentic. It needs a pinned root and no workspace. Every failure raises."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from muniment.app.governance import delegation
 from muniment.app.governance.authority import Roster
 from muniment.app.governance.statement import commit_record
 from muniment.app.ledger.encoding import from_base64, opaque_scope
 from muniment.app.ledger.events import admit, facts_of, workspace_id
-from muniment.app.packets import text
 from muniment.app.packets.assembly import packet_id, text_hash
 from muniment.app.packets.envelope import ASK_AGAIN, Unverified
+from muniment.app.packets.renderers import says_only
 from muniment.models.errors import Damaged
-from muniment.models.events import EventType
+from muniment.models.events import Event, EventType
 from muniment.models.facts import Decided
+from muniment.models.instants import Instant
 from muniment.models.packet import Approval, Item, Payload, TrustRoot
 from muniment.models.vocabulary import Disposition, Standing
+
+
+class Approver(NamedTuple):
+    name: str
+    at: Instant
 
 
 @dataclass(frozen=True)
 class Authentic:
     payload: Payload
     issuer: str
-    approvers: dict[str, str]
-    """For each item's id, who approved it."""
+    approvers: dict[str, Approver]
+    """By item id."""
 
 
 def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Authentic:
@@ -36,6 +44,8 @@ def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Aut
     roster = Roster.of(root.root, [admit(each) for each in (*payload.authority, *root.events)])
     device = next((key for key in roster.devices if opened.signed_by(key)), None)
     _require(device is not None, "No device that this root trusts signed it.")
+    issuer = roster.name_of(device or "")
+    _require(device in roster.live_devices(), f"The device of {issuer} that signed it has been revoked.")
 
     # 4. It is meant for this recipient.
     meant_for = manifest.request.recipient
@@ -57,20 +67,32 @@ def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Aut
     }
 
     # 7. The text says those words, and holds no other item.
-    _require(text.says_only(body, payload.items, manifest.items), "Its text is not what its reviewers approved.")
-    return Authentic(payload, roster.name_of(device or ""), approvers)
+    _require(says_only(body, payload.items, manifest), "Its text is not what its reviewers approved.")
+    return Authentic(payload, issuer, approvers)
 
 
-def _approver(item: Item, approval: Approval, roster: Roster) -> str:
-    statement = commit_record(item, _salt(approval))
+def _approver(item: Item, approval: Approval, roster: Roster) -> Approver:
+    events = [admit(each) for each in approval.events]
+    if item.rule is None:
+        approver = _reviewer(item, _salt(approval), events, roster)
+    else:
+        rule = delegation.approver(item, _salt(approval), events, roster)
+        approver = Approver(rule, max(event.at for event in events)) if rule else None
+    if approver is None:
+        raise Damaged(f"The packet is not authentic. No reviewer approved {item.id} as it stands there.", ASK_AGAIN)
+    return approver
+
+
+def _reviewer(item: Item, salt: bytes, events: list[Event], roster: Roster) -> Approver | None:
+    statement = commit_record(item, salt)
     scope = opaque_scope(roster.workspace, item.scope)
-    for event in map(admit, approval.events):
+    for event in events:
         facts = facts_of(event, Decided) if event.type == EventType.MEMORY_DECIDED else None
         if facts and roster.permits(event, scope) and event.subject == item.id and facts.statement == statement:
             approving = facts.disposition in (Disposition.PROMOTE, Disposition.RETIRE)
             if facts.ruled_out if item.standing is Standing.RULED_OUT else approving:
-                return roster.name_of(event.header.actor)
-    raise Damaged(f"The packet is not authentic. No reviewer approved {item.id} as it stands there.", ASK_AGAIN)
+                return Approver(roster.name_of(event.header.actor), event.at)
+    return None
 
 
 def _salt(approval: Approval) -> bytes:

@@ -1,15 +1,16 @@
 """Founding a workspace, and unlocking the key with which a person decides."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.governance.authority import ROSTER
-from muniment.app.keys.device import DeviceKeys, save_keys, save_marker
+from muniment.app.keys.device import DeviceKeys, installing, require_empty, save_keys, save_marker
 from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
 from muniment.app.ledger.events import workspace_id
 from muniment.app.ledger.signatures import Signer
-from muniment.models.errors import Locked, Refused
+from muniment.models.errors import Locked
 from muniment.models.events import EventType
 from muniment.models.facts import Keyed, Named
 
@@ -36,19 +37,15 @@ def found(
     vault, recovery_code = Vault.create(Secrets(root=keys.root, reviewer=seed.hex(), store=keys.store), passphrase)
     entry = keyring_entry(keys) if use_keyring else None
 
-    home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    save_keys(home, keys, entry)
-    vault.save(home)
-    workspace = Workspace(home, keys, world)
-    with workspace.writing() as change:
-        change.append(EventType.WORKSPACE_FOUNDED, [ROSTER], Keyed(device=workspace.device.key), named, reviewer=signer)
-    save_marker(home, workspace.id, entry)
+    with installing(home):
+        save_keys(home, keys, entry)
+        vault.save(home)
+        workspace = Workspace(home, keys, world)
+        with workspace.writing() as change:
+            device = Keyed(device=workspace.device.key)
+            change.append(EventType.WORKSPACE_FOUNDED, [ROSTER], device, named, reviewer=signer)
+        save_marker(home, workspace.id, entry)
     return Reviewer(workspace, named.name, signer), recovery_code
-
-
-def require_empty(home: Home) -> None:
-    if home.has_workspace() or home.database.exists():
-        raise Refused(f"There is already a workspace in {home.path}.", "Set MUNIMENT_HOME to make another beside it.")
 
 
 def keyring_entry(keys: DeviceKeys) -> str:
@@ -60,7 +57,16 @@ def unlock(workspace: Workspace, passphrase: str) -> Reviewer:
     """The recovery code works in place of the passphrase."""
     signer = Signer(bytes.fromhex(Vault.load(workspace.home).open(passphrase).reviewer))
     with workspace.reading() as view:
-        member = view.roster.members.get(signer.key)
+        roster = view.roster
+    member = roster.members.get(signer.key)
     if member is None:
         raise Locked("Your key is not a member's of this workspace.", "Ask its owner to admit you, then sync.")
+    if signer.key in roster.cuts and (waiting := next_vault(workspace.home)).exists():
+        waiting.replace(workspace.home.vault)
+        return unlock(workspace, passphrase)
     return Reviewer(workspace, member.name, signer)
+
+
+def next_vault(home: Home) -> Path:
+    """Holds a new reviewer key until the ledger does. `unlock` finishes a rotation that was cut off in between."""
+    return home.vault.with_suffix(".next")

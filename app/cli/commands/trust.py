@@ -3,7 +3,8 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from muniment.app.actions.verify import device_pem, trust_root
+from muniment.app.actions.handover import own_recipient
+from muniment.app.actions.verify import device_pem, export_trust_root
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import print_json, say
@@ -19,8 +20,22 @@ def export(
 ) -> None:
     """Write the workspace's trust root, for a verifier to pin."""
     with Workspace.open() as workspace:
-        output.write_text(device_pem(workspace) if pem else trust_root(workspace).model_dump_json(), encoding="utf-8")
+        if pem:
+            output.write_text(device_pem(workspace), encoding="utf-8")
+        else:
+            export_trust_root(workspace, output)
     if as_json:
         print_json({"workspace": workspace.id, "file": str(output)})
     else:
         say(f"Wrote {output} for workspace {workspace.id}.")
+
+
+@command.command()
+def recipient(as_json: Json = False) -> None:
+    """Print the age recipient to which others can encrypt a packet for this device."""
+    with Workspace.open() as workspace:
+        key = own_recipient(workspace)
+    if as_json:
+        print_json({"recipient": key})
+    else:
+        say(key)

@@ -1,0 +1,143 @@
+"""Starting a team, and changing who and which keys belong to it. The next sync publishes each change."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from muniment.app.actions.mirroring.arrivals import refold_for_roster
+from muniment.app.actions.review import dispositions
+from muniment.app.actions.review.reviewer import Reviewer, next_vault, unlock
+from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.sync import mirror_url, reaching
+from muniment.app.actions.team import find_member
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.authority import ROSTER
+from muniment.app.governance.roles import Member
+from muniment.app.keys.device import load_marker, save_keys
+from muniment.app.keys.files import write_private
+from muniment.app.keys.vault import Vault
+from muniment.app.ledger.encoding import opaque_scope
+from muniment.app.ledger.signatures import Signer
+from muniment.app.mirror.storage import locate
+from muniment.app.store import mirrored
+from muniment.app.store.change import Change
+from muniment.app.store.view import View
+from muniment.models.errors import BadInput, Refused
+from muniment.models.events import EventType
+from muniment.models.facts import Named
+from muniment.models.membership import Admitted, Applicant, Cut, Removed, Rotated
+from muniment.models.scopes import parse_scope
+from muniment.models.value import Value
+from muniment.models.vocabulary import Role
+
+
+def create_team(owner: Reviewer, url: str) -> str:
+    """Choose the mirror, once it is seen to answer. Returns its address as stored."""
+    workspace, url = owner.workspace, locate(url)
+    with workspace.reading() as view:
+        _require_owner(view, owner)
+    if mirror_url(workspace) not in (None, url):
+        raise Refused(f"The team's mirror is {mirror_url(workspace)}.", "To change it, run `muniment team move URL`.")
+    with reaching(workspace, url) as storage:
+        storage.create()
+        storage.index(workspace.id)
+    with workspace.writing() as change:
+        change.settings.put(mirrored.URL, url)
+    return url
+
+
+def admit(owner: Reviewer, applicant: Applicant, role: Role, scopes: Sequence[str] = ()) -> Member:
+    """Admitting someone again on the same terms changes nothing."""
+    workspace = owner.workspace
+    paths = {parse_scope(scope) for scope in scopes}
+    opaque = () if "" in paths else tuple(sorted(opaque_scope(workspace.id, path) for path in paths))
+    admitted = Admitted(key=applicant.key, device=applicant.device, role=role, scopes=opaque)
+    _require_fitting(applicant, admitted, workspace.id)
+    with workspace.writing() as change:
+        _require_owner(change, owner)
+        roster = change.roster
+        if known := roster.holder(admitted.member) or roster.holder(admitted.device):
+            if known.id in roster.removed or (known.id, known.role, known.scopes) != (admitted.member, role, opaque):
+                became = "was removed" if known.id in roster.removed else f"is already a {known.role}"
+                raise Refused(f"{known.name} {became}.", "New terms need a removal and a new request.")
+            return known
+        if any(member.name.casefold() == applicant.name.casefold() for member in roster.present()):
+            raise Refused(f"A member is already named {applicant.name}.", "Remove them, or join under another name.")
+        _record(change, owner, EventType.MEMBER_ADMITTED, admitted, Named(name=applicant.name))
+        return change.roster.devices[admitted.device]
+
+
+def remove(owner: Reviewer, name: str) -> Member:
+    """What this device has of theirs goes on counting. Anything else that they signed, or will, counts for nothing."""
+    with owner.workspace.writing() as change:
+        _require_owner(change, owner)
+        member = find_member(change.roster, name)
+        _record(change, owner, EventType.MEMBER_REMOVED, Removed(member=member.id, cut=_cut(change, member)))
+        if member.id not in change.roster.removed:
+            raise Refused(
+                f"You cannot remove {member.name}: an owner can remove only those owners who were admitted later.",
+                "Ask an earlier owner. The founder stays, and can replace their keys with `muniment team rotate`.",
+            )
+        return member
+
+
+def rotate_keys(workspace: Workspace, passphrase: str) -> None:
+    """Replace the reviewer key and the device key, and revoke all earlier ones. Reopen the workspace afterwards."""
+    reviewer, home = unlock(workspace, passphrase), workspace.home
+    with workspace.reading() as view:
+        member = _require_live(view, reviewer)
+    seed = workspace.world.entropy(32)
+    vault = Vault.load(home)
+    vault = vault.with_contents(passphrase, vault.open(passphrase).but(reviewer=seed.hex()))
+    keys, entry = workspace.keys.but(device=workspace.world.entropy(32).hex()), load_marker(home).keyring_entry
+
+    write_private(next_vault(home), vault.text().encode())
+    with closing(Workspace(home, keys, workspace.world)) as renewed, renewed.writing() as change:
+        rotated = Rotated(key=Signer(seed).key, device=renewed.device.key, cut=_cut(change, member))
+        _record(change, reviewer, EventType.KEY_ROTATED, rotated)
+        save_keys(home, keys, entry)  # Inside the transaction: if the keyring refuses, nothing is revoked.
+    next_vault(home).replace(home.vault)
+
+
+def escalate_to(reviewer: Reviewer, ids: Sequence[str], name: str, *, reason: str = "") -> Outcome:
+    with reviewer.workspace.reading() as view:
+        member = find_member(view.roster, name)
+        beyond = [memory.id for memory in map(view.get, ids) if not member.decides_in(memory.facts.scope)]
+    if beyond:
+        raise Refused(f"{member.name} cannot decide on {beyond[0]}.", "Name an owner, or a reviewer of its scope.")
+    return dispositions.escalate(reviewer, ids, to=member.id, reason=reason)
+
+
+def _record(change: Change, signer: Reviewer, kind: EventType, facts: Value, body: Value | None = None) -> None:
+    before = change.roster
+    change.append(kind, [ROSTER], facts, body, reviewer=signer.signer)
+    refold_for_roster(change, before)
+
+
+def _cut(view: View, member: Member) -> Cut:
+    roster = view.roster
+    heads = view.ledger.heads()
+    last = (event for head in heads.values() for event in view.ledger.starting_with(head.hash))
+    theirs = [event.header.chain for event in last if roster.holder(event.header.actor) == member]
+    kept = [event.id for event in roster.counted.values() if roster.holder(event.header.actor) == member]
+    return Cut(heads={chain: heads[chain] for chain in theirs}, kept=tuple(sorted(kept)))
+
+
+def _require_fitting(applicant: Applicant, admitted: Admitted, workspace: str) -> None:
+    if applicant.workspace != workspace:
+        raise Refused("The request is to join another workspace.", "Have them join again with your trust root.")
+    if applicant.key is None and admitted.role is not Role.SERVER:
+        raise Refused(f"{applicant.name} joined as a server, and has no reviewer key.", "Admit it with --role server.")
+    if admitted.scopes and admitted.role is not Role.REVIEWER:
+        raise BadInput("Only a reviewer can be limited to scopes.", "Leave the scopes out, or use --role reviewer.")
+
+
+def _require_live(view: View, reviewer: Reviewer) -> Member:
+    if reviewer.signer.key in view.roster.cuts:
+        raise Refused("Your key has been removed from the team, or replaced.", "Ask an owner about joining again.")
+    return view.roster.members[reviewer.signer.key]
+
+
+def _require_owner(view: View, reviewer: Reviewer) -> None:
+    member = _require_live(view, reviewer)
+    if member.role is not Role.OWNER:
+        raise Refused(f"Only an owner can do that, and you are a {member.role}.", f"Ask {view.roster.owner.name}.")

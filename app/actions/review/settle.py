@@ -1,0 +1,46 @@
+"""Settling a dispute by saying which of its versions stand."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.review.dispositions import put_in_force, replace
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.governance.succession import reachable
+from muniment.models.errors import Refused
+from muniment.models.vocabulary import Relation, Standing
+
+
+def settle(reviewer: Reviewer, keep: Sequence[str], *, reason: str = "") -> Outcome:
+    """Put these in force. The first of them supersedes each rival that is not named."""
+    with sitting(reviewer, reason) as now:
+        change = now.change
+        kept = list(dict.fromkeys(change.get(each).id for each in keep))
+        first = change.get(kept[0])
+        if first.standing is not Standing.DISPUTED:
+            raise Refused(f"{first.id} is not in dispute: it is {first.standing.label}.", "See `muniment disputes`.")
+        if strangers := [each for each in kept[1:] if each not in first.rivals]:
+            raise Refused(f"{strangers[0]} is no rival of {first.id}.", "Settle one dispute at a time.")
+        if not first.rivals:
+            put_in_force(now, first, None)
+        for rival in (each for each in first.rivals if each not in kept):
+            replace(now, change.get(rival), change.get(first.id), first.must_keep)
+        if len(kept) > 1:
+            _stand_side_by_side(now, kept)
+        return Outcome(decision=now.batch, changed=(*kept, *(each for each in first.rivals if each not in kept)))
+
+
+def _stand_side_by_side(now: Sitting, kept: Sequence[str]) -> None:
+    change = now.change
+
+    def replaced_by(memory_id: str) -> list[str]:
+        return [link.target for link in change.get(memory_id).outgoing(Relation.SUPERSEDES) if link.confirmed]
+
+    for each in kept:
+        for target in replaced_by(each):
+            if each in reachable([target], replaced_by):
+                now.link(change.get(each), Relation.SUPERSEDES, target, confirmed=False)
+        for target in set(replaced_by(each)).intersection(kept):
+            now.link(change.get(each), Relation.SUPERSEDES, target, confirmed=False)
+    for fork in change.memories(sorted(reachable(kept, replaced_by))):
+        for successor in change.memories(fork.successors[1:]):
+            now.link(successor, Relation.SUPERSEDES, fork.id, confirmed=True, alongside=fork.successors)

@@ -1,0 +1,13 @@
+"""Reading a file that a person named at any door."""
+
+from pathlib import Path
+
+from muniment.models.errors import BadInput
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Check that it is the right file.")
+    return data

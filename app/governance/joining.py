@@ -1,0 +1,49 @@
+"""The request with which someone asks to join, and the fingerprint that two people compare by another channel."""
+
+import re
+
+from pydantic import ValidationError
+
+from muniment.app.ledger.encoding import canonical, from_base64, letters, sparse, to_base64
+from muniment.app.ledger.signatures import Signer, signed_by
+from muniment.models.errors import BadInput, Refused
+from muniment.models.membership import Applicant, JoinRequest
+
+MAX_REQUEST_BYTES = 16_384
+
+_DOMAIN = b"muniment join request\n"
+
+
+def write_request(applicant: Applicant, signer: Signer) -> bytes:
+    request = JoinRequest(applicant=applicant, signature=to_base64(signer.sign(_signed_bytes(applicant))))
+    return request.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
+
+
+def read_request(data: bytes) -> Applicant:
+    try:
+        request = JoinRequest.model_validate_json(data.decode("utf-8-sig", errors="replace"))
+        applicant = request.applicant
+        if signed_by(applicant.key or applicant.device, _signed_bytes(applicant), from_base64(request.signature)):
+            return applicant
+    except ValidationError:
+        raise BadInput("That is not a join request.", "Give the file that `muniment team join -o` wrote.") from None
+    except ValueError:
+        pass
+    raise BadInput("The join request was changed after it was made.", "Ask for it again.")
+
+
+def fingerprint(applicant: Applicant) -> str:
+    """Twenty-four letters, 110 bits, in groups that can be read aloud."""
+    return "-".join(re.findall("....", letters(_signed_bytes(applicant), 24)))
+
+
+def require_fingerprint(applicant: Applicant, typed: str) -> None:
+    if re.sub(r"[\W_]", "", typed.lower()) != fingerprint(applicant).replace("-", ""):
+        raise Refused(
+            f"That is not the fingerprint of this request from {applicant.name}.",
+            "Ask them to read it again. If it still differs, the request is not theirs.",
+        )
+
+
+def _signed_bytes(applicant: Applicant) -> bytes:
+    return _DOMAIN + canonical(sparse(applicant))

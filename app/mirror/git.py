@@ -1,0 +1,132 @@
+"""A mirror on one branch of a git remote, reached through the `git` program and the user's own credentials."""
+
+import io
+import os
+import random
+import shutil
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from muniment.models.errors import Unavailable
+
+BRANCH = "refs/heads/muniment"
+
+_FETCHED = "refs/fetched/muniment"
+_STAGED = "refs/staged"
+_COMMITTER = b"Muniment <muniment@invalid> 0 +0000"  # The host is told no name.
+_ATTEMPTS = 8
+_PATIENCE = 600
+_REMEDY = "Check that `git ls-remote` reaches it without a prompt. Work goes on here meanwhile."
+# Set inside a git hook, these would aim our commands at the user's own repository.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE")
+
+
+class GitRemote:
+    """Keeps a bare clone in `cache`, which one process at a time may use. Nothing is checked out or merged."""
+
+    def __init__(self, url: str, cache: Path) -> None:
+        self.url = url
+        self._cache = cache
+        self._tip: str | None = None
+        """Empty while the branch does not exist; None before the first fetch."""
+
+    def create(self) -> None:
+        path = Path(self.url)
+        if path.is_absolute() and not (path.exists() and any(path.iterdir())):
+            self._run("init", "--quiet", "--bare", "--", self.url)
+
+    def index(self, folder: str) -> dict[str, str]:
+        listing = self._git("ls-tree", "-z", tip, f"{folder}/") if (tip := self._fetch()) else b""
+        entries = (line.partition("\t") for line in listing.decode(errors="replace").split("\0") if line)
+        return {name: about.split()[2] for about, _, name in entries if about.split()[1] == "blob"}
+
+    def get(self, names: Sequence[str]) -> dict[str, bytes]:
+        if not names or not (tip := self._known_tip()):
+            return {}
+        replies = io.BytesIO(self._git("cat-file", "--batch", feed="".join(f"{tip}:{n}\n" for n in names).encode()))
+        found = {}
+        for name in names:
+            size = replies.readline().split()[-1]
+            if size.isdigit():
+                found[name] = replies.read(int(size) + 1)[:-1]
+        return found
+
+    def put(self, files: Mapping[str, bytes]) -> None:
+        """One commit. Writers use different names, so a lost race needs only the same commit on the new tip."""
+        for attempt in range(_ATTEMPTS):
+            base = self._known_tip()
+            commit = self._commit(base, files)
+            try:
+                self._git("push", "--quiet", "--no-verify", "--no-signed", "--", self.url, f"{commit}:{BRANCH}")
+            except Unavailable:
+                time.sleep(random.uniform(0, 0.05 * 2**attempt))
+                if self._fetch() == base and attempt:
+                    raise
+                self._require_untouched(base, files)
+            else:
+                self._git("update-ref", _FETCHED, commit)
+                self._tip = commit
+                return
+        raise Unavailable(f"The mirror at {self.url} is too busy with other members' pushes.", "Sync again shortly.")
+
+    def _known_tip(self) -> str:
+        return self._fetch() if self._tip is None else self._tip
+
+    def _fetch(self) -> str:
+        if self._tip is None:
+            self._prepare_cache()
+        # As a pattern, the branch may be absent.
+        self._git("fetch", "--quiet", "--prune", "--no-tags", "--", self.url, f"+{BRANCH}*:{_FETCHED}*")
+        self._tip = self._git("for-each-ref", "--format=%(objectname)", _FETCHED).decode().strip()
+        return self._tip
+
+    def _prepare_cache(self) -> None:
+        """Clear up after a killed process, or start afresh if it left the clone unreadable."""
+        for lock in (*self._cache.glob("*.lock"), *self._cache.glob("refs/**/*.lock")):
+            lock.unlink(missing_ok=True)
+        try:
+            self._git("for-each-ref")
+        except Unavailable:
+            shutil.rmtree(self._cache, ignore_errors=True)
+            self._run("init", "--quiet", "--bare", "--template=", "--", str(self._cache))
+
+    def _commit(self, base: str, files: Mapping[str, bytes]) -> str:
+        script = [b"reset %b\ncommit %b\nmark :1\n" % ((_STAGED.encode(),) * 2)]
+        script += [b"committer %b\ndata 5\nSync\n" % _COMMITTER, f"from {base}\n".encode() if base else b""]
+        script += [b"M 100644 inline %b\ndata %d\n%b\n" % (n.encode(), len(data), data) for n, data in files.items()]
+        return self._git("fast-import", "--quiet", "--force", feed=b"".join(script) + b"get-mark :1\n").decode().strip()
+
+    def _require_untouched(self, base: str, files: Mapping[str, bytes]) -> None:
+        """The push of a sync that was killed can land late. Others may have read it, so it must not be replaced."""
+        if not self._tip:
+            return
+        since = ("diff-tree", base) if base else ("ls-tree",)
+        if self._git(since[0], "-r", "--name-only", *since[1:], self._tip, "--", *files):
+            raise Unavailable(f"The mirror at {self.url} changed during this sync.", "Sync again.")
+
+    def _git(self, *arguments: str, feed: bytes = b"") -> bytes:
+        return self._run(f"--git-dir={self._cache}", "-c", "gc.autoDetach=false", *arguments, feed=feed)
+
+    def _run(self, *arguments: str, feed: bytes = b"") -> bytes:
+        """In a session of its own git cannot prompt, and an interrupt cannot leave a remote's branch locked."""
+        environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        try:
+            done = subprocess.run(
+                ["git", *arguments],
+                input=feed,
+                capture_output=True,
+                env=environment | {"GIT_TERMINAL_PROMPT": "0"},
+                timeout=_PATIENCE,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except FileNotFoundError:
+            raise Unavailable("A git mirror needs the `git` program.", "Install it, and put it on PATH.") from None
+        except subprocess.TimeoutExpired:
+            raise Unavailable(f"The mirror at {self.url} did not answer.", _REMEDY) from None
+        if done.returncode:
+            said = " ".join(done.stderr.decode(errors="replace").split())[:400].rstrip(".")
+            raise Unavailable(f"The mirror at {self.url} cannot be reached. Git says: {said}.", _REMEDY)
+        return done.stdout

@@ -1,0 +1,86 @@
+"""What this device remembers of the team's mirror. It is all in settings, and so in every backup."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+import orjson
+
+from muniment.app.governance.state import memories_named
+from muniment.app.store.inspection import erased_ids
+from muniment.app.store.view import View
+from muniment.models.events import Event, Heads
+from muniment.models.mirror import Bookmarks, Keyring
+
+URL = "mirror"
+FAILURE = "mirror failure"
+"""Why the last sync failed, if it did."""
+TO_PURGE = "mirror to purge"
+"""Erased memories whose text may still be in the mirror."""
+
+_BOOKMARKS = "mirror bookmarks"
+_KEYRINGS = "mirror keyrings"
+_SEGMENT = "mirror segment "
+
+
+def bookmarks(view: View) -> Bookmarks:
+    return Bookmarks.model_validate(view.settings.get(_BOOKMARKS, {}))
+
+
+def keep_bookmarks(view: View, kept: Bookmarks) -> None:
+    view.settings.put(_BOOKMARKS, kept.as_json())
+
+
+def keyrings(view: View) -> dict[str, Keyring]:
+    stored: dict[str, object] = view.settings.get(_KEYRINGS, {})
+    return {name: Keyring.model_validate(keyring) for name, keyring in stored.items()}
+
+
+def keep_keyrings(view: View, kept: Mapping[str, Keyring]) -> None:
+    view.settings.put(_KEYRINGS, {name: keyring.as_json() for name, keyring in kept.items()})
+
+
+def mirror_heads(view: View) -> Heads:
+    """What this device has both stored and seen in the mirror."""
+    return bookmarks(view).heads
+
+
+def unmirrored(view: View, mirrored: Heads) -> dict[str, range]:
+    """For each chain, the sequence numbers that are stored here and not in the mirror."""
+    spans = {
+        chain: range(mirrored[chain].seq + 1 if chain in mirrored else 1, head.seq + 1)
+        for chain, head in view.ledger.heads().items()
+    }
+    return {chain: span for chain, span in spans.items() if span}
+
+
+def note_segment(view: View, name: str, events: Iterable[Event]) -> None:
+    """So that an erasure can find the segments that it must rewrite."""
+    spans: dict[str, tuple[int, int]] = {}
+    for header in (event.header for event in events):
+        first, last = spans.get(header.chain, (header.seq, header.seq))
+        spans[header.chain] = min(first, header.seq), max(last, header.seq)
+    view.settings.put(_SEGMENT + name, spans)
+
+
+def segments_holding(view: View, events: Collection[Event]) -> list[str]:
+    """Of every generation."""
+    rows = view.db.execute("SELECT name, value FROM setting WHERE name > ?1 AND name < ?1 || '~'", (_SEGMENT,))
+    return [
+        name.removeprefix(_SEGMENT)
+        for name, spans in rows
+        if any(
+            event.header.chain == chain and first <= event.header.seq <= last
+            for chain, (first, last) in orjson.loads(spans).items()
+            for event in events
+        )
+    ]
+
+
+def erased_among(view: View, events: Iterable[Event]) -> set[str]:
+    """The erased memories that these events name."""
+    view.refresh()
+    return {each for event in events for each in memories_named(event)}.intersection(erased_ids(view.db))
+
+
+def purge_later(view: View, memory_ids: Collection[str]) -> None:
+    if memory_ids:
+        view.settings.put(TO_PURGE, sorted({*view.settings.get(TO_PURGE, list[str]()), *memory_ids}))

@@ -1,0 +1,29 @@
+"""What the recipient of a packet learns by verifying it."""
+
+from muniment.models.instants import Time
+from muniment.models.packet import Exclusion, Verdict
+from muniment.models.value import Value
+
+
+class Approved(Value):
+    id: str
+    content: str
+    approved_by: str
+    approved_at: Time
+    age_days: int
+    """Since its approval."""
+
+
+class Handover(Verdict):
+    """Of a packet that is not authentic there is only the verdict: nothing else in it can be believed."""
+
+    id: str | None = None
+    issuer: str | None = None
+    recipient: str | None = None
+    purpose: str | None = None
+    issued_at: Time | None = None
+    expires_at: Time | None = None
+    last_sync: Time | None = None
+    items: tuple[Approved, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
+    text: str | None = None

@@ -1,0 +1,99 @@
+"""The files in a team's mirror, and what a device remembers of them."""
+
+from pydantic import Field
+
+from muniment.models.errors import Damaged
+from muniment.models.events import Exhibit, Heads
+from muniment.models.instants import Time
+from muniment.models.value import Value
+from muniment.models.vocabulary import Word
+
+REPAIR = "Nothing here was harmed. Put the mirror's files back, or run `muniment sync --repair` to fill it anew."
+
+
+class Stored(Value):
+    name: str
+    """Its own, under the encryption, so that one file cannot be passed off as another."""
+
+
+class Segment(Stored):
+    events: tuple[Exhibit, ...]
+
+
+class Tip(Stored):
+    """How many segments one writer has finished. Readers never look further."""
+
+    count: int = Field(ge=0)
+
+
+class Keyring(Value):
+    """Team keys, as one device handed them to the others."""
+
+    secrets: tuple[str, ...] = Field(min_length=1, repr=False)
+    """age identities. The first is for writing; the rest open older files."""
+    recipients: tuple[str, ...]
+    barred: tuple[str, ...]
+    """The devices that were revoked before the first secret was made."""
+    by: str
+
+
+class SignedKeyring(Stored):
+    keyring: str = Field(repr=False)
+    signature: str
+
+
+class Cursor(Value):
+    """How far this device has read one writer's segments."""
+
+    read: int = 0
+    known: int = 0
+    """The most that the writer's tip has ever announced. Fewer is a rollback."""
+    tag: str = ""
+    skipped_from: int | None = None
+    """The first segment with events that no member had signed. It is read again when the roster changes."""
+
+
+class Bookmarks(Value):
+    """All that a device remembers of the mirror's present generation."""
+
+    generation: int = 1
+    cursors: dict[str, Cursor] = Field(default_factory=dict)
+    """By writer."""
+    heads: Heads = Field(default_factory=dict)
+    """What is both in the mirror and stored here."""
+    keyring_tags: dict[str, str] = Field(default_factory=dict)
+    roster: str = ""
+    """A hash of the roster under which the cursors skipped."""
+    rechecked: int = 0
+    """Where the rolling check of old segments goes on."""
+    suspect: tuple[str, ...] = ()
+    """Old segments that failed that check, and so are in every one."""
+
+
+class Harm(Word):
+    ROLLED_BACK = "rolled_back"
+    TRUNCATED = "truncated"
+    CORRUPTED = "corrupted"
+    FORKED = "forked"
+
+
+class Problem(Value):
+    harm: Harm
+    file: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"The mirror is {self.harm.label}: {self.file} {self.detail}."
+
+
+class MirrorDamaged(Damaged):
+    def __init__(self, *problems: Problem) -> None:
+        more = [f"There are {len(problems) - 5:,} more."] if len(problems) > 5 else []
+        super().__init__(" ".join([*map(str, problems[:5]), *more]), REPAIR)
+        self.problems = problems
+
+
+class Synced(Value):
+    received: int
+    sent: int
+    at: Time

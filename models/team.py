@@ -1,0 +1,77 @@
+"""A team as its members see it."""
+
+from muniment.models.instants import Time
+from muniment.models.record import Record
+from muniment.models.value import Value
+from muniment.models.vocabulary import Disposition, Role
+
+
+class Joined(Value):
+    workspace: str
+    fingerprint: str
+    recovery_code: str | None = None
+    """None for a server."""
+
+
+class Teammate(Value):
+    id: str
+    name: str
+    role: Role
+    scopes: tuple[str, ...] = ()
+    """By name, where some memory here has that scope."""
+    since: Time
+    removed_at: Time | None = None
+    you: bool = False
+    proposals: int = 0
+    decisions: int = 0
+    packets: int = 0
+    last_active: Time | None = None
+
+
+class Contribution(Value):
+    at: Time
+    what: str
+    content: str
+
+
+class Escalation(Value):
+    id: str
+    content: str
+    by: str
+    to: str | None = None
+    to_you: bool = False
+
+
+class Side(Value):
+    """One reviewer's decision in a dispute."""
+
+    id: str
+    by: str
+    at: Time
+    disposition: Disposition
+    reason: str = ""
+    merged_into: str | None = None
+
+
+class Dispute(Value):
+    ids: tuple[str, ...]
+    why: str
+    sides: tuple[Side, ...]
+    records: tuple[Record, ...]
+
+
+class MirrorStatus(Value):
+    mirror: str | None
+    last_sync: Time | None
+    failure: str | None
+    unmirrored: int
+    """Events that are only on this device."""
+    fingerprint: str | None
+    """Of this device's join request, until it is admitted."""
+
+
+class TeamStatus(MirrorStatus):
+    workspace: str
+    members: tuple[Teammate, ...]
+    disputes: int
+    escalations: tuple[Escalation, ...]

@@ -1,0 +1,92 @@
+import os
+import subprocess
+
+import pytest
+
+from muniment.app.mirror.git import BRANCH, GitRemote
+from muniment.app.mirror.objects import Bucket, Folder
+from muniment.app.mirror.storage import connect, locate
+from muniment.models.errors import BadInput, Unavailable
+from tests.mirror.seaweed import CREDENTIALS
+
+
+def git(repository, *arguments):
+    return subprocess.run(["git", "-C", repository, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+@pytest.fixture
+def remote(tmp_path):
+    GitRemote(str(tmp_path / "remote.git"), tmp_path / "first").create()
+    return str(tmp_path / "remote.git")
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind"),
+    [
+        ("git@git.example.org:shop/memory", GitRemote),
+        ("HTTPS://git.example.org/shop/memory", GitRemote),
+        ("file:///srv/memory", GitRemote),
+        ("shared/memory.git/", GitRemote),
+        (" s3://bucket/prefix ", Bucket),
+        ("shared/memory", Folder),
+        ("C:\\shared\\memory", Folder),
+    ],
+)
+def test_an_address_names_its_kind_of_mirror(typed, kind, tmp_path):
+    assert type(connect(locate(typed), tmp_path)) is kind
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "--upload-pack=x", "ftp://example.org/x", "s3://", "https://a:secret@example.org/"]
+)
+def test_an_unusable_address_is_refused_without_quoting_a_password(typed):
+    with pytest.raises(BadInput) as refusal:
+        locate(typed)
+    assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["unmounted", "gone.git"])
+def test_a_mirror_that_is_not_there_is_unreachable_and_not_empty(name, tmp_path):
+    with pytest.raises(Unavailable, match="cannot be reached"):
+        connect(str(tmp_path / name), tmp_path / "cache").index("w/index")
+    assert not (tmp_path / name).exists()
+
+
+def test_git_is_told_no_name_and_other_branches_are_left_alone(remote, tmp_path):
+    storage = GitRemote(remote, tmp_path / "cache")
+    storage.put({"w/index/a": b"1"})
+    git(remote, "branch", "main", BRANCH)
+    git(remote, "branch", "muniment-notes", BRANCH)
+    before = git(remote, "rev-parse", "main")
+    storage.put({"w/index/b": b"2"})
+    assert git(remote, "rev-parse", "main") == before
+    assert len(GitRemote(remote, tmp_path / "other").index("w/index")) == 2
+    assert set(git(remote, "log", "--format=%an%n%cn", BRANCH).split()) == {"Muniment"}
+
+
+@pytest.mark.parametrize("left_behind", ["refs/fetched/muniment.lock", "HEAD"])
+def test_a_clone_that_a_killed_sync_spoiled_is_put_right(left_behind, remote, tmp_path):
+    GitRemote(remote, tmp_path / "cache").put({"w/index/a": b"1"})
+    (tmp_path / "cache" / left_behind).write_text("")
+    GitRemote(remote, tmp_path / "other").put({"w/index/b": b"2"})
+    assert len(GitRemote(remote, tmp_path / "cache").index("w/index")) == 2
+
+
+def test_a_push_that_landed_late_is_not_replaced(remote, tmp_path):
+    behind = GitRemote(remote, tmp_path / "cache")
+    behind.put({"w/1/1": b"first"})
+    GitRemote(remote, tmp_path / "killed").put({"w/1/2": b"landed late"})
+    with pytest.raises(Unavailable, match="changed during this sync"):
+        behind.put({"w/1/2": b"another"})
+    assert behind.get(["w/1/2"]) == {"w/1/2": b"landed late"}
+
+
+def test_s3_credentials_come_from_the_aws_file_and_wrong_ones_are_explained(s3_url, tmp_path, monkeypatch):
+    profile = tmp_path / "credentials"
+    profile.write_text("[default]\n" + "".join(f"{name.lower()} = {value}\n" for name, value in CREDENTIALS.items()))
+    os.environ.update(AWS_SHARED_CREDENTIALS_FILE=str(profile), AWS_SECRET_ACCESS_KEY="wrong")  # Undone by `s3_url`.
+    with pytest.raises(Unavailable, match="S3 credentials"):
+        Bucket(s3_url).index("w/index")
+    # The wrong variables stay set, so that the client never goes looking for credentials elsewhere.
+    monkeypatch.setattr("muniment.app.mirror.objects._CREDENTIAL_SOURCES", ())
+    assert Bucket(s3_url).index("w/index") == {}

@@ -1,0 +1,29 @@
+"""The team: its members and mirror, its disputes, and packets handed over by others."""
+
+from functools import partial
+
+from muniment.app.actions.handover import is_packet
+from muniment.ui.commands import Command, Menu
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Drop, Feature, Job, Mount
+from muniment.ui.pages.team.disputes import DisputesPage
+from muniment.ui.pages.team.members import MembersPage
+from muniment.ui.pages.team.mirror import show_arrivals, sync_in_background, sync_now
+from muniment.ui.pages.team.verifying import choose_packet, verify_at
+from muniment.ui.places import Place
+from muniment.ui.words import tr
+
+
+def _commands(desk: Desk) -> list[Command]:
+    return [
+        Command(tr("Sync now"), partial(sync_now, desk), ("F5",)),
+        Command(tr("Verify a packet…"), partial(choose_packet, desk), menu=Menu.FILE),
+    ]
+
+
+FEATURE = Feature(
+    pages=[Mount(Place.TEAM, MembersPage, tr("Members"), order=0), Mount(Place.TEAM, DisputesPage, tr("Disputes"))],
+    commands=_commands,
+    jobs=[Job(tr("Sync"), sync_in_background, every=30, done=show_arrivals, on_change=True)],
+    drops=[Drop(is_packet, verify_at, order=0)],
+)

@@ -1,0 +1,125 @@
+"""Who is in the team, what each has contributed, and what was escalated to whom."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from muniment.app.actions.team import contributed, status
+from muniment.models.team import Contribution, Escalation, Teammate, TeamStatus
+from muniment.models.vocabulary import Role
+from muniment.ui.commands import Command
+from muniment.ui.desk import Desk
+from muniment.ui.feature import Page
+from muniment.ui.pages.team.membership import ask_to_admit, ask_to_create, ask_to_remove, save_trust_root
+from muniment.ui.pages.team.mirror import MirrorStrip
+from muniment.ui.places import Place
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.layout import GUTTER, column, frame, row
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
+from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.text import heading
+from muniment.ui.words import ago, tr
+
+
+class MembersPage(Page):
+    hints = (tr("F5 sync"), tr("A admit"))
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._status: TeamStatus | None = None
+        self._create = Command(tr("Start a team…"), partial(ask_to_create, desk), enabled=lambda: not self._shared())
+        self._admit = Command(tr("Admit a member…"), partial(ask_to_admit, desk), ("A",), enabled=self._owns)
+        self._remove = Command(tr("Remove…"), self._remove_chosen, ("Del",), enabled=self._may_remove)
+        self._root = Command(tr("Save the trust root…"), partial(save_trust_root, desk))
+        self.mirror = MirrorStrip(desk)
+        self.members = self._members_table()
+        self.escalations: Table[Escalation] = Table(
+            tr("Escalated"),
+            {
+                tr("Escalated to"): lambda each: tr("you") if each.to_you else each.to or tr("anyone"),
+                tr("By"): lambda each: each.by,
+                tr("Memory"): lambda each: each.content,
+            },
+            key=lambda each: each.id,
+        )
+        self.latest: Table[Contribution] = Table(
+            tr("Latest contributions"),
+            {
+                tr("When"): lambda each: ago(each.at, desk.now()),
+                tr("Did"): lambda each: each.what.capitalize(),
+                tr("Memory"): lambda each: each.content,
+            },
+        )
+        self._whose = heading("")
+        self._buttons = {each: Button.of(each) for each in (self._root, self._remove, self._admit)}
+        tools = row(heading(tr("Members")), None, *self._buttons.values())
+        parts = self.mirror, tools, self.members, self.escalations, self._whose, self.latest
+        pitch = tr("Share this memory through a git remote, an S3 bucket or a folder. The host sees only ciphertext.")
+        alone = EmptyState(tr("Only you, so far"), pitch, Button.of(self._create, "primary"))
+        self._content = OrEmpty(frame(column(*parts, margins=GUTTER, grow=self.latest)), alone)
+        self.setLayout(column(self._content))
+        self.setFocusProxy(self.members)
+        self.members.moved.connect(self._show_chosen)
+        self.escalations.activated.connect(self._open_escalation)
+
+    def refresh(self) -> None:
+        self.desk.read(status, self._display, latest=self)
+
+    def commands(self) -> Sequence[Command]:
+        return [self._create, self._admit, self._remove, self._root]
+
+    def _members_table(self) -> Table[Teammate]:
+        now = self.desk.now
+        return Table(
+            tr("Members"),
+            {
+                tr("Name"): lambda each: tr("{name} (you)").format(name=each.name) if each.you else each.name,
+                tr("Role"): _role,
+                tr("Proposals"): lambda each: f"{each.proposals:,}",
+                tr("Decisions"): lambda each: f"{each.decisions:,}",
+                tr("Packets"): lambda each: f"{each.packets:,}",
+                tr("Last active"): lambda each: ago(each.last_active, now()) if each.last_active else tr("not yet"),
+            },
+            key=lambda each: each.id,
+        )
+
+    def _display(self, found: TeamStatus) -> None:
+        self._status = found
+        self._content.set_empty(not self._shared())
+        self.mirror.display(found)
+        self.members.display(sorted(found.members, key=lambda each: each.removed_at is not None))
+        self.members.fit_height(4 if found.escalations else 6)
+        self.escalations.display(sorted(found.escalations, key=lambda each: not each.to_you))
+        self.escalations.fit_height(2)
+        self.escalations.setVisible(bool(found.escalations))
+
+    def _show_chosen(self) -> None:
+        for command, button in self._buttons.items():
+            button.setEnabled(command.enabled())
+        if member := self.members.current:
+            self._whose.setText(tr("Latest from {name}").format(name=member.name).upper())
+            self.desk.read(lambda workspace: contributed(workspace, member.id), self.latest.display, latest=self.latest)
+
+    def _open_escalation(self) -> None:
+        if escalation := self.escalations.current:
+            self.desk.go(Place.NEEDS_YOU, escalation.id)
+
+    def _remove_chosen(self) -> None:
+        if member := self.members.current:
+            ask_to_remove(self.desk, member)
+
+    def _shared(self) -> bool:
+        return self._status is not None and self._status.mirror is not None
+
+    def _owns(self) -> bool:
+        return self._shared() and any(each.you and each.role is Role.OWNER for each in self.members.values)
+
+    def _may_remove(self) -> bool:
+        member = self.members.current
+        return self._owns() and member is not None and not member.you and member.removed_at is None
+
+
+def _role(member: Teammate) -> str:
+    if member.removed_at is not None:
+        return tr("Removed")
+    role = tr(member.role.label.capitalize())
+    return tr("{role} of {scopes}").format(role=role, scopes=", ".join(member.scopes)) if member.scopes else role

@@ -1,0 +1,91 @@
+"""The dialogs that start a team, and admit and remove its members."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from muniment.app.actions.review import members
+from muniment.app.actions.user_files import read_limited
+from muniment.app.actions.verify import export_trust_root
+from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, require_fingerprint
+from muniment.models.membership import Applicant
+from muniment.models.team import Teammate
+from muniment.models.vocabulary import Role
+from muniment.ui.desk import Desk
+from muniment.ui.pages.team.mirror import sync_now
+from muniment.ui.widgets.dialog import Dialog, choose_path
+from muniment.ui.widgets.fields import Choice, line
+from muniment.ui.words import tr
+
+ADDRESS_HINT = tr("git@host:team/memory.git, s3://bucket/prefix, or a folder")
+
+_ROLES = {
+    Role.REVIEWER: tr("Reviewer: decides"),
+    Role.PROPOSER: tr("Proposer: reads and proposes"),
+    Role.READER: tr("Reader: only reads"),
+    Role.OWNER: tr("Owner: decides, admits and removes"),
+}
+_SERVER = {Role.SERVER: tr("Server: serves packets and takes proposals")}
+
+
+def ask_to_create(desk: Desk) -> None:
+    text = tr("Everything but private memory is encrypted and copied there, for the members whom you admit.")
+    dialog = Dialog(desk.window, tr("Start a team"), tr("Start"), text)
+    address = dialog.field(tr("Mirror"), line(ADDRESS_HINT))
+
+    def submit() -> None:
+        url = address.text()
+        desk.decide(lambda owner, _: members.create_team(owner, url), _publishing(desk, dialog), failed=dialog.refuse)
+
+    dialog.ask(submit)
+
+
+def ask_to_admit(desk: Desk) -> None:
+    choose_path(desk.window, tr("Open a join request"), lambda path: open_request(desk, path))
+
+
+def open_request(desk: Desk, path: Path) -> None:
+    desk.read(lambda _: read_request(read_limited(path, MAX_REQUEST_BYTES)), lambda found: _admit(desk, found))
+
+
+def ask_to_remove(desk: Desk, member: Teammate) -> None:
+    text = tr(
+        "What this device has of theirs goes on counting; anything else of theirs will not. The team key changes, so "
+        "they can read nothing new. They keep what they already have. This has no undo."
+    )
+    dialog = Dialog(desk.window, tr("Remove {name}?").format(name=member.name), tr("Remove"), text, danger=True)
+    done = _publishing(desk, dialog)
+    dialog.ask(lambda: desk.decide(lambda owner, _: members.remove(owner, member.id), done, failed=dialog.refuse))
+
+
+def save_trust_root(desk: Desk) -> None:
+    def save(path: Path) -> None:
+        said = tr("With {path} a teammate can ask to join, and anyone can verify your packets.").format(path=path)
+        desk.write(lambda workspace, _: export_trust_root(workspace, path), lambda _: desk.say(said))
+
+    choose_path(desk.window, tr("Save the trust root"), save, save_as="trust-root.json")
+
+
+def _admit(desk: Desk, applicant: Applicant) -> None:
+    text = tr("Every member can read all memory that is not private. Ask for the fingerprint by voice or in person.")
+    dialog = Dialog(desk.window, tr("Admit {name}?").format(name=applicant.name), tr("Admit"), text)
+    typed = dialog.field(tr("Fingerprint"), line(tr("The six groups of letters that they tell you")))
+    role = dialog.field(tr("Role"), Choice(_ROLES if applicant.key else _SERVER))
+    scopes = dialog.field(tr("Decides in"), line(tr("Everywhere, or scopes between commas")))
+    scopes.setEnabled(role.value is Role.REVIEWER)
+    role.currentIndexChanged.connect(lambda: scopes.setEnabled(role.value is Role.REVIEWER))
+
+    def submit() -> None:
+        require_fingerprint(applicant, typed.text())
+        chosen, within = role.value, [each for each in scopes.text().split(",") if each.strip() and scopes.isEnabled()]
+        done = _publishing(desk, dialog)
+        desk.decide(lambda owner, _: members.admit(owner, applicant, chosen, within), done, failed=dialog.refuse)
+
+    dialog.ask(submit)
+
+
+def _publishing(desk: Desk, dialog: Dialog) -> Callable[[object], None]:
+    def done(_: object) -> None:
+        dialog.accept()
+        sync_now(desk)
+
+    return done

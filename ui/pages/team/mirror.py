@@ -1,0 +1,81 @@
+"""Syncing, and the strip that says how the mirror stands."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from muniment.app.actions.sync import RECHECKED_IN_BACKGROUND, has_mirror, sync
+from muniment.app.actions.team import mirror_status
+from muniment.app.actions.workspace import Workspace
+from muniment.models.mirror import MirrorDamaged, Synced
+from muniment.models.progress import Progress
+from muniment.models.team import MirrorStatus
+from muniment.ui.desk import Desk
+from muniment.ui.theme import Tone
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.dialog import confirm
+from muniment.ui.widgets.layout import column, frame, row
+from muniment.ui.widgets.notices import Banner
+from muniment.ui.widgets.text import Elided, label
+from muniment.ui.words import ago, counted, tr
+
+_POLL_MILLISECONDS = 3000
+
+
+def sync_in_background(workspace: Workspace, progress: Progress) -> Synced | None:
+    return sync(workspace, recheck=RECHECKED_IN_BACKGROUND, progress=progress) if has_mirror(workspace) else None
+
+
+def show_arrivals(desk: Desk, synced: Synced | None) -> None:
+    """The pages show what arrived. A line in the status bar would take the place of the person's Undo."""
+    if synced and synced.received:
+        desk.poll()
+
+
+def sync_now(desk: Desk, *, repair: bool = False) -> None:
+    def done(synced: Synced) -> None:
+        desk.say(tr("Synced: {received:,} received, {sent:,} sent.").format(received=synced.received, sent=synced.sent))
+
+    def failed(error: Exception) -> None:
+        if isinstance(error, MirrorDamaged) and not repair:
+            advice = tr(
+                "Nothing here was harmed. A repair fills the mirror anew, and teammates then add what it lacks."
+            )
+            again = partial(sync_now, desk, repair=True)
+            confirm(desk.window, tr("The mirror is damaged"), f"{error.cause}\n\n{advice}", tr("Repair"), again)
+        else:
+            desk.fail(error)
+
+    desk.write(lambda workspace, progress: sync(workspace, repair=repair, progress=progress), done, failed=failed)
+
+
+class MirrorStrip(QWidget):
+    """A sync that brings nothing moves no event, so this looks for itself while it is shown."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.state, self.address, self.trouble = label(role="strong"), Elided(role="muted"), Banner()
+        words = column(self.state, self.address, spacing=3)
+        button = Button(tr("Sync now"), partial(sync_now, desk), hint="F5")
+        self.setLayout(column(frame(row(words, button, margins=(17, 12, 17, 12), grow=words), "card"), self.trouble))
+        timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        timer.timeout.connect(self._poll)
+        timer.start()
+
+    def display(self, status: MirrorStatus) -> None:
+        now, last = self._desk.now(), status.last_sync
+        when = tr("Not synced yet") if last is None else tr("Last sync {ago}").format(ago=ago(last, now))
+        waiting = counted("{n} event not yet mirrored", "{n} events not yet mirrored", status.unmirrored)
+        self.state.setText(f"{when} · {waiting if status.unmirrored else tr('nothing waits to be sent')}")
+        self.address.setText(status.mirror or "")
+        if status.fingerprint:
+            advice = tr("Send your request to an owner, and tell them this fingerprint another way: {fingerprint}")
+            self.trouble.display(tr("Not admitted yet"), advice.format(fingerprint=status.fingerprint), Tone.ACCENT)
+        else:
+            self.trouble.display(tr("Sync failed") if status.failure else "", status.failure or "", Tone.WARNING)
+
+    def _poll(self) -> None:
+        if self.isVisible():
+            self._desk.read(mirror_status, self.display, latest=self)
