@@ -47,7 +47,10 @@ def _steps(value: object) -> object:
     """Models often give a trace as a list of steps."""
     if isinstance(value, list | dict):
         steps = value if isinstance(value, list) else [value]
-        return "\n".join(step if isinstance(step, str) else orjson.dumps(step).decode() for step in steps)
+        try:
+            return "\n".join(step if isinstance(step, str) else orjson.dumps(step).decode() for step in steps)
+        except orjson.JSONEncodeError:
+            raise ValueError("it cannot be written out; give it as text") from None
     return value
 
 

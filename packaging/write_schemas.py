@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from muniment.app.evaluation.results import Results
+from muniment.app.evaluation.tasks import Tasks
 from muniment.models.claim import Wording
 from muniment.models.fields import MAX_CONTENT, MAX_LIST
 from muniment.models.packet import Packet, Payload
@@ -29,7 +31,13 @@ class _Untitled(GenerateJsonSchema):
 
 def schemas() -> dict[str, str]:
     """Each file's text, by name."""
-    made = {"record": _record(), "packet": _packet(), "return": _return()}
+    made = {
+        "record": _record(),
+        "packet": _packet(),
+        "return": _return(),
+        "tasks": _of(Tasks, "Workstreams with their ground truth, for `muniment evaluate --tasks`."),
+        "scores": _of(Results, "What `muniment evaluate --json` prints."),
+    }
     return {f"{name}.schema.json": json.dumps(schema, indent=1) + "\n" for name, schema in made.items()}
 
 

@@ -21,6 +21,7 @@ from muniment.app.packets.descent import narrowed, no_such_packet
 from muniment.app.packets.ranking import with_affinity
 from muniment.app.packets.renderers import VERSIONS
 from muniment.app.store import receipts
+from muniment.app.store.rules import may_skip_review
 from muniment.app.store.view import View
 from muniment.app.store.witness import Witness, memories_at, roster_at
 from muniment.models.events import EventType, Lane
@@ -125,6 +126,8 @@ def _seed_setting(workspace: Workspace, repository: Path | None, folder: Path | 
 def _basis(workspace: Workspace, view: View, request: PacketRequest, seed: SeedSetting | None) -> Basis:
     view.ledger.require_understood()
     request, descent = _descend(view, request) if request.parent else (request, None)
+    if may_skip_review(view, request.recipient, workspace.device.key):
+        request = request.but(return_contract=request.return_contract.but(human_review_required=False))
     as_of = view.now if request.as_of is None else request.as_of
     return Basis(
         workspace=workspace.id,

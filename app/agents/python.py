@@ -8,6 +8,7 @@ from typing import Literal, NotRequired, Self, TypedDict, Unpack
 
 from muniment.app.actions import verify as checking
 from muniment.app.actions.attend import packet_for, propose_for
+from muniment.app.actions.handover import read_trust_root
 from muniment.app.actions.projects import caller_in
 from muniment.app.actions.returns import submit_return
 from muniment.app.actions.workspace import Workspace
@@ -113,7 +114,7 @@ def verify(
     envelope: bytes, trust_root: bytes, *, recipient: str | None = None, home: Path | str | None = None
 ) -> Verdict:
     """Check an envelope against a root from `muniment trust export`. What only its workspace can tell may be None."""
-    root = checking.read_trust_root(trust_root)
+    root = read_trust_root(trust_root)
     with ExitStack() as stack:
         workspace = None
         with suppress(MunimentError):

@@ -90,12 +90,6 @@ def attribution(said: Claim | Record) -> str:
     return f"{said.kind.label} by {name}"
 
 
-def says_only(body: str, items: Sequence[Record], placements: Sequence[Placement]) -> bool:
-    found = re.findall(r"^\[(\S+) [^\]\n]*\] (.*(?:\n  \| .*)*)", body, re.MULTILINE)
-    expected = [(each.id, words(each, short=placed.short)) for each, placed in zip(items, placements, strict=True)]
-    return sorted(found) == sorted(expected)
-
-
 def status(card: Card) -> list[str]:
     memory, claim = card.memory, card.memory.wording
     doubt = policy.epistemic_status(claim)

@@ -185,6 +185,7 @@ def test_a_return_is_found_in_a_chat_reply_and_in_any_unicode_encoding(bench):
         (b'{"packet_id": "p-1", "new_claims": ["x"]}', "no field 'new_claims'"),
         (b'{"packet_id": "p-1", "claims": ["x", {"content": "y", "kind": "gotcha"}]}', "claim 2: Bad kind"),
         (json.dumps({"packet_id": "p-1", "claims": ["x"] * 101}).encode(), "the limit is 100"),
+        pytest.param(b'{"packet_id": "p-1", "trace": %b}' % (b"[" * 400 + b"]" * 400), "give it as text", id="deep"),
         pytest.param(b" " * (MAX_RETURN_BYTES + 1), "larger than the limit", id="oversize"),
     ],
 )

@@ -85,9 +85,7 @@ class IssuedPage(Page):
         self.setLayout(column(self._body))
         self.setFocusProxy(self.packets)
         self.packets.moved.connect(self._show_current)
-        self.memories.activated.connect(
-            lambda: self.memories.current and desk.go(Place.LIBRARY, self.memories.current.id)
-        )
+        self.memories.activated.connect(self._open_memory)
 
     def refresh(self) -> None:
         self.desk.read(partial(loops, limit=_SHOWN, scope=self.desk.scope or ""), self._show, latest=self.packets)
@@ -133,6 +131,10 @@ class IssuedPage(Page):
         if self._loop and record.id in self._loop.proposals:
             return tr("Came back")
         return tr("Used") if self._loop and record.id in self._loop.used else tr("Served")
+
+    def _open_memory(self) -> None:
+        if record := self.memories.current:
+            self.desk.go(Place.LIBRARY, record.id)
 
     def _has_proposals(self) -> bool:
         return bool(self._loop and (self._loop.awaiting or self._loop.proposals))
@@ -220,7 +222,7 @@ def _show_drop_folder(desk: Desk) -> None:
 
 
 FEATURE = Feature(
-    pages=[Mount(Place.PACKETS, IssuedPage, tr("Issued"))],
+    pages=[Mount(Place.PACKETS, IssuedPage, tr("Issued"), reveals=lambda subject: subject.startswith("p-"))],
     commands=lambda desk: [
         Command(tr("Paste a return…"), partial(paste_return, desk), ("Ctrl+Shift+V",), Menu.FILE),
         Command(tr("Show the drop folder for returns"), partial(_show_drop_folder, desk), menu=Menu.FILE),

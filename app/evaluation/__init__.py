@@ -1,0 +1,1 @@
+"""The handoff benchmark: packets against transcripts, summaries and search, scored on the text delivered."""

@@ -1,0 +1,128 @@
+"""Running every arm through every part of the benchmark."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from muniment.app.evaluation import predictions, tiers
+from muniment.app.evaluation.baselines import CUES, Arm, Cues, ModelSummary, Newest, OracleSearch, Search, Summary
+from muniment.app.evaluation.findings import MODEL_SUMMARY, PACKET_ERRORS, SEED, TRANSCRIPT, break_evens, findings
+from muniment.app.evaluation.governed import Packets, Sandbox, sandbox
+from muniment.app.evaluation.locomo import Conversation, questioning
+from muniment.app.evaluation.reading import literal_reader, model_reader
+from muniment.app.evaluation.results import Part, Results, Settings, Trial, estimates, pooled
+from muniment.app.evaluation.synthetic import workstream
+from muniment.app.evaluation.tasks import Workstream
+from muniment.app.language.endpoint import Endpoint
+from muniment.models.progress import Progress, silent
+
+_TIERS = {Part.COMPACTION: tiers.compaction, Part.FAN_OUT: tiers.fan_out, Part.CHAIN: tiers.chain}
+
+_NO_MODEL = "No language model took part. This measures what each handoff contains, not what a model does with it."
+_MODELLED = "Recovery turns and all costs are modelled from the incidents, not measured."
+_CAPTURE = (
+    "The packet arms are given each statement as a clean proposal. In packet-5 and packet-20, 5% and 20% of the "
+    "reviewer's decisions are wrong or missing."
+)
+_NO_SUMMARISER = "The summary arm was left out, because sumy is not installed. Install muniment[evaluate] to add it."
+
+
+class _Workload(NamedTuple):
+    """One workstream or conversation: its name, and a trial for each order of it."""
+
+    name: str
+    orders: list[Callable[[Arm], Trial]]
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    settings: Settings
+    tasks: Sequence[Workstream] = ()
+    """In place of the synthetic ones."""
+    conversations: Sequence[Conversation] = ()
+    endpoint: Endpoint | None = None
+
+    def workstreams(self) -> Sequence[Workstream]:
+        return self.tasks or [workstream(self.settings.seed + each) for each in range(self.settings.seeds)]
+
+    def run(self, parts: Sequence[Part], progress: Progress = silent) -> Results:
+        """It touches no workspace but its own throw-away ones."""
+        done: dict[Part, dict[str, list[Trial]]] = {}
+        timings: dict[Part, dict[str, float]] = {}
+        with sandbox() as box:
+            for part in parts:
+                workloads, arms = self._workloads(part), self._arms(part)
+                done[part], timings[part] = {}, {}
+                for number, arm in enumerate(arms):
+                    progress(f"Tier {part}: {arm}", number, len(arms))
+                    started = time.process_time()
+                    done[part][arm] = [self._pooled(box, part, arm, each) for each in workloads]
+                    trials = sum(len(each.orders) for each in workloads)
+                    timings[part][arm] = round((time.process_time() - started) / trials, 4)
+        caveats = [_MODELLED, _CAPTURE, *([] if find_spec("sumy") else [_NO_SUMMARISER])]
+        return Results(
+            settings=self.settings,
+            caveats=tuple(caveats if self.endpoint else [_NO_MODEL, *caveats]),
+            findings=tuple(each for part, arms in done.items() for each in findings(part, arms)),
+            scores={part: {arm: estimates(each) for arm, each in arms.items()} for part, arms in done.items()},
+            curves={part: {arm: pooled(each).curves for arm, each in arms.items()} for part, arms in done.items()},
+            break_even=tuple(each for part, arms in done.items() for each in break_evens(part, arms)),
+            timings=timings,
+        )
+
+    def _workloads(self, part: Part) -> list[_Workload]:
+        if part is Part.LOCOMO:
+            ask = partial(questioning, endpoint=self.endpoint)
+            return [_Workload(each.name, [partial(ask, conversation=each)]) for each in self.conversations]
+        read = model_reader(self.endpoint) if self.endpoint else literal_reader
+        trial: Callable[..., Trial] = (
+            partial(predictions.resumption, read=read, anchoring=bool(self.endpoint))
+            if part is Part.SEED
+            else partial(_TIERS[part], read=read, costs=self.settings.costs)
+        )
+        return [
+            _Workload(
+                each.name, [partial(trial, stream=each.reordered(order)) for order in range(self.settings.orders)]
+            )
+            for each in self.workstreams()
+        ]
+
+    def _arms(self, part: Part) -> list[str]:
+        summaries = [*(["summary"] if find_spec("sumy") else []), *([MODEL_SUMMARY] if self.endpoint else [])]
+        if part is Part.SEED:
+            return ["newest", *summaries, "search", SEED]
+        oracle = [] if part is Part.LOCOMO else ["oracle-search"]
+        return [TRANSCRIPT, "newest", *summaries, "search", *oracle, *PACKET_ERRORS]
+
+    def _pooled(self, box: Sandbox, part: Part, arm: str, workload: _Workload) -> Trial:
+        trials = []
+        for trial in workload.orders:
+            with self._arm(box, part, arm, workload.name) as fresh:
+                trials.append(trial(fresh))
+        return pooled(trials)
+
+    @contextmanager
+    def _arm(self, box: Sandbox, part: Part, name: str, seed: str) -> Iterator[Arm]:
+        """The reviewer errs on the same statements in every order of a workstream."""
+        budget = self.settings.budget
+        cues = {Part.LOCOMO: Cues(), Part.SEED: predictions.RESUMING_CUES}.get(part, CUES)
+        if name == SEED:
+            with box.reviewer(seed) as reviewer:
+                yield predictions.Seeds(budget, reviewer, seed)
+        elif name in PACKET_ERRORS:
+            with box.reviewer(seed) as reviewer:
+                yield Packets(budget, reviewer, PACKET_ERRORS[name], seed, scoped=part is Part.FAN_OUT)
+        elif name == MODEL_SUMMARY and self.endpoint:
+            yield ModelSummary(budget, self.endpoint)
+        else:
+            yield {
+                TRANSCRIPT: Arm(budget),
+                "newest": Newest(budget),
+                "summary": Summary(budget, cues),
+                "search": Search(budget, cues),
+                "oracle-search": OracleSearch(budget),
+            }[name]
