@@ -49,6 +49,8 @@ def test_a_result_is_labelled_as_the_rules_and_its_packet_verifies(bench):
     assert (shown.in_force, shown.rule, shown.must_keep) == (True, rule.id, False)
     assert shown.decided_by == f"rule {rule.id}, signed by dana"
     assert "promoted by rule" in issued.packet.text
+    assert not issued.packet.manifest.request.return_contract.human_review_required
+    assert bench.packet(recipient="cursor").manifest.request.return_contract.human_review_required
     root = verify.trust_root(bench.workspace)
     assert verify.verify(issued.envelope, root).packet.approvers[memory].name == shown.decided_by
     verdict = verify.verify(issued.envelope, root, workspace=bench.workspace).verdict

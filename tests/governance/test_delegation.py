@@ -15,12 +15,14 @@ from muniment.app.actions.review.undo import undo
 from muniment.app.actions.rules import apply_rules
 from muniment.app.governance import cooling, delegation
 from muniment.app.governance.state import fold
+from muniment.app.governance.statement import commit_record
 from muniment.app.keys.home import Home
 from muniment.app.store.witness import Witness
 from muniment.models.delegation import Applied, Cooled, CoolingPolicy, RuleDraft
 from muniment.models.errors import NotFound, Refused
 from muniment.models.events import EventType
 from muniment.models.instants import DAY
+from muniment.models.vocabulary import Level
 from tests.bench import Bench
 
 
@@ -89,6 +91,20 @@ def test_no_result_counts_after_a_rule_is_ended(bench):
     end_rule(bench.reviewer, rule.id)
     claim_result(bench, rule, bench.propose("Late", stakes="low"))
     assert bench.in_force() == set()
+
+
+@pytest.mark.parametrize(
+    ("changes", "approved"), [({}, True), ({"stakes": Level.HIGH}, False), ({"must_keep": True}, False)]
+)
+def test_a_verifier_tests_the_terms_and_not_the_devices_word(bench, changes, approved):
+    rule, memory = live_rule(bench), bench.propose("Note", stakes="low")
+    item = bench.show(memory).but(rule=rule.id, **changes)
+    applied = Applied(rule=rule.id, warrant=rule.warrant, slot=0, version="", statement=commit_record(item, b"salt"))
+    with bench.workspace.writing() as change:
+        result = change.append(EventType.RULE_APPLIED, delegation.subjects_of(memory, applied), applied)
+        events = [result, *change.ledger.about(rule.id)]
+        assert bool(delegation.approver(item, b"salt", events, change.roster)) is approved
+        assert not delegation.approver(item, b"salt", [result], change.roster)
 
 
 def test_a_result_supersedes_nothing(bench):

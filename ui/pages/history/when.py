@@ -21,7 +21,7 @@ class When(QLineEdit):
         self.setAccessibleName(name)
         self.setFixedWidth(200)
         self.editingFinished.connect(self.chosen)
-        self.textChanged.connect(lambda text: text or self.chosen.emit())
+        self.textChanged.connect(self._edited)
 
     @property
     def typed(self) -> str:
@@ -35,6 +35,11 @@ class When(QLineEdit):
         time = local(instant, "%Y-%m-%d %H:%M:%S") + (f".{instant % 1000:03}" if instant % 1000 else "")
         self.setText(iso(instant)[:10] if instant % DAY == DAY - 1 else time)
         self.chosen.emit()
+
+    def _edited(self, text: str) -> None:
+        """The clear button finishes no editing."""
+        if not text:
+            self.chosen.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (days := _STEPS.get(Qt.Key(event.key()))) is None:

@@ -48,7 +48,7 @@ class CoolingPage(Page):
         top = row(self.summary, self.warm_button, Button.of(self.change), grow=self.summary)
         self.setLayout(column(top, self.content, margins=GUTTER, grow=self.content))
         self.setFocusProxy(self.cooled)
-        self.cooled.activated.connect(lambda: self.cooled.current and desk.go(Place.LIBRARY, self.cooled.current.id))
+        self.cooled.activated.connect(self._open)
 
     def commands(self) -> Sequence[Command]:
         return self.warm, self.change
@@ -67,6 +67,10 @@ class CoolingPage(Page):
         self.cooled.display(records)
         self.content.set_empty(not records)
         self.warm_button.setVisible(bool(records))
+
+    def _open(self) -> None:
+        if chosen := self.cooled.current:
+            self.desk.go(Place.LIBRARY, chosen.id)
 
     def _warm(self) -> None:
         if record := self.cooled.current:

@@ -68,7 +68,7 @@ class RulesPage(Page):
         self.setLayout(column(self.content))
         self.setFocusProxy(self.rules)
         self.rules.moved.connect(self._show_rule)
-        self.cases.activated.connect(lambda: self.cases.current and desk.go(Place.LIBRARY, self.cases.current.id))
+        self.cases.activated.connect(self._open)
 
     def commands(self) -> Sequence[Command]:
         return self.new, *self.verbs
@@ -98,6 +98,10 @@ class RulesPage(Page):
     def _show_cases(self, found: tuple[Trial, list[_Case]]) -> None:
         self.verdict.display(*words.verdict(found[0]))
         self.cases.display(found[1])
+
+    def _open(self) -> None:
+        if chosen := self.cases.current:
+            self.desk.go(Place.LIBRARY, chosen.id)
 
     def _facts(self, rule: Rule) -> dict[str, str]:
         draft, now = rule.draft, self.desk.now()
