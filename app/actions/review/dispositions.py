@@ -25,7 +25,7 @@ def promote(
 ) -> Outcome:
     """Put these in force, and confirm the links proposed with them. On a memory in force it sets must-keep."""
     with sitting(reviewer, reason, progress) as now:
-        return now.each(ids, lambda memory: put_in_force(now, memory, must_keep))
+        return now.each(ids, lambda memory: put_in_force(now, _unrivalled(memory), must_keep))
 
 
 def keep_both(
@@ -36,7 +36,7 @@ def keep_both(
         beside = now.change.get(other)
 
         def decide(memory: Memory) -> None:
-            _require_distinct(memory, beside)
+            _require_distinct(_unrivalled(memory), beside)
             transitions.require_allowed(memory, Disposition.PROMOTE)
             stale = changed_targets(memory, now.change.memory)
             for link in memory.outgoing(Relation.SUPERSEDES):
@@ -160,3 +160,11 @@ def _rule(
 def _require_distinct(one: Memory, other: Memory) -> None:
     if one.id == other.id:
         raise Refused(f"Both ids name {one.id}.", "Give two different memories.")
+
+
+def _unrivalled(memory: Memory) -> Memory:
+    """Promoting a rival successor once more would leave its dispute as it is."""
+    if memory.rivals:
+        remedy = f"Run `muniment settle {memory.id}` to keep it alone, or name several to keep."
+        raise Refused(f"{memory.id} is in dispute with {', '.join(memory.rivals)}.", remedy)
+    return memory

@@ -3,9 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
+from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.verify import replay
 from muniment.app.actions.workspace import Workspace
-from muniment.app.cli.options import Json, read_limited
+from muniment.app.cli.options import Json
 from muniment.app.cli.output import print_json, say
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.packet import ReplayResult
