@@ -87,7 +87,7 @@ def window(muniment: Installed, seconds: float = 25) -> None:
         except subprocess.TimeoutExpired:
             process.terminate()
             err = process.communicate()[1]
-            expect("Traceback" not in err, "the window to open quietly", err)
+            expect('File "' not in err, "the window to open quietly", err)
         else:
             expect(False, "the window to stay open", process.communicate()[1])
 

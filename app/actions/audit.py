@@ -34,7 +34,7 @@ from muniment.models.events import Event, Head, Heads
 from muniment.models.progress import Progress, silent
 from muniment.models.safety import Audit
 
-_REBUILD = "Run `muniment rebuild`."
+_REBUILD = "Rebuild the index: run `muniment rebuild`."
 _ACCEPT = f"{RESTORE} To accept the loss instead, restore a backup taken now."
 _NAMED = 50
 

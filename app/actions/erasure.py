@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from muniment.app.actions.backups import BACKUPS_ELSEWHERE
-from muniment.app.actions.packets import LAST_SYNC
 from muniment.app.actions.seeds import remove_seeds
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.records import object_id
 from muniment.app.governance.state import memories_named
-from muniment.app.store import inspection
+from muniment.app.store import inspection, mirrored
 from muniment.app.store.change import Change
 from muniment.app.store.receipts import returns_touching, served
 from muniment.app.store.view import View
@@ -81,6 +80,10 @@ def beyond_reach(workspace: Workspace, erased: Collection[Memory]) -> list[Remna
         Remnant(where=str(folder), why="A restore set this workspace aside. Delete it once you no longer need it.")
         for folder in sorted(workspace.home.replaced.glob("*"))
     ]
+    remnants += [
+        Remnant(where=str(file), why="A return that was not taken in may quote it. Delete it.")
+        for file in sorted(workspace.home.path.glob("returns/*.refused"))
+    ]
     remnants.append(
         Remnant(
             where="Exports, and whatever it was first taken from",
@@ -112,8 +115,9 @@ def _still_said(view: View, memory: Memory) -> Iterator[Remnant]:
 def _sent_out(view: View, memory: Memory) -> Iterator[Remnant]:
     for packet in served(view, memory_id=memory.id):
         yield Remnant(where=packet.packet_id, why=f"It was served to {packet.recipient} on {local(packet.issued_at)}.")
-    if memory.facts.boundary is not Boundary.PRIVATE and view.settings.get(LAST_SYNC, None):
+    if memory.facts.boundary is not Boundary.PRIVATE and view.settings.get(mirrored.URL, None):
         yield Remnant(
             where="The team's mirror",
-            why="Its history keeps the encrypted text. Each teammate's copy is scrubbed at their next sync.",
+            why="The next sync rewrites its files, and teammates' copies go when they sync. A git history, its clones "
+            "and a bucket's old versions keep the encrypted text.",
         )

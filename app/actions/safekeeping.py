@@ -4,23 +4,34 @@ from muniment.app.actions.shelf import Shelf
 from muniment.app.keys.anchors import load_anchors, save_anchors
 from muniment.app.store.inspection import own_heads
 from muniment.app.store.ledger import Ledger
+from muniment.models.events import Heads
 from muniment.models.instants import Instant
-from muniment.models.safety import Backup
 
 
-def keep_safe(shelf: Shelf, wall: Instant) -> Backup | None:
-    """Returns the backup, if one was due."""
-    anchor(shelf)
-    with shelf.database.transaction(write=False) as db:
-        now = max(wall, Ledger(db).last_change())
-    return shelf.add(now) if shelf.can_back_up and not shelf.has_one_of(now) else None
+class Safekeeping:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._anchored: Heads | None = None
 
+    def run(self, wall: Instant) -> None:
+        """Until memory changes it leaves the keyring alone, which may have been locked since and would prompt."""
+        shelf = self._shelf
+        with shelf.database.transaction(write=False) as db:
+            snapshot, now = Ledger(db).snapshot(), max(wall, Ledger(db).last_change())
+        try:
+            if snapshot != self._anchored:
+                self._anchor()
+                self._anchored = snapshot
+        finally:
+            if shelf.can_back_up and not shelf.has_one_of(now):
+                shelf.add(now)
 
-def anchor(shelf: Shelf) -> None:
-    """An anchor that the ledger has lost stays where it is: it is the evidence."""
-    anchors = load_anchors(shelf.home) or {}
-    with shelf.database.transaction(write=False) as db:
-        lost = {chain: head for chain, head in anchors.items() if not Ledger(db).holds(chain, head)}
-        heads = own_heads(db) | lost
-    if heads != anchors:
-        save_anchors(shelf.home, heads)
+    def _anchor(self) -> None:
+        """An anchor that the ledger has lost stays where it is: it is the evidence."""
+        home = self._shelf.home
+        anchors = load_anchors(home) or {}
+        with self._shelf.database.transaction(write=False) as db:
+            lost = {chain: head for chain, head in anchors.items() if not Ledger(db).holds(chain, head)}
+            heads = own_heads(db) | lost
+        if heads != anchors:
+            save_anchors(home, heads)

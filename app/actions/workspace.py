@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from muniment.app.actions.safekeeping import keep_safe
+from muniment.app.actions.safekeeping import Safekeeping
 from muniment.app.actions.shelf import Shelf
 from muniment.app.governance.authority import ROSTER, Roster
 from muniment.app.keys.device import DeviceKeys, load_keys
@@ -28,7 +28,6 @@ from muniment.models.errors import Damaged, MunimentError
 from muniment.models.events import Heads
 from muniment.models.instants import Instant
 from muniment.models.progress import Progress, silent
-from muniment.models.safety import Backup
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class Workspace:
         self.device = Signer(bytes.fromhex(keys.device))
         self.database = Database(home.database, bytes.fromhex(keys.store), patience)
         self.shelf = Shelf(home, self.database, self.id)
+        self._safekeeping = Safekeeping(self.shelf)
         self.catalogue = Catalogue()
         self._roster: tuple[list[str], Roster] | None = None
         self._first_found: Heads | None = None
@@ -95,9 +95,9 @@ class Workspace:
         with self.reading() as view:
             return view.ledger.heads()
 
-    def keep_safe(self) -> Backup | None:
+    def keep_safe(self) -> None:
         """Anchor the heads, and take the day's backup if it is due. A long-lived process calls this now and then."""
-        return keep_safe(self.shelf, self.world.clock())
+        self._safekeeping.run(self.world.clock())
 
     def close(self) -> None:
         self.database.close()

@@ -45,6 +45,7 @@ def rebuild_now(desk: Desk) -> None:
 
 def warn_if_failed(desk: Desk, found: Audit | None) -> None:
     if found and not found.ok:
+        desk.say(tr("The audit failed. See Safety, in Settings."))
         inform(desk.window, tr("The audit found something wrong"), " ".join(found.remedies), "\n".join(found.problems))
 
 
