@@ -1,12 +1,13 @@
 """What every reader of other people's files yields, and what an import reports."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from muniment.models.claim import Draft
+from muniment.models.claim import Claim, Draft
 from muniment.models.fields import Name, Note, Scope
 from muniment.models.instants import Instant, Time
 from muniment.models.value import Value
-from muniment.models.vocabulary import Word
+from muniment.models.vocabulary import PromotionState, Relation, Word
 
 IMPORTER = "system:import"
 """The author of everything imported. Whoever a file names is only claimed."""
@@ -45,18 +46,17 @@ class ImportOptions(Value):
     model: Name = ""
 
 
-class Skipped(Value):
+class Omission(Value):
+    where: str
+    why: str
+
+
+class Skipped(Omission):
     """Something that was asked for and not done."""
 
-    where: str
-    why: str
 
-
-class Remark(Value):
+class Remark(Omission):
     """Something left out that is nobody's fault, such as a README among records."""
-
-    where: str
-    why: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +69,15 @@ class Found:
     """The records that it says replaced it."""
     own: bool = False
     """It is from the user's own instruction files, whose orders are expected."""
+
+
+class Tie(NamedTuple):
+    """A link that a file asserts, between two memories."""
+
+    source: str
+    relation: Relation
+    target: str
+    state: PromotionState | None = None
 
 
 class Speaker(Word):
@@ -107,6 +116,27 @@ class ImportReport(Value):
     formats: tuple[Format, ...] = ()
     batch: str | None = None
     """What `undo` takes. None if nothing was written."""
+
+
+class Fate(Word):
+    CHANGED = "changed"
+    REMOVED = "removed"
+    NEW = "new"
+    CANDIDATE = "candidate"
+    KNOWN = "known"
+
+
+class Foreseen(Value):
+    """One record of a preview, and what importing would do with it."""
+
+    fate: Fate
+    claim: Claim
+
+
+class Preview(Value):
+    report: ImportReport
+    records: tuple[Foreseen, ...]
+    """The first few hundred, changes before what is new, and what is known last."""
 
 
 class Batch(Value):

@@ -71,9 +71,13 @@ def contradictions(workspace: Workspace, batch: str, progress: Progress = silent
 def contradictions_after(
     workspace: Workspace, report: ImportReport, progress: Progress = silent
 ) -> list[Contradiction]:
-    """Comparing a very large import would outlast it, so that waits until someone asks."""
-    worthwhile = report.derived < report.added <= _COMPARED_AT_ONCE
+    worthwhile = is_quick_to_compare(report.added - report.derived)
     return contradictions(workspace, report.batch, progress) if report.batch and worthwhile else []
+
+
+def is_quick_to_compare(records: int) -> bool:
+    """Comparing a very large import would outlast it, so that waits until someone asks."""
+    return 0 < records <= _COMPARED_AT_ONCE
 
 
 def _settled(one: Memory, other: Memory) -> bool:

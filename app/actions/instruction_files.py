@@ -36,12 +36,10 @@ def _said_in(path: Path) -> set[str]:
 
     try:
         source = on_disk(path, path.parent, ImportOptions())
-        drafts = [each.draft for each in notes.read(source) if isinstance(each, Found)]
-        if source.suffix == ".mdc" and not notes.always_applies(source):
-            return set()
+        found = [] if notes.is_conditional(source) else list(notes.read(source))
     except (BadInput, OSError):
         return set()
-    return {fingerprint(screen(draft.content)[0]) for draft in drafts if not draft.use_guidance}
+    return {fingerprint(screen(each.draft.content)[0]) for each in found if isinstance(each, Found)}
 
 
 def _files(client: str, folder: Path) -> Iterator[Path]:

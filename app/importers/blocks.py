@@ -54,10 +54,11 @@ def raw(block: Block) -> str:
 
 
 def text_of(block: Block) -> str:
-    """Wrapped lines are joined, and code is left exactly as it is."""
+    """Wrapped lines are joined, and code keeps its lines."""
     if block.type in CODE:
         fence = block.markup or "```"
-        return f"{fence}{block.info}\n{block.content.rstrip()}\n{fence}"
+        lines = f"{fence}{block.info}\n{block.content.rstrip()}\n{fence}".split("\n")
+        return "\n".join(map(str.rstrip, lines))
     if block.type in LISTS:
         bullets = (f"{item.info}." if block.type == "ordered_list" else "-" for item in block.children)
         items = (text_of(item).replace("\n", "\n  ") for item in block.children)

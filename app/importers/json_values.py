@@ -90,7 +90,8 @@ def _is_lines(head: str) -> bool:
     first, _, rest = head.strip().partition("\n")
     if first.startswith("[") or _WRAPPED.match(first):
         return False
-    return first.rstrip().endswith("}") or (len(first) > 1 and rest.lstrip("\n").startswith("{")) or not rest
+    whole = first.rstrip().endswith("}") or rest.lstrip("\n").startswith("{")
+    return whole or not rest or not first.startswith("{")
 
 
 def _lines(stream: IO[str]) -> Iterator[tuple[str, object]]:

@@ -17,6 +17,7 @@ from muniment.models.imports import Found, Remark
 from muniment.models.vocabulary import Kind, Level
 
 _INCLUDES = re.compile(r"(?:@[\w~./\\-]+\s*)+")
+_NESTED = re.compile(r"([^.].*/)(?:CLAUDE|AGENTS|GEMINI)\.md")
 _TASK = re.compile(r"\[([ xX])\]\s+")
 _NORMS = re.compile(r"(?i)\b(?:style|conventions|rules|standards|practices)$")
 _AUTO_MEMORY = {"user": Kind.FACT, "feedback": Kind.INSTRUCTION, "project": Kind.FACT, "reference": Kind.ARTIFACT}
@@ -51,9 +52,10 @@ def read(source: Source) -> Iterator[Found | Remark]:
         yield Remark(where=source.label, why=why)
 
 
-def always_applies(source: Source) -> bool:
-    """Whether a Cursor rule is loaded whatever the task."""
-    return front_matter.part(source.head).fields.get("always_apply", "").lower() == "true"
+def is_conditional(source: Source) -> bool:
+    """Whether its client loads it only for some files or tasks."""
+    matter = front_matter.part(source.head).fields
+    return matter.get("always_apply", "").lower() != "true" and (source.suffix == ".mdc" or bool(_globs(matter)))
 
 
 def is_auto_memory(path: PurePath) -> bool:
@@ -90,9 +92,14 @@ def tags_in(words: str) -> list[str]:
 def _shared_fields(source: Source, matter: Mapping[str, str]) -> dict[str, object]:
     fields: dict[str, object] = {"tags": tags_in(matter.get("tags", ""))}
     fields["evidence"] = matter.get("description", "")[:MAX_EVIDENCE]
-    paths = (matter.get("globs") or matter.get("paths") or matter.get("apply_to", "")).strip("[] ").replace('"', "")
-    if paths and not always_applies(source):
-        fields["use_guidance"] = f"Applies to files matching {paths}."[:MAX_NOTE]
+    if (globs := _globs(matter)) and is_conditional(source):
+        fields["use_guidance"] = f"Applies to files matching {globs}."[:MAX_NOTE]
+    elif source.in_repository and (nested := _NESTED.fullmatch(source.label)):
+        fields["use_guidance"] = f"Applies to files under {nested[1]}."[:MAX_NOTE]
     if source.name in _SHORT_LIVED:
         fields |= {"stakes": Level.LOW, "reopen_conditions": "It describes work in progress; check that it is current."}
     return fields
+
+
+def _globs(matter: Mapping[str, str]) -> str:
+    return (matter.get("globs") or matter.get("paths") or matter.get("apply_to", "")).strip("[] ").replace('"', "")

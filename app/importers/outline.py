@@ -44,20 +44,28 @@ def statements(text: str, title: str = "") -> Iterator[Statement]:
     """`title` stands above a document that does not open with a heading."""
     blocks = parse(text)
     untitled = title and blocks and blocks[0].type != "heading"
-    above: list[tuple[str, str]] = [("h0", title)] if untitled else []
-    starts = [index for index, block in enumerate(blocks) if block.type == "heading"]
+    above: list[tuple[int, str]] = [(0, title)] if untitled else []
+    starts = [index for index, block in enumerate(blocks) if _level(block)]
     for start, end in zip([-1, *starts], [*starts, len(blocks)], strict=True):
         heading = blocks[start] if start >= 0 else None
         if heading:
-            above = [*(each for each in above if each[0] < heading.tag), (heading.tag, text_of(heading))]
+            above = [*(each for each in above if each[0] < _level(heading)), (_level(heading), text_of(heading))]
         headings = tuple(
-            name for tag, name in above if name and not (tag <= "h1" and _NAMES_ONLY_THE_FILE.fullmatch(name))
+            name for level, name in above if name and not (level <= 1 and _NAMES_ONLY_THE_FILE.fullmatch(name))
         )
         said = _within(blocks[start + 1 : end], Statement(0, "", headings))
-        childless = heading and not said and (end == len(blocks) or blocks[end].tag <= heading.tag)
+        childless = heading and not said and (end == len(blocks) or _level(blocks[end]) <= _level(heading))
         if heading and childless and headings[-1:] == (above[-1][1],) and _says_something(headings[-1]):
             said = [Statement(line_of(heading), headings[-1], headings[:-1])]
         yield from said
+
+
+def _level(block: Block) -> int:
+    """Of a heading, else 0. A few bold words alone on a line are the lowest heading."""
+    if block.type == "heading":
+        return int(block.tag[1])
+    bold = block.type == "paragraph" and re.fullmatch(r"\*\*[^*\n.!:]+\*\*", raw(block))
+    return 7 if bold and not _says_something(text_of(block)) else 0
 
 
 def _within(blocks: Sequence[Block], under: Statement, *, item: bool = False) -> list[Statement]:

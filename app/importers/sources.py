@@ -43,6 +43,7 @@ class Source:
     size: int
     opener: Callable[[], IO[bytes]]
     options: ImportOptions
+    in_repository: bool = False
     on_read: Callable[[int], None] = lambda position: None
 
     @property
@@ -112,9 +113,9 @@ def is_instruction_file(path: PurePath) -> bool:
 
 
 def on_disk(path: Path, root: Path, options: ImportOptions) -> Source:
-    root = next((folder for folder in path.parents if (folder / ".git").exists()), root)
-    label = path.relative_to(root).as_posix().encode(errors="replace").decode()
-    return Source(path.resolve(), label, path.stat().st_size, partial(path.open, "rb"), options)
+    repository = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+    label = path.relative_to(repository or root).as_posix().encode(errors="replace").decode()
+    return Source(path.resolve(), label, path.stat().st_size, lambda: path.open("rb"), options, bool(repository))
 
 
 def require_size(size: int, what: str = "It") -> None:

@@ -52,9 +52,8 @@ def read(source: Source) -> Iterator[Found | Skipped | Remark]:
     if unread:
         yield Remark(where=source.label, why=f"These columns are not fields, and were left out: {', '.join(unread)}.")
     with source.open() as stream:
-        rows = csv.reader(
-            islice(stream, header.line, None), delimiter=header.separator, skipinitialspace=True, strict=True
-        )
+        lines, several = islice(stream, header.line, None), len(header.names) > 1
+        rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=several, strict=True)
         while True:
             where = f"{source.label}:{header.line + rows.line_num + 1}"
             try:
@@ -90,7 +89,7 @@ def find_header(source: Source) -> Header | None:
 def _found(where: str, header: Header, cells: list[str]) -> Found:
     require_text("".join(cells))
     if len(header.names) == 1:
-        cells = [f"{header.separator} ".join(filter(None, cells))]
+        cells = [header.separator.join(cells)]
     if any(map(str.strip, cells[len(header.names) :])):
         raise BadInput(f"It has more cells than the header; quote any text that holds {header.separator!r}.", "")
     row = {name: cell.strip() for name, cell in zip(header.names, cells, strict=False) if cell.strip()}

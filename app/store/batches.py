@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from muniment.app.governance.state import memories_named
 from muniment.app.ledger.encoding import letters
+from muniment.app.ledger.events import facts_of
 from muniment.app.store.view import View
 from muniment.models.events import EventType
-from muniment.models.imports import IMPORTER, Batch
+from muniment.models.facts import Linked
+from muniment.models.imports import IMPORTER, Batch, Tie
 from muniment.models.vocabulary import Standing
 
 _READINGS_KEPT = 20
@@ -48,6 +51,16 @@ def members(view: View, batch: str) -> list[str]:
     view.refresh()
     query = "SELECT id FROM memory WHERE author = ? AND data ->> '$.batch' = ? ORDER BY number"
     return [memory_id for (memory_id,) in view.db.execute(query, (IMPORTER, batch))]
+
+
+def ties_of(view: View, batch: str, about: str = "") -> list[Tie]:
+    """The links that an import proposed, or only those of one memory. One proposed later is no part of its word."""
+    return [
+        Tie(ends[0], facts.relation, ends[1])
+        for event in view.ledger.about(about or batch)
+        if event.type == EventType.LINK_PROPOSED and event.batch == batch and view.roster.permits(event)
+        if len(ends := memories_named(event)) == 2 and (facts := facts_of(event, Linked))
+    ]
 
 
 def is_undone(view: View, batch: str) -> bool:

@@ -11,7 +11,14 @@ from muniment.app.governance.screening import screen
 from muniment.app.importers import formats
 from muniment.app.importers.conversations.extraction import candidates
 from muniment.app.importers.limits import MAX_FAULTS
-from muniment.app.importers.sources import TABLE_SUFFIXES, Source, is_instruction_file, require_size, sources_at
+from muniment.app.importers.sources import (
+    MARKDOWN_SUFFIXES,
+    TABLE_SUFFIXES,
+    Source,
+    is_instruction_file,
+    require_size,
+    sources_at,
+)
 from muniment.app.language.endpoint import Endpoint
 from muniment.models.errors import BadInput
 from muniment.models.imports import Format, Found, ImportOptions, Remark, Skipped, Utterance
@@ -75,7 +82,7 @@ class _Reader:
         self._done += source.size
 
     def _format(self, source: Source, *, chosen: bool) -> Format | None:
-        if not source.head.strip():
+        if not source.head.strip() and source.suffix not in MARKDOWN_SUFFIXES:  # An emptied document is a change.
             self._note(source.label, "It is empty.")
         elif not chosen and _ABOUT_THE_FOLDER.fullmatch(source.name):
             self._note(source.label, "It is about the folder, and is not a record.")
@@ -109,7 +116,7 @@ class _Reader:
         if kind in formats.DOCUMENTS and not faults:
             reading.documents.append(Document(source.path, source.label, range(first, len(reading.entries))))
         if len(reading.entries) == first and not faults and len(reading.notes) == notes:
-            self._note(source.label, _why_nothing(kind, messages))
+            self._note(source.label, _why_nothing(kind, messages) if source.head.strip() else "It is empty.")
 
     def _findings(self, source: Source, kind: Format) -> Iterator[formats.Finding]:
         for finding in formats.read(source, kind):

@@ -9,11 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 from muniment.app.actions.importing import matching, revisions
 from muniment.app.actions.importing.reading import Entry, Reading
+from muniment.app.store.batches import ties_of
 from muniment.app.store.view import View
 from muniment.models.claim import Claim, Reference
 from muniment.models.errors import BadInput
-from muniment.models.imports import ImportReport, Skipped
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.imports import IMPORTER, ImportReport, Skipped
+from muniment.models.memory import UNDECIDED
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
@@ -40,10 +41,7 @@ class Plan:
     refused: dict[int, Skipped] = field(default_factory=dict)
     absorbs: dict[int, str] = field(default_factory=dict)
     """New entries whose adoption makes a duplicate of someone else's pending copy."""
-    replaces: dict[int, Memory] = field(default_factory=dict)
-    """New entries that are changes to what was imported before."""
-    removed: list[tuple[str, Memory]] = field(default_factory=list)
-    """What each file no longer says."""
+    revision: revisions.Revision = field(default_factory=lambda: revisions.Revision({}, [], []))
     edges: list[Edge] = field(default_factory=list)
     unresolved: dict[int, list[Reference]] = field(default_factory=dict)
     derived: int = 0
@@ -58,8 +56,8 @@ class Plan:
             already_known=repeats,
             skipped=(*self.reading.skipped, *self.refused.values()),
             notes=tuple(self.reading.notes),
-            superseding=len(self.replaces),
-            retirements=len(self.removed),
+            superseding=len(self.revision.replaces),
+            retirements=len(self.revision.removed),
             derived=self.derived,
             formats=tuple(self.reading.formats),
         )
@@ -92,10 +90,7 @@ def make_plan(view: View, reading: Reading, progress: Progress, *, adopting: boo
             if (entry.references or entry.successors) and first == number:
                 rejected = claim.claimed.promotion_state is PromotionState.REJECTED
                 linking[number] = _Linking(entry.where, entry.references, entry.successors, rejected)
-    plan.replaces, plan.removed = changes.settle(set(plan.known.values()))
-    plan.removed += [
-        (label, old) for label, each in reading.dropped if (old := view.get(each)).standing in matching.LIVE
-    ]
+    plan.revision = changes.settle()
     for number, links in linking.items():
         plan.edges += _edges(view, plan, number, links, names)
     _refuse_cycles(plan, linking)
@@ -113,6 +108,11 @@ def _match(view: View, plan: Plan, number: int, entry: Entry, changes: revisions
         copy = None
     if copy:
         plan.known[number] = copy.id
+        changes.note_known(number, entry, copy)
+        if copy.links and copy.standing in UNDECIDED and copy.wording.author == IMPORTER:
+            # An earlier import may have proposed it as a change, and adopting it now must complete that change.
+            earlier = [tie for tie in ties_of(view, copy.batch or "", about=copy.id) if tie.source == copy.id]
+            plan.edges += [Edge(number, tie.relation, tie.target) for tie in earlier]
     else:
         plan.derived += entry.derived
         changes.note_new(number, claim)
@@ -177,4 +177,5 @@ def _refuse_cycles(plan: Plan, linking: dict[int, _Linking]) -> None:
         why = f"{' and '.join(names)} supersede one another in a cycle. Remove one of the links."
         plan.refused[number] = Skipped(where=entry.where, why=why)
     plan.edges = [edge for edge in plan.edges if edge.source not in cyclic and edge.target not in cyclic]
-    plan.replaces = {number: old for number, old in plan.replaces.items() if number not in cyclic}
+    for number in cyclic:
+        plan.revision.replaces.pop(number, None)

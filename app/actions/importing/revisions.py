@@ -1,96 +1,123 @@
 """A file that is imported again: which of its records changed, and which are gone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from muniment.app.actions.importing.matching import LIVE
-from muniment.app.actions.importing.reading import Document, Reading
+from muniment.app.actions.importing.reading import Document, Entry, Reading
 from muniment.app.governance.records import object_id, version
 from muniment.app.governance.succession import newest_versions
 from muniment.app.packets.terms import terms
 from muniment.app.store.batches import Noted, add_reading, is_undone, readings
 from muniment.app.store.view import View
 from muniment.models.claim import Claim
-from muniment.models.imports import IMPORTER
-from muniment.models.memory import Memory
+from muniment.models.memory import UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
-_ALIKE = 0.5
+_ALIKE = 0.35
 _ALIKE_IN_PLACE = 0.2
 _COMPARISONS = 200_000
-_ENDED = frozenset({Standing.SUPERSEDED, Standing.RETIRED})
 
 
-def note_reading(view: View, document: Document, scope: str, batch: str | None, ids: Sequence[str]) -> None:
-    """What it only repeats from elsewhere is not this document's to change or retire."""
-    before = _earlier(view, document, scope)
-    own = [
-        each.id
-        for each in view.memories(dict.fromkeys(ids))
-        if each.id in before or (each.claim and _is_from(each.claim, document.label, scope))
-    ]
-    if own != before:
+class Revision(NamedTuple):
+    replaces: dict[int, Memory]
+    """By number, the new entries that are changes to what was imported before."""
+    removed: list[tuple[str, Memory]]
+    """What each file, named by its label, no longer says."""
+    notices: list[str]
+    """Retirements that an earlier import of these files proposed, and that still wait."""
+
+
+class _Past(NamedTuple):
+    """The ids that a document gave. What it only repeated from elsewhere is not its own to change or retire."""
+
+    last: dict[str, None]
+    ever: frozenset[str]
+
+    @classmethod
+    def of(cls, view: View, document: Document, scope: str) -> "_Past":
+        noted = [each for each in readings(view, document.path) if each.scope == scope]
+        last = next((each.ids for each in reversed(noted) if not (each.batch and is_undone(view, each.batch))), [])
+        return cls(dict.fromkeys(last), frozenset(memory_id for each in noted for memory_id in each.ids))
+
+
+def note_reading(view: View, document: Document, scope: str, batch: str | None, ids: Mapping[str, bool]) -> None:
+    """`ids` says of each of the document's memories whether this import added it."""
+    past = _Past.of(view, document, scope)
+    own = [memory_id for memory_id, added in ids.items() if added or memory_id in past.ever]
+    if own != list(past.last):
         add_reading(view, document.path, Noted(scope, batch, own))
 
 
 class Changes:
-    """Told of each new entry, it pairs them with what they replace."""
+    """Told of each entry, it pairs the new ones with what they replace."""
 
     def __init__(self, view: View, reading: Reading) -> None:
         self._view = view
-        self._earlier = {each: dict.fromkeys(_earlier(view, each, reading.scope)) for each in reading.documents}
-        self._scope = reading.scope
-        self._document = {number: each for each in self._earlier for number in each.numbers}
+        pasts = {each: _Past.of(view, each, reading.scope) for each in reading.documents}
+        self._pasts = {document: past for document, past in pasts.items() if past.ever}
+        self._past_of = {number: past for document, past in self._pasts.items() for number in document.numbers}
+        self._dropped = reading.dropped
+        self._follows_lineages = not reading.documents  # Two projects' first decision records often share a name.
         self._new: dict[int, Claim] = {}
         self._versions: dict[int, Memory] = {}
+        self._still_said: set[str] = set()
 
     def outdates(self, number: int, claim: Claim, known: Memory) -> bool:
         """The same words are news if the document now applies them otherwise, or had dropped them and they ended."""
-        document, old = self._document.get(number), known.wording
-        if document is None or not _is_from(old, document.label, self._scope):
+        past, old = self._past_of.get(number), known.wording
+        if past is None or known.id not in past.ever:
             return False
-        if known.id in self._earlier[document]:
-            return (old.use_guidance, old.valid_from) != (claim.use_guidance, claim.valid_from)
-        return known.standing in _ENDED and bool(readings(self._view, document.path))
+        if known.id not in past.last and known.standing in (Standing.SUPERSEDED, Standing.RETIRED):
+            return True
+        return (old.use_guidance, old.valid_from) != (claim.use_guidance, claim.valid_from)
+
+    def note_known(self, number: int, entry: Entry, known: Memory) -> None:
+        """A decision record that now calls itself deprecated, with no successor, no longer says what it said."""
+        ended = entry.claim.claimed.promotion_state is PromotionState.SUPERSEDED and not entry.successors
+        if not (ended and number in self._past_of and known.standing is Standing.CONFIRMED):
+            self._still_said.add(known.id)
 
     def note_new(self, number: int, claim: Claim) -> None:
-        if number in self._document:
-            if self._earlier[self._document[number]]:
-                self._new[number] = claim
-        elif claim.object_id and (head := self._previous_version(claim)):
+        if number in self._past_of:
+            self._new[number] = claim
+        elif self._follows_lineages and claim.object_id and (head := self._previous_version(claim)):
             self._versions[number] = head
 
-    def settle(self, still_said: set[str]) -> tuple[dict[int, Memory], list[tuple[str, Memory]]]:
-        """What each changed entry replaces, and what each document no longer says."""
-        replaces = {number: head for number, head in self._versions.items() if head.id not in still_said}
-        removed: list[tuple[str, Memory]] = []
-        for document, earlier in self._earlier.items():
-            gone = [each for each in self._view.memories(earlier) if each.id not in still_said and each.claim]
-            new = [(number, self._new[number]) for number in document.numbers if number in self._new]
-            pairs = dict(_pairs(gone, new))
+    def settle(self) -> Revision:
+        view, still_said = self._view, self._still_said
+        revision = Revision({number: old for number, old in self._versions.items() if old.id not in still_said}, [], [])
+        revision.removed.extend((label, view.get(memory_id)) for label, memory_id in self._dropped)
+        for document, past in self._pasts.items():
+            gone = [each for each in view.memories(past.last) if each.id not in still_said and each.claim]
+            pairs = dict(
+                _pairs(gone, [(number, self._new[number]) for number in document.numbers if number in self._new])
+            )
             for old in gone:
-                head = newest_versions(old, self._view.memory)[0]
-                if head.standing not in LIVE or head.claim is None or head.id in still_said:
-                    continue
-                if old.id in pairs:
-                    replaces[pairs[old.id]] = head
-                elif head.id == old.id:  # Once someone has rewritten it here, the file has no say.
-                    removed.append((document.label, old))
-        return replaces, removed
+                head = newest_versions(old, view.memory)[0]
+                if old.id in pairs and head.claim and head.standing in LIVE and head.id not in still_said:
+                    revision.replaces[pairs[old.id]] = head
+                elif not self._notices(old):
+                    revision.removed.append((document.label, old))
+            for old in view.memories(sorted(past.ever - still_said)):
+                revision.notices.extend(each.id for each in self._notices(old) if each.standing in UNDECIDED)
+        return revision._replace(removed=[each for each in revision.removed if each[1].standing in LIVE])
+
+    def _notices(self, memory: Memory) -> list[Memory]:
+        sources = self._view.memories(link.source for link in memory.incoming(Relation.SUPERSEDES))
+        return [each for each in sources if each.claim and each.claim.retires]
 
     def _previous_version(self, claim: Claim) -> Memory | None:
         """A record that names a lineage continues it, unless it says what it supersedes or is an older version."""
         links = any(each.type is Relation.SUPERSEDES for each in claim.unresolved)
         if links or claim.claimed.id or claim.claimed.promotion_state not in (None, PromotionState.CONFIRMED):
             return None
-        live = [each for each in self._view.versions(claim.object_id) if each.standing in LIVE and each.claim]
-        head = next((each for each in reversed(live) if each.wording.scope == claim.scope), None)
-        return (
-            head
-            if head and (not claim.version or version_number(claim.version) >= version_number(version(head)))
-            else None
-        )
+        for head in reversed(self._view.versions(claim.object_id)):
+            if head.standing in LIVE and head.claim and head.claim.scope == claim.scope:
+                return None if claim.version and version_number(claim.version) < version_number(version(head)) else head
+        return None
 
 
 def _pairs(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:
@@ -125,13 +152,3 @@ def _words(text: str) -> frozenset[str]:
 
 def version_number(label: str) -> list[int]:
     return [int(digits[:9]) for digits in re.findall(r"\d+", label)]
-
-
-def _is_from(claim: Claim, label: str, scope: str) -> bool:
-    name = claim.source.rpartition(":")[0].rpartition("/")[2]
-    return claim.author == IMPORTER and claim.scope == scope and name == label.rpartition("/")[2]
-
-
-def _earlier(view: View, document: Document, scope: str) -> list[str]:
-    standing = (each for each in reversed(readings(view, document.path)) if each.scope == scope)
-    return next((each.ids for each in standing if not (each.batch and is_undone(view, each.batch))), [])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from muniment.app.actions import propose
 from muniment.app.actions.importing import revisions
@@ -14,19 +14,10 @@ from muniment.app.governance.screening import screen
 from muniment.app.store.change import Change
 from muniment.models.claim import Claim
 from muniment.models.events import EventType
-from muniment.models.imports import IMPORTER, ImportReport
+from muniment.models.imports import IMPORTER, ImportReport, Tie
 from muniment.models.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import Kind, Level, PromotionState, Relation, Standing
-
-
-class Tie(NamedTuple):
-    """A link that a file asserts, between two memories."""
-
-    source: str
-    relation: Relation
-    target: str
-    state: PromotionState | None = None
 
 
 @dataclass
@@ -68,7 +59,7 @@ class Writing:
     def links(self) -> list[Tie]:
         """Propose the links that are new, and return all that the files assert."""
         ties: dict[tuple[str, Relation, str], PromotionState | None] = {}
-        for number, old in self.plan.replaces.items():
+        for number, old in self.plan.revision.replaces.items():
             ties |= {(self.ids[number], Relation.SUPERSEDES, each): None for each in self._with_its_targets(old)}
         for edge in self.plan.edges:
             key = self._id(edge.source), edge.relation, self._id(edge.target)
@@ -82,16 +73,19 @@ class Writing:
 
     def retirements(self) -> list[str]:
         """Nothing is retired without a person, so a removed line becomes a proposal that it be."""
-        targets = [self._with_its_targets(old) for _, old in self.plan.removed]
-        notices = [self._record(_notice(label, old, self.plan.reading.name)).id for label, old in self.plan.removed]
+        targets = [self._with_its_targets(old) for _, old in self.plan.revision.removed]
+        notices = [
+            self._record(_notice(label, old, self.plan.reading.name)).id for label, old in self.plan.revision.removed
+        ]
         for notice, its in zip(notices, targets, strict=True):
             propose.propose_links(self.change, notice, [(Relation.SUPERSEDES, each) for each in its], [self.batch])
-        return notices
+        return list(dict.fromkeys(notices + self.plan.revision.notices))
 
     def finish(self) -> ImportReport:
         batch = self.batch if self.change.ledger.subjects_starting_with(self.batch, 1) else None
         for document in self.plan.reading.documents:
-            ids = [self.ids[number] for number in document.numbers]
+            firsts = (self.plan.twins.get(number, number) for number in document.numbers)
+            ids = {self.ids[number]: self.plan.is_new(number) for number in firsts if self.ids[number]}
             revisions.note_reading(self.change, document, self.plan.reading.scope, batch, ids)
         return self.plan.report().but(batch=batch)
 
@@ -100,7 +94,7 @@ class Writing:
         claim = entry.claim
         if claim.unresolved:
             claim = claim.but(unresolved=tuple(each for each in claim.unresolved if (each.type, each.to) in unresolved))
-        if old := self.plan.replaces.get(number):
+        if old := self.plan.revision.replaces.get(number):
             if not claim.version and claim.object_id in ("", object_id(old)):
                 claim = propose.next_version(self.change, claim, old)
             if old.must_keep and claim.claimed.must_keep is None:
@@ -125,7 +119,12 @@ class Writing:
     def _with_its_targets(self, old: Memory) -> list[str]:
         """To replace a change that nobody has reviewed is also to replace what that change was to replace."""
         waiting = old.outgoing(Relation.SUPERSEDES) if old.standing in UNDECIDED else ()
-        return [old.id, *(link.target for link in waiting if link.state is PromotionState.PROPOSED)]
+        targets = [link.target for link in waiting if link.state is PromotionState.PROPOSED]
+        return [old.id, *(each for each in targets if each not in self._still_said)]
+
+    @cached_property
+    def _still_said(self) -> set[str]:
+        return set(self.plan.known.values())
 
     def _id(self, end: End) -> str:
         return self.ids[end] if isinstance(end, int) else end
@@ -134,7 +133,7 @@ class Writing:
 def _notice(label: str, old: Memory, run: str) -> Claim:
     """It quotes nothing of the old text, which must stay erasable in one place."""
     return Claim(
-        content=f"Retire {old.id}: its line was removed from {screen(label)[0]}.",
+        content=f"Retire {old.id}: {screen(label)[0]} no longer says it.",
         kind=Kind.EVENT,
         stakes=Level.LOW,
         scope=old.wording.scope,

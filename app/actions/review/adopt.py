@@ -9,7 +9,7 @@ from muniment.app.actions.importing.files import read_paths
 from muniment.app.actions.importing.matching import is_named_by
 from muniment.app.actions.importing.plan import make_plan
 from muniment.app.actions.importing.reading import Reading
-from muniment.app.actions.importing.writing import Tie, Writing
+from muniment.app.actions.importing.writing import Writing
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Sitting, sitting
@@ -17,7 +17,7 @@ from muniment.app.governance.succession import accepted
 from muniment.models.claim import Claim
 from muniment.models.errors import Refused
 from muniment.models.facts import Decided
-from muniment.models.imports import ImportOptions, ImportReport
+from muniment.models.imports import ImportOptions, ImportReport, Tie
 from muniment.models.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Disposition, Level, PromotionState, Relation, Standing

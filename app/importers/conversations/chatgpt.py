@@ -43,7 +43,7 @@ def _last(nodes: Mapping[str, Mapping[str, Any]], parents: Mapping[str, str], cu
     if current in nodes:
         return current
     inner = set(parents.values())
-    leaves = [key for key in reversed(list(nodes)) if key not in inner]
+    leaves = [key for key in reversed(list(nodes)) if key not in inner] or list(nodes)
     return max(leaves, key=lambda key: moment(mapping(nodes[key].get("message")).get("create_time")) or 0, default="")
 
 

@@ -26,7 +26,7 @@ def _utterances(item: Item) -> Iterator[Utterance]:
         raise BadInput("It is not a conversation: it has no chat_messages.", "Export it again.")
     for memory in (fields.get("conversations_memory"), *mapping(fields.get("project_memories")).values()):
         if string(memory):
-            yield Utterance(item.where, memory, Speaker.MEMORY_TOOL, _CLIENT)
+            yield Utterance(item.where, string(memory), Speaker.MEMORY_TOOL, _CLIENT)
     messages = [mapping(each) for each in sequence(fields.get("chat_messages"))]
     kept = _kept(messages, string(fields.get("current_leaf_message_uuid")))
     for message in messages:

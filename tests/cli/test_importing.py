@@ -1,0 +1,32 @@
+import json
+
+from tests.importing import write
+
+
+def test_a_file_goes_in_is_decided_as_a_batch_and_comes_out(cli, tmp_path):
+    path = write(tmp_path / "r.jsonl", '{"content": "Use uv"}\n{"content": "Secret", "boundary": "private"}\ncut')
+    assert cli.json("import", path, "--dry-run", "--adopt", status=1)["added"] == 2
+    assert "passphrase" in cli("import", path, "--adopt", status=1).err
+    report = cli.json("import", path, "--format", "JSONL", "--scope", "shop", status=1)
+    assert (report["added"], [each["where"] for each in report["skipped"]]) == (2, ["r.jsonl:3"])
+    assert [each["pending"] for each in cli.json("imports", "list")] == [2]
+    assert "Use uv" in cli("imports", "show", report["batch"][:6]).out
+    cli("imports", "adopt", report["batch"], *cli.unlock)
+
+    printed = cli("export", "--format", "jsonl")
+    assert [json.loads(line)["content"] for line in printed.out.splitlines()] == ["Use uv"]
+    assert "1 beyond the internal boundary" in printed.err
+    assert len(cli.json("export", "--boundary", "private")) == 2
+    assert cli.json("export", "--format", "prov", "-o", tmp_path / "p.json")["records"] == 1
+    assert cli.json("export", "--into", tmp_path / "AGENTS.md", "--scope", "shop")["records"] == 1
+
+
+def test_a_missing_path_or_an_unknown_format_is_explained(cli, tmp_path):
+    assert "nothing at" in cli("import", tmp_path / "absent.md", status=1).err
+    assert "mcp_memory" in cli("import", tmp_path, "--format", "docx", status=1).err
+
+
+def test_contradictions_are_printed_after_an_import(cli, tmp_path):
+    write(tmp_path / "rules/AGENTS.md", "Migrations may run on the replica.")
+    write(tmp_path / "rules/CLAUDE.md", "Migrations may not run on the replica.")
+    assert "may contradict" in cli("import", tmp_path / "rules", "--adopt", *cli.unlock).out

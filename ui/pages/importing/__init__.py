@@ -1,0 +1,23 @@
+"""Bringing files in, taking memory out, and the list of earlier imports."""
+
+from functools import partial
+
+from muniment.ui.commands import Command, Menu
+from muniment.ui.feature import Drop, Feature, Mount
+from muniment.ui.pages.importing.batches import ImportsPage
+from muniment.ui.pages.importing.exporting import ask_to_export
+from muniment.ui.pages.importing.preview import choose_import, open_import
+from muniment.ui.places import Place
+from muniment.ui.words import tr
+
+__all__ = ["FEATURE", "choose_import"]
+
+FEATURE = Feature(
+    pages=[Mount(Place.HISTORY, ImportsPage, tr("Imports"), order=2, reveals=lambda subject: subject.startswith("b-"))],
+    commands=lambda desk: [
+        Command(tr("Import a file…"), partial(choose_import, desk), ("Ctrl+I",), Menu.FILE),
+        Command(tr("Import a folder…"), partial(choose_import, desk, folder=True), ("Ctrl+Shift+I",), Menu.FILE),
+        Command(tr("Export…"), partial(ask_to_export, desk), ("Ctrl+Shift+E",), Menu.FILE),
+    ],
+    drops=[Drop(lambda path: True, open_import, order=9)],
+)

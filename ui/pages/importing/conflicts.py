@@ -1,0 +1,72 @@
+"""Where sources seem to contradict one another, a pair at a time, and the ways to settle each."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from muniment.app.actions import library
+from muniment.app.actions.review.dispositions import keep_both, supersede
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.sitting import Outcome
+from muniment.models.imports import Contradiction
+from muniment.models.record import Record
+from muniment.ui.desk import Desk
+from muniment.ui.widgets.buttons import Button
+from muniment.ui.widgets.card import Comparison
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.layout import column, scrolling
+from muniment.ui.widgets.table import Table
+from muniment.ui.words import tr
+
+_Settle = Callable[[Reviewer, str, str], Outcome]
+
+
+class ConflictsDialog(Dialog):
+    def __init__(self, desk: Desk, found: Sequence[Contradiction]) -> None:
+        super().__init__(desk.window, tr("Likely contradictions"), tr("Close"))
+        self._desk = desk
+        self.pairs: Table[Contradiction] = Table(
+            tr("Likely contradictions"),
+            {
+                tr("Left"): lambda each: each.one.source,
+                tr("Right"): lambda each: each.other.source,
+                tr("Why"): lambda each: each.reason,
+            },
+        )
+        self.pairs.setFixedHeight(150)
+        self.comparison = Comparison()
+        self.body.addWidget(self.pairs)
+        self.body.addWidget(scrolling(column(self.comparison)), 1)
+        choices: dict[str, _Settle] = {
+            tr("Keep the left"): lambda reviewer, left, right: supersede(reviewer, right, left),
+            tr("Keep the right"): supersede,
+            tr("Both are true"): partial(keep_both, contradict=False),
+        }
+        for at, (title, settle) in enumerate(choices.items()):
+            self.buttons.insertWidget(at, Button(title, partial(self._settle, settle)))
+        self.cancel.hide()
+        self.resize(900, 640)
+        self.pairs.moved.connect(self._load)
+        self.pairs.display(found)
+        self.ask()
+
+    def _load(self) -> None:
+        if pair := self.pairs.current:
+            self._desk.read(partial(library.records, ids=[pair.one.id, pair.other.id]), self._compare, latest=self)
+
+    def _compare(self, both: list[Record]) -> None:
+        self.comparison.display(both[0], both[1], self._desk.now())
+
+    def _settle(self, settle: _Settle) -> None:
+        if pair := self.pairs.current:
+            self._desk.decide(
+                lambda reviewer, _: (pair, settle(reviewer, pair.one.id, pair.other.id)),
+                self._settled,
+                failed=self.refuse,
+            )
+
+    def _settled(self, result: tuple[Contradiction, Outcome]) -> None:
+        self._desk.report(result[1], tr("Settled a contradiction."))
+        self.error.hide()
+        self.pairs.display([each for each in self.pairs.values if each != result[0]])
+        if not self.pairs.values:
+            self.accept()
