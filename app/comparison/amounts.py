@@ -33,6 +33,7 @@ _UNITS = {
         ("duration", 360 * _DAY, "year"),  # So that twelve months are a year.
         ("size", 1, "byte"),
         *(("size", 1000**power, f"{prefix}b {prefix}ib") for power, prefix in enumerate("kmgt", 1)),
+        ("times", 1, "time"),
         ("share", 1, "% percent"),
         ("money", 1, "dollar euro pound usd eur gbp"),
     )
@@ -51,7 +52,7 @@ _UNIT = rf"(?P<unit>{'|'.join(_UNITS)})s?"
 
 def _date(found: dict[str, str]) -> Iterator[Amount]:
     """By parts, so that "3 March" agrees with "2026-03-03"."""
-    for part, text in found.items():
+    for part, text in sorted(found.items()):
         value = text if text.isdecimal() else [name[:3] for name in _MONTHS].index(text[:3]) + 1
         yield Amount("date", part, str(int(value)))
 

@@ -70,7 +70,7 @@ def with_roles(pieces: Sequence[Term], verb: int) -> Iterator[Term]:
 def _lacks_subject(pieces: Sequence[Term], words: Sequence[str]) -> bool:
     """An order, such as "Build the image", but not "Builds are slow" or "Build 12 failed"."""
     numbered = len(pieces) > 1 and pieces[1].label == "number"
-    bare_verb = pieces[0].key in lexicon.VERBS and not words[0].endswith("s")
+    bare_verb = pieces[0].key in lexicon.VERBS and not words[0].endswith(("s", "ing"))
     return words[0] in lexicon.OPENERS or (bare_verb and not numbered and lexicon.AUXILIARIES.isdisjoint(words))
 
 
@@ -89,7 +89,7 @@ def _placed(piece: Term, before: Term | None, role: Role) -> Term:
     if before and piece.dimension == "number":
         if before.dimension in lexicon.FAMILIES.values() or (before.label == "name" and role is Role.VALUE):
             return piece._replace(label="version", role=Role.CONDITION if role is Role.CONDITION else Role.VALUE)
-        if before.key in lexicon.LABELS and not before.text.endswith("s") and piece.text.isdecimal():
+        if before.key in lexicon.LABELS and not before.text.endswith(("s", "ed")) and piece.text.isdecimal():
             return piece._replace(role=Role.SUBJECT)
     # In "kept for 30 days", the amount is what is being said.
     measured = piece.is_amount and role is Role.CONDITION and before is not None and before.text in lexicon.CONDITIONS

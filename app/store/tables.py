@@ -68,6 +68,7 @@ class MemoryRow(SQLModel, table=True):
     __tablename__ = "memory"
     __table_args__ = (
         Index("ix_memory_standing", "standing", "recorded_at"),
+        Index("ix_memory_author", "author", "standing", "recorded_at"),
         Index("ix_memory_check_from", text(_CHECK_FROM), sqlite_where=text(f"{_CHECK_FROM} IS NOT NULL")),
     )
 

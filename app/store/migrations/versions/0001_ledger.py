@@ -29,6 +29,7 @@ CREATE INDEX ix_memory_object_id ON memory (object_id);
 CREATE INDEX ix_memory_fingerprint ON memory (fingerprint);
 CREATE INDEX ix_memory_scope ON memory (scope);
 CREATE INDEX ix_memory_standing ON memory (standing, recorded_at);
+CREATE INDEX ix_memory_author ON memory (author, standing, recorded_at);
 CREATE INDEX ix_memory_check_from ON memory (json_extract(data, '$.check_from'))
     WHERE json_extract(data, '$.check_from') IS NOT NULL;
 CREATE TABLE entry (

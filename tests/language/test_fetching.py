@@ -1,0 +1,97 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from muniment.app.actions import local_models
+from muniment.app.language.fetching import stock
+from muniment.app.language.shelf import Model, ModelFile, Shelf
+from muniment.models.errors import Damaged, Unavailable
+from muniment.models.progress import silent
+from tests.shelves import needs_libraries
+
+pytestmark = needs_libraries
+
+WEIGHTS = b"invented weights" * 200_000
+MODEL = Model(
+    "maker/tiny", "abc", "", (ModelFile("onnx/model.onnx", len(WEIGHTS), hashlib.sha256(WEIGHTS).hexdigest()),)
+)
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path / "shelf")
+
+
+@pytest.fixture
+def published(tmp_path):
+    path = tmp_path / "hub" / "maker/tiny/resolve/abc/onnx/model.onnx"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(WEIGHTS)
+    return path
+
+
+@pytest.fixture
+def hub(tmp_path, published, monkeypatch):
+    import huggingface_hub
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        here = partial(huggingface_hub.hf_hub_url, endpoint=f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(huggingface_hub, "hf_hub_url", here)
+        yield
+        server.shutdown()
+
+
+def files_on(shelf):
+    return [path.read_bytes() for path in shelf.path.rglob("*") if path.is_file()]
+
+
+def test_a_download_reports_its_bytes_and_is_not_repeated(hub, published, shelf):
+    seen = []
+    stock(shelf, [MODEL], None, lambda stage, done, total: seen.append(done / total))
+    assert 0 < seen[0] < seen[-1] == 1
+    published.unlink()
+    stock(shelf, [MODEL], None, silent)
+    assert files_on(shelf) == [WEIGHTS]
+
+
+@pytest.mark.parametrize("sent", [WEIGHTS[:-1], WEIGHTS.upper(), WEIGHTS + b"!"], ids=["short", "altered", "long"])
+def test_a_file_that_is_not_the_published_one_is_not_kept(hub, published, shelf, sent):
+    published.write_bytes(sent)
+    with pytest.raises(Damaged):
+        stock(shelf, [MODEL], None, silent)
+    assert files_on(shelf) == []
+
+
+def test_a_failed_download_names_the_way_round_it(hub, published, shelf):
+    published.unlink()
+    with pytest.raises(Unavailable, match=r"404.*--from FOLDER"):
+        stock(shelf, [MODEL], None, silent)
+
+
+def test_cancelling_leaves_nothing_behind(published, shelf):
+    def cancel(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        stock(shelf, [MODEL], published.parents[4], cancel)
+    assert files_on(shelf) == []
+
+
+def test_models_are_copied_from_a_folder_of_any_layout_and_repaired(cli, published, shelf, monkeypatch):
+    monkeypatch.setattr(local_models, "MODELS", (MODEL,))
+    monkeypatch.setenv("MUNIMENT_MODELS", str(shelf.path))
+    assert not cli.json("models", "status")["models"][0]["installed"]
+    assert "holds no onnx/model.onnx" in cli("models", "install", "--from", shelf.path, status=1).err
+    assert cli.json("models", "install", "--from", published.parents[4])["models"][0]["installed"]
+    (shelf.folder(MODEL) / "onnx/model.onnx").write_bytes(b"damaged")
+    cli("models", "install", "--from", published.parents[4])
+    assert files_on(shelf) == [WEIGHTS]
+
+
+def test_without_the_extra_installing_says_how_to_get_it(cli, monkeypatch):
+    monkeypatch.setattr(local_models, "has_libraries", lambda: False)
+    assert "muniment[models]" in cli("models", "install", status=1).err
