@@ -3,11 +3,14 @@
 from muniment.models.instants import Time
 from muniment.models.packet import Exclusion, Verdict
 from muniment.models.value import Value
+from muniment.models.vocabulary import Standing
 
 
 class Approved(Value):
     id: str
     content: str
+    standing: Standing
+    """A disputed item had another decision too; one that is ruled out was approved as such."""
     approved_by: str
     approved_at: Time
     age_days: int

@@ -14,10 +14,11 @@ from muniment.app.keys.home import Home
 from muniment.app.ledger import age
 from muniment.app.ledger.events import workspace_id
 from muniment.app.packets.envelope import ASK_AGAIN, Unverified
+from muniment.app.packets.verifier import Approver
 from muniment.models.errors import BadInput, Damaged, MunimentError, NotFound, Refused
 from muniment.models.handover import Approved, Handover
-from muniment.models.instants import DAY
-from muniment.models.packet import TrustRoot
+from muniment.models.instants import DAY, Instant
+from muniment.models.packet import Item, TrustRoot
 
 
 class NeedsIdentity(Refused):
@@ -54,11 +55,6 @@ def inspect(
         return Handover(**dict(verified.verdict))
     payload, approvers = verified.packet.payload, verified.packet.approvers
     now = (workspace.world if workspace else World()).clock()
-    items = (
-        Approved(id=item.id, content=item.content, approved_by=by, approved_at=at, age_days=max(0, now - at) // DAY)
-        for item in payload.items
-        for by, at in [approvers[item.id]]
-    )
     return Handover(
         **dict(verified.verdict),
         id=payload.id,
@@ -68,7 +64,7 @@ def inspect(
         issued_at=payload.issued_at,
         expires_at=payload.expires_at,
         last_sync=payload.manifest.last_sync,
-        items=tuple(items),
+        items=tuple(_approved(item, approvers[item.id], now) for item in payload.items),
         exclusions=payload.manifest.exclusions,
         text=payload.text,
     )
@@ -106,12 +102,23 @@ def own_recipient(workspace: Workspace) -> str:
 
 
 @contextmanager
-def workspace_if_any() -> Iterator[Workspace | None]:
+def workspace_if_any(home: Home | None = None) -> Iterator[Workspace | None]:
     with ExitStack() as stack:
         workspace = None
         with suppress(MunimentError):
-            workspace = stack.enter_context(Workspace.open(patience=5))
+            workspace = stack.enter_context(Workspace.open(home, patience=5))
         yield workspace
+
+
+def _approved(item: Item, by: Approver, now: Instant) -> Approved:
+    return Approved(
+        id=item.id,
+        content=item.content,
+        standing=item.standing,
+        approved_by=by.name,
+        approved_at=by.at,
+        age_days=max(0, now - by.at) // DAY,
+    )
 
 
 def _decrypted(file: bytes, identity: bytes | None, workspace: Workspace | None) -> bytes:

@@ -1,5 +1,6 @@
 """Exchanging events with the team's mirror. The mirror's libraries are imported only when there is one."""
 
+import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -59,7 +60,7 @@ def sync(
     `recheck` is how many old segments to check again; None reads them all. `repair` fills the mirror anew from here.
     """
     url = _require_url(workspace)
-    with reaching(workspace, url) as storage:
+    with reaching(workspace, url, afresh=recheck is None) as storage:
         try:
             return _exchange(workspace, storage, recheck, repair, progress)
         except MunimentError as failure:
@@ -87,10 +88,12 @@ def keep_in_sync(workspace: Workspace, stop: threading.Event, complain: Callable
 
 
 @contextmanager
-def reaching(workspace: Workspace, url: str) -> Iterator[Storage]:
+def reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
     """One process of a workspace at a time: they share a writer's name, and a git clone."""
     cache = workspace.home.path / "mirror-cache"
     with alone_in(cache, _PATIENCE):
+        if afresh:
+            shutil.rmtree(cache / "clone.git", ignore_errors=True)
         yield connect(url, cache / "clone.git")
 
 

@@ -1,5 +1,7 @@
 """The team at a glance: members, the mirror, disputes and escalations. Nothing here uses the network."""
 
+from collections.abc import Sequence
+
 from muniment.app.actions.library import log_entry
 from muniment.app.actions.packets import LAST_SYNC
 from muniment.app.actions.workspace import Workspace
@@ -60,6 +62,15 @@ def contributed(workspace: Workspace, member_id: str, limit: int = 50) -> list[C
         member = view.roster.holder(member_id)
         events = contributions.signed_lately(view, view.roster.keys_of(member), limit) if member else []
         return [_contribution(view, event) for event in events if view.roster.permits(event)]
+
+
+def other_reviewers(workspace: Workspace, memory_ids: Sequence[str]) -> dict[str, str]:
+    """By id, the names of the teammates who could decide on all of these."""
+    with workspace.reading() as view:
+        me, scopes = view.roster.devices.get(workspace.device.key), [view.get(each).facts.scope for each in memory_ids]
+        return {
+            each.id: each.name for each in view.roster.present() if each != me and all(map(each.decides_in, scopes))
+        }
 
 
 def find_member(roster: Roster, name: str) -> Member:

@@ -3,6 +3,7 @@
 import io
 import os
 import random
+import re
 import shutil
 import subprocess
 import time
@@ -19,6 +20,7 @@ _COMMITTER = b"Muniment <muniment@invalid> 0 +0000"  # The host is told no name.
 _ATTEMPTS = 8
 _PATIENCE = 600
 _REMEDY = "Check that `git ls-remote` reaches it without a prompt. Work goes on here meanwhile."
+_MOVE = "Run `muniment sync --check`, which clones anew. If that fails too, `muniment team move` to a new repository."
 # Set inside a git hook, these would aim our commands at the user's own repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE")
 
@@ -117,7 +119,7 @@ class GitRemote:
                 ["git", *arguments],
                 input=feed,
                 capture_output=True,
-                env=environment | {"GIT_TERMINAL_PROMPT": "0"},
+                env=environment | {"GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"},
                 timeout=_PATIENCE,
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
@@ -128,5 +130,9 @@ class GitRemote:
             raise Unavailable(f"The mirror at {self.url} did not answer.", _REMEDY) from None
         if done.returncode:
             said = " ".join(done.stderr.decode(errors="replace").split())[:400].rstrip(".")
+            if re.search("corrupt|bad object|inflate|unable to unpack|missing (blob|tree|object)", said):
+                raise Unavailable(
+                    f"The mirror at {self.url}, or its clone here, is corrupted. Git says: {said}.", _MOVE
+                )
             raise Unavailable(f"The mirror at {self.url} cannot be reached. Git says: {said}.", _REMEDY)
         return done.stdout

@@ -1,14 +1,15 @@
 """The team's commands, as scripts use them."""
 
+import asyncio
 import json
-import threading
+import shutil
 import time
+from contextlib import ExitStack
 
 import pytest
 
-from muniment.app.actions.sync import keep_in_sync
 from muniment.app.ledger import age
-from tests.team import Team
+from tests.agents.clients import call, over_http, serving
 
 
 @pytest.fixture
@@ -114,17 +115,26 @@ def test_someone_with_no_workspace_opens_an_encrypted_packet_and_sees_who_approv
     assert not (tmp_path / "nobody").exists()
 
 
-def test_a_running_server_sends_proposals_by_itself_and_once_more_as_it_stops(bench, tmp_path):
-    with Team(bench, tmp_path) as team:
-        cloud, stop, complaints = team.add("cloud", "server"), threading.Event(), []
-        thread = threading.Thread(target=keep_in_sync, args=(cloud.workspace, stop, complaints.append))
-        thread.start()
-        try:
-            cloud.propose("While running")
-            while not team.dana.sync().received:
-                time.sleep(0.2)
-            cloud.propose("Just before stopping")
-        finally:
-            stop.set()
-            thread.join()
-        assert (team.dana.sync().received, complaints) == (1, [])
+def test_two_running_servers_sync_by_themselves_and_their_proposals_reach_the_inbox(at, cli, tmp_path):
+    cli("team", "create", "mirror", *cli.unlock)
+    join(at, "one", "--server", "cloud")
+    shutil.copytree(tmp_path / "one", tmp_path / "two")
+    at("dana")("promote", cli.json("propose", "Standup is at ten")["id"], *cli.unlock)
+    token = cli.json("grant", "worker", "--token", *cli.unlock)["token"]
+    cli("team", "admit", "one.json", "--role", "server", *cli.unlock)
+
+    async def work(url, claim):
+        async with over_http(url, token) as client:
+            await call(client, "propose", content=claim)
+            return await call(client, "get_packet", purpose="standup")
+
+    with ExitStack() as servers:
+        urls = {name: at(name) and servers.enter_context(serving()) for name in ("one", "two")}
+        packet = asyncio.run(work(urls["one"], "While running"))
+        assert "Standup is at ten" in packet
+        assert "last sync" in packet
+        while at("dana")("sync") and not cli.json("inbox"):
+            time.sleep(0.3)
+        asyncio.run(work(urls["two"], "Just before stopping"))
+    cli("sync")
+    assert {each["content"] for each in cli.json("inbox")} == {"While running", "Just before stopping"}

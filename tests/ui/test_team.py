@@ -13,6 +13,7 @@ from muniment.app.governance.joining import fingerprint
 from muniment.app.keys.home import Home
 from muniment.app.ledger import age
 from muniment.ui.pages.team import FEATURE
+from muniment.ui.pages.team.escalating import ask_to_escalate
 from muniment.ui.pages.team.joining import join_with
 from muniment.ui.pages.team.membership import open_request
 from muniment.ui.pages.team.verifying import PacketDrops
@@ -98,6 +99,14 @@ def test_the_background_sync_sends_what_waits_and_shows_who_contributed_what(tea
     ui.settle()
     assert (ui.page.members.current.proposals, ui.page.members.current.decisions) == (1, 1)
     assert {each.content for each in ui.page.latest.values} == {"<b>Standup</b> is at ten"}
+
+
+def test_a_proposal_is_escalated_to_a_chosen_reviewer(team, ui):
+    team.add("rita", "reader"), team.add("eli")
+    ask_to_escalate(ui.desk, [team.dana.propose("Hard question")])
+    ui.settle()
+    ui.click("Escalate")
+    assert [(each.to, each.content) for each in ui.page.escalations.values] == [("eli", "Hard question")]
 
 
 def test_a_damaged_mirror_is_named_and_repaired_on_request(team, ui):

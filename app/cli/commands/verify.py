@@ -45,6 +45,6 @@ def _describe(found: Handover) -> None:
     if found.issued_at is None:
         return
     say(f"\nIssued by {found.issuer} to {found.recipient} on {local(found.issued_at)}.")
-    rows = ((each.id, each.approved_by, local(each.approved_at), each.age_days, each.content) for each in found.items)
-    print_table(("Id", "Approved by", "On", "Days old", "Memory"), rows, "It holds no memory.")
+    rows = ((each.id, each.standing.label, each.approved_by, each.age_days, each.content) for each in found.items)
+    print_table(("Id", "Standing", "Approved by", "Days ago", "Memory"), rows, "It holds no memory.")
     say("\n".join(each.why for each in found.exclusions) or "Nothing was withheld or left out.")

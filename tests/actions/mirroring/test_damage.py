@@ -1,6 +1,7 @@
 """A damaged mirror is reported by name, and harms nothing here."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -11,12 +12,13 @@ from muniment.app.ledger import age
 from muniment.app.ledger.events import Position, exhibit, seal
 from muniment.app.ledger.signatures import Signer
 from muniment.app.mirror.files import KEYS, TIP, Layout, pack
+from muniment.app.mirror.git import BRANCH
 from muniment.app.mirror.keyrings import seal_keyring
 from muniment.app.mirror.objects import Folder
 from muniment.models.errors import Unavailable, UpgradeNeeded
 from muniment.models.events import EventType
 from muniment.models.mirror import Keyring, MirrorDamaged, Segment, Tip
-from tests.team import meet
+from tests.team import Team, meet
 
 HARMS = {
     "deleted": (lambda path: path.unlink(), "truncated"),
@@ -184,3 +186,20 @@ def test_a_keyring_from_a_stranger_is_never_written_with(team):
     assert "members only" in team.readable_by(dana)
     dana.team_keys = lambda: [age.identity_of(secret)]
     assert team.readable_by(dana) == ""
+
+
+def test_a_git_branch_that_was_forced_back_and_a_rotten_git_object_are_reported(bench, tmp_path):
+    remote = tmp_path / "mirror.git"
+    with Team(bench, tmp_path, str(remote)) as team:
+        dana = team.dana
+        dana.confirm("Standup is at ten")
+        dana.sync()
+        subprocess.run(["git", "-C", remote, "update-ref", BRANCH, f"{BRANCH}~1"], check=True)
+        assert set(reported(dana).values()) == {"rolled_back"}
+        dana.sync(repair=True)
+        for path in remote.glob("objects/??/*"):
+            path.chmod(0o600)
+            HARMS["halved"][0](path)
+        with pytest.raises(Unavailable, match="corrupted"):
+            dana.sync(recheck=None)
+        assert dana.in_force() == {"Standup is at ten"}

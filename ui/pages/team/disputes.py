@@ -7,6 +7,8 @@ from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.settle import settle
 from muniment.app.actions.review.sitting import Outcome
 from muniment.app.actions.team import disputes
+from muniment.models.fields import MAX_NOTE
+from muniment.models.instants import Instant
 from muniment.models.record import Record
 from muniment.models.team import Dispute, Side
 from muniment.ui.commands import Command
@@ -75,11 +77,10 @@ class DisputesPage(Page):
         now, sides = self.desk.now(), _opposed(dispute)
         others = len(dispute.ids) - 2
         more = tr(" Choosing one also supersedes {n} more.").format(n=others) if others > 0 else ""
-        self.why.display(tr("Held"), dispute.why + more, Tone.WARNING)
+        reasons = [f"{side.by}: {quoted(side.reason, MAX_NOTE)}" for side in dispute.sides if side.reason]
+        self.why.display(tr("Held"), "\n".join([dispute.why + more, *reasons]), Tone.WARNING)
         (left, one), (right, other) = sides
-        self.comparison.display(
-            left, right, now, titles=(_did(one), _did(other)), extra=(_facts(one, now), _facts(other, now))
-        )
+        self.comparison.display(left, right, now, titles=(_did(one, now), _did(other, now)))
         for button, (_, side) in zip(self._buttons, sides, strict=False):
             button.setText(tr("Side with {name}").format(name=side.by))
         self._buttons[-1].setVisible(self._has_rivals())
@@ -116,9 +117,5 @@ def _opposed(dispute: Dispute) -> list[tuple[Record, Side]]:
     return [(records[side.id], side) for side in (first, next(differing, first))]
 
 
-def _did(side: Side) -> str:
-    return _DID.get(side.disposition, "{name}").format(name=side.by)
-
-
-def _facts(side: Side, now: int) -> dict[str, str]:
-    return {tr("Decided"): moment(side.at, now)} | ({tr("Reason"): side.reason} if side.reason else {})
+def _did(side: Side, now: Instant) -> str:
+    return f"{_DID.get(side.disposition, '{name}').format(name=side.by)}, {moment(side.at, now)}"

@@ -16,8 +16,8 @@ from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.layout import GUTTER, column, frame, row
 from muniment.ui.widgets.notices import EmptyState, OrEmpty
 from muniment.ui.widgets.table import Table
-from muniment.ui.widgets.text import heading
-from muniment.ui.words import ago, tr
+from muniment.ui.widgets.text import heading, label
+from muniment.ui.words import ago, counted, tr
 
 
 class MembersPage(Page):
@@ -49,9 +49,9 @@ class MembersPage(Page):
                 tr("Memory"): lambda each: each.content,
             },
         )
-        self._whose = heading("")
+        self._whose, self._disputes = heading(""), label(role="error")
         self._buttons = {each: Button.of(each) for each in (self._root, self._remove, self._admit)}
-        tools = row(heading(tr("Members")), None, *self._buttons.values())
+        tools = row(heading(tr("Members")), None, self._disputes, *self._buttons.values())
         parts = self.mirror, tools, self.members, self.escalations, self._whose, self.latest
         pitch = tr("Share this memory through a git remote, an S3 bucket or a folder. The host sees only ciphertext.")
         alone = EmptyState(tr("Only you, so far"), pitch, Button.of(self._create, "primary"))
@@ -86,6 +86,8 @@ class MembersPage(Page):
         self._status = found
         self._content.set_empty(not self._shared())
         self.mirror.display(found)
+        self._disputes.setText(counted("{n} dispute to settle", "{n} disputes to settle", found.disputes))
+        self._disputes.setVisible(found.disputes > 0)
         self.members.display(sorted(found.members, key=lambda each: each.removed_at is not None))
         self.members.fit_height(4 if found.escalations else 6)
         self.escalations.display(sorted(found.escalations, key=lambda each: not each.to_you))

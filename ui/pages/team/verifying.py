@@ -145,6 +145,7 @@ def _approvals(found: Handover, now: Instant) -> Table[Approved]:
         {
             tr("Approved by"): lambda each: each.approved_by,
             tr("When"): lambda each: ago(each.approved_at, now),
+            tr("Standing"): lambda each: tr(each.standing.label.capitalize()),
             tr("Memory"): lambda each: each.content,
         },
     )
