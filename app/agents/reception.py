@@ -49,7 +49,7 @@ class Reception:
 
     def __init__(self, max_bytes: int, interval: float | None = None) -> None:
         self.standby = Standby(Home.default())
-        self.chores = Chores(self.standby, [sweep, _apply_rules, expire_seeds], interval)
+        self.chores = Chores(self.standby, [sweep, _apply_rules, expire_seeds, Workspace.keep_safe], interval)
         self._max_bytes = max_bytes
         self._tools: dict[str, Callable[[Workspace, Caller, Arguments], str]] = {
             "get_packet": self._get_packet,
