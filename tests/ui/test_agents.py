@@ -58,8 +58,8 @@ def test_connecting_shows_the_diff_before_it_writes(ui, monkeypatch):
     assert [(each.name, each.last_contact) for each in page.agents.values] == [("claude-code", None)]
 
 
-def test_no_client_is_connected_to_a_sample(ui, monkeypatch, tmp_path):
-    monkeypatch.setenv("MUNIMENT_HOME", str(tmp_path / "the user's own"))
+def test_no_client_is_connected_to_a_sample(ui):
+    ui.desk.is_sample = True
     ui.go(Place.AGENTS)
     ui.press("C", "Return")
     assert "Not in the sample" in ui.text()

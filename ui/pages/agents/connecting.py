@@ -76,7 +76,7 @@ def choose_client(desk: Desk) -> None:
 
 
 def review_change(desk: Desk, client: Client, planner: Planner) -> None:
-    if desk.workspace.home != Home.default():
+    if desk.is_sample:
         why = tr("This sample is thrown away when you quit. Connect clients from your own workspace.")
         inform(desk.window, tr("Not in the sample"), why)
         return
