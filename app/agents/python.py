@@ -1,14 +1,14 @@
 """The Python API: what an agent may do over MCP, as typed calls. Like MCP, it cannot disposition anything."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import Literal, NotRequired, Self, TypedDict, Unpack
 
 from muniment.app.actions import verify as checking
 from muniment.app.actions.attend import packet_for, propose_for
-from muniment.app.actions.handover import read_trust_root
+from muniment.app.actions.handover import read_trust_root, workspace_if_any
 from muniment.app.actions.projects import caller_in
 from muniment.app.actions.returns import submit_return
 from muniment.app.actions.workspace import Workspace
@@ -18,6 +18,8 @@ from muniment.models.errors import MunimentError
 from muniment.models.packet import Packet, PacketRequest, Verdict
 from muniment.models.proposal import PROPOSAL_FIELDS, draft_of
 from muniment.models.returns import Return
+
+__all__ = ["Agent", "Claim", "Edge", "MunimentError", "Receipt", "SignedPacket", "Verdict", "verify"]
 
 _Level = Literal["low", "medium", "high"]
 _Ids = str | Sequence[str]
@@ -63,7 +65,7 @@ class Agent:
         with ExitStack() as unless_ready:
             self._workspace = unless_ready.enter_context(Workspace.open(_home(home)))
             self._caller = caller_in(self._workspace, name, self._folder, scope)
-            unless_ready.pop_all()
+            self._open = unless_ready.pop_all()
 
     def get_packet(
         self,
@@ -101,7 +103,7 @@ class Agent:
         return submit_return(self._workspace, Return.parse({**given, "packet_id": packet_id}), self._caller)
 
     def close(self) -> None:
-        self._workspace.close()
+        self._open.close()
 
     def __enter__(self) -> Self:
         return self
@@ -115,10 +117,7 @@ def verify(
 ) -> Verdict:
     """Check an envelope against a root from `muniment trust export`. What only its workspace can tell may be None."""
     root = read_trust_root(trust_root)
-    with ExitStack() as stack:
-        workspace = None
-        with suppress(MunimentError):
-            workspace = stack.enter_context(Workspace.open(_home(home), patience=5))
+    with workspace_if_any(_home(home)) as workspace:
         return checking.verify(envelope, root, recipient, workspace).verdict
 
 

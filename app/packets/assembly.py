@@ -60,6 +60,7 @@ def assemble(basis: Basis, corpus: Corpus, lookup: Lookup, salt_of: Callable[[st
     pool = _pool(basis, deck, ask)
     scores = RANKERS[basis.versions.ranker](basis, corpus)
 
+    basis = _making_room(basis, renderer, deck, pool)
     selection, fits = _select(basis, renderer, deck, pool, scores)
     complete = fits and pool.whole
     exclusions = (*_left_out(selection, pool, fits=fits), *pool.exclusions)
@@ -119,33 +120,46 @@ def _pool(basis: Basis, deck: Deck, ask: str) -> _Pool:
     return _Pool(must, barred, held, len(corpus.eligible) - len(barred) - len(held), must == wanted, exclusions)
 
 
+def _making_room(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool) -> Basis:
+    """A seed's list of changed files is unreviewed and can be had from git, so it yields to must-keep items."""
+    seed = basis.seed
+    if not (seed and seed.observed) or place_all(_empty(basis, renderer, deck, pool, fits=True), pool.must):
+        return basis
+    return basis.but(seed=seed.but(observed=seed.observed.but(files=())))
+
+
 def _select(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, scores: Scores) -> tuple[Selection, bool]:
     """The selection, and whether every must-keep item fitted."""
-    request, must = basis.request, pool.must
-    limit = Cost(request.budget, request.max_bytes or FOREVER)
-
-    def framing(*, fits: bool) -> Cost:
-        notice = text.over_budget(pool.size, [_DEAREST_MEMORY_ID] * _IDS_NAMED, must=not fits)
-        exclusions = [
-            *([notice] if pool.size > len(must) or not fits else []),
-            *([text.already_held(len(pool.held))] if pool.held else []),
-            *pool.exclusions,
-        ]
-        head, tail = renderer.reserve(Outline(basis, (), exclusions, fits and pool.whole))
-        return Cost.of([*head, *tail, text.closing(basis, _DEAREST_PACKET_ID)])
-
-    selection = Selection(deck, renderer.item, limit.minus(framing(fits=True)), pool.barred, pool.held)
-    if place_all(selection, must):
+    selection = _empty(basis, renderer, deck, pool, fits=True)
+    if place_all(selection, pool.must):
         place_the_rest(selection, scores)
         return selection, True
-    needed = framing(fits=True).plus(selection.cost(selection.forms(must, Tier.MUST, short=True)))
-    if request.allow_incomplete and must and framing(fits=False).within(limit):
-        selection = Selection(deck, renderer.item, limit.minus(framing(fits=False)), pool.barred, pool.held)
-        place_what_fits(selection, must, scores)
-        return selection, False
+    partial = _empty(basis, renderer, deck, pool, fits=False)
+    if basis.request.allow_incomplete and pool.must and Cost().within(partial.room):
+        place_what_fits(partial, pool.must, scores)
+        return partial, False
+    limit = _limit(basis)
+    needed = limit.minus(selection.room).plus(selection.cost(selection.forms(pool.must, Tier.MUST, short=True)))
     if needed.tokens > limit.tokens:
         raise BudgetTooSmall(needed.tokens, "tokens", "--budget")
     raise BudgetTooSmall(needed.bytes, "bytes", "--max-bytes")
+
+
+def _empty(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, *, fits: bool) -> Selection:
+    """With the room that the dearest framing leaves."""
+    notice = text.over_budget(pool.size, [_DEAREST_MEMORY_ID] * _IDS_NAMED, must=not fits)
+    exclusions = [
+        *([notice] if pool.size > len(pool.must) or not fits else []),
+        *([text.already_held(len(pool.held))] if pool.held else []),
+        *pool.exclusions,
+    ]
+    head, tail = renderer.reserve(Outline(basis, (), exclusions, fits and pool.whole))
+    framing = Cost.of([*head, *tail, text.closing(basis, _DEAREST_PACKET_ID)])
+    return Selection(deck, renderer.item, _limit(basis).minus(framing), pool.barred, pool.held)
+
+
+def _limit(basis: Basis) -> Cost:
+    return Cost(basis.request.budget, basis.request.max_bytes or FOREVER)
 
 
 def _left_out(selection: Selection, pool: _Pool, *, fits: bool) -> list[Exclusion]:

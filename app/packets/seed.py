@@ -142,7 +142,7 @@ def _observations(observed: Observed) -> list[str]:
     lines = [f"Observed in git, not reviewed: {where}; last commits {' '.join(observed.commits) or 'none'}."]
     lines += _first([f"- {each.how} {each.path}" for each in observed.files], _OBSERVED_TOKENS - count_tokens(lines[0]))
     more = observed.changed - (len(lines) - 1)
-    return [*lines, *([f"- and {more} more, which git status lists"] if more else [])]
+    return [*lines, *([f"- {more} changed files not listed here; git status has them"] if more else [])]
 
 
 def _next_move(first: str, queued: int) -> str:

@@ -141,6 +141,17 @@ def test_git_state_is_marked_as_observed_and_replays_after_the_tree_has_moved_on
     assert (verdict.authentic, verdict.current, verdict.reproducible) == (True, True, True)
 
 
+@needs_git
+def test_the_list_of_changed_files_yields_to_must_keep_items(bench, repository):
+    bench.confirm("Never deploy on Fridays.", kind="caution")
+    with pytest.raises(BudgetTooSmall) as refusal:
+        seed_of(bench, repository, budget=1)
+    packet = seed_of(bench, repository, budget=refusal.value.needed).packet
+    assert packet.complete
+    assert "- 3 changed files not listed here" in packet.text
+    assert replay(bench.workspace, packet.id).result == "identical"
+
+
 def test_outside_a_repository_nothing_is_observed(bench, tmp_path):
     assert "Observed" not in seed_of(bench, tmp_path).packet.text
 

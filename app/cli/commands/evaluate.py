@@ -4,7 +4,8 @@ from typing import Annotated, TypeVar
 import orjson
 from typer import BadParameter, Option
 
-from muniment.app.cli.options import Json, read_limited
+from muniment.app.actions.user_files import read_limited
+from muniment.app.cli.options import Json
 from muniment.app.cli.output import print_json, print_table, progress_bar, say
 from muniment.app.evaluation.costs import Costs
 from muniment.app.evaluation.findings import CONDITIONS

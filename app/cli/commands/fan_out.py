@@ -6,9 +6,10 @@ from typer import BadParameter, Option
 
 from muniment.app.actions.fan_out import MAX_WORKERS, Crew, fan_out
 from muniment.app.actions.packets import Issued
+from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import issuing
-from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt, read_limited
+from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt
 from muniment.app.cli.output import print_json, print_table, say
 from muniment.app.packets.tokens import count_tokens
 from muniment.models.errors import BadInput

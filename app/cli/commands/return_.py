@@ -9,8 +9,9 @@ from typer import Argument, BadParameter, Exit, Option
 
 from muniment.app.actions.drop_folder import Dropped, drop_folder, sweep
 from muniment.app.actions.returns import submit_return
+from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
-from muniment.app.cli.options import Json, read_limited
+from muniment.app.cli.options import Json
 from muniment.app.cli.output import complain, print_json, say
 from muniment.app.packets.chat import read_return
 from muniment.models.claim import Receipt

@@ -8,10 +8,7 @@ TYPE_CHECKING = False  # Importing `typing` for it would cost more than all the 
 __all__ = ["Agent", "Claim", "Edge", "MunimentError", "Receipt", "SignedPacket", "Verdict", "verify"]
 
 if TYPE_CHECKING:
-    from muniment.app.agents.python import Agent, Claim, Edge, SignedPacket, verify
-    from muniment.models.claim import Receipt
-    from muniment.models.errors import MunimentError
-    from muniment.models.packet import Verdict
+    from muniment.app.agents.python import Agent, Claim, Edge, MunimentError, Receipt, SignedPacket, Verdict, verify
 else:
 
     def __getattr__(name):
