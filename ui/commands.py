@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 
@@ -24,7 +24,7 @@ class Command:
     keys: tuple[str, ...] = ()
     """In Qt's portable spelling, such as `Ctrl+I`. A bare letter never fires while the person is typing."""
     menu: Menu = Menu.TOOLS
-    """A page's own commands ignore this: they go in a menu named after the page."""
+    """A page's own commands ignore this: they go in the Actions menu."""
     enabled: Callable[[], bool] = lambda: True
     repeats: bool = False
     """Whether holding the key repeats it. A decision never does."""
@@ -59,6 +59,16 @@ class CommandMenu(QMenu):
         self._commands = {command.action(self): command for command in commands}
         self.addActions(list(self._commands))
         self.menuAction().setVisible(bool(commands))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that it shows work while it is open."""
+        pressed = QKeySequence(event.keyCombination())
+        chosen = next((action for action in self._commands if pressed in action.shortcuts()), None)
+        if chosen and event.key() != Qt.Key.Key_Escape:
+            self.close()
+            chosen.trigger()
+        else:
+            super().keyPressEvent(event)
 
     def _grey(self, is_open: bool) -> None:
         for action, command in self._commands.items():

@@ -11,7 +11,7 @@ from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.workspace import Workspace
-from muniment.models.errors import MunimentError
+from muniment.models.errors import MunimentError, Refused
 from muniment.models.events import Heads
 from muniment.models.instants import Instant
 from muniment.models.progress import Progress
@@ -50,6 +50,8 @@ class Desk(QObject):
         self.reads, self.writes, self.chores = (Runner(name, self) for name in ("reads", "writes", "chores"))
         self.lock = Lock(window, workspace, self.writes, preferences)
         self.queues = Queues(workspace, self)
+        self.is_sample = False
+        """The workspace will be thrown away, so nothing outside it may be made to depend on it."""
         self.scope: str | None = None
         """The project chosen in the sidebar, if any. The empty scope is "Everywhere"."""
         self._decisions: list[tuple[str, str]] = []
@@ -113,11 +115,7 @@ class Desk(QObject):
         if self.writes.tasks:
             self.writes.start(Task(lambda _: None, lambda _: self.undo(), self.fail))
         elif self._decisions:
-            decision, message = self._decisions[-1]
-            self.decide(
-                lambda reviewer, progress: undo(reviewer, decision, progress=progress),
-                lambda outcome: self._undone(decision, message, outcome),
-            )
+            self.lock.with_key(lambda _: self._undo(*self._decisions.pop()))
         else:
             self.say(tr("Nothing to undo. Earlier decisions are in History."))
 
@@ -178,7 +176,14 @@ class Desk(QObject):
         if not isinstance(error, Cancelled):
             (failed or self.fail)(error)
 
-    def _undone(self, decision: str, message: str, outcome: Outcome) -> None:
-        self._decisions = [each for each in self._decisions if each[0] != decision]
-        self.say(tr("Undone: {what}").format(what=message))
-        self.restored.emit(outcome.changed)
+    def _undo(self, decision: str, message: str) -> None:
+        def done(outcome: Outcome) -> None:
+            self.say(tr("Undone: {what}").format(what=message))
+            self.restored.emit(outcome.changed)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Refused):  # It may work next time, so it stays the next to be undone.
+                self._decisions.append((decision, message))
+            self.fail(error)
+
+        self.decide(lambda reviewer, progress: undo(reviewer, decision, progress=progress), done, failed=failed)

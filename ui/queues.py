@@ -1,7 +1,7 @@
 """What awaits review, read once for the sidebar, the tray and the three queues."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -25,7 +25,8 @@ class Queues(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.runner = Runner("queues", self)
-        self.rows: Sequence[InboxRow] | None = None
+        self.rows: Mapping[Queue, Sequence[InboxRow]] = {}
+        """Empty until the first reading ends."""
         self.projects: dict[str, int] = {}
         """Every project, with the number of its rows in Needs you."""
         self.begun = 0
@@ -44,8 +45,12 @@ class Queues(QObject):
 
     def place_of(self, memory_id: str) -> Place | None:
         """Where it waits, if it does."""
-        queue = next((row.queue for row in self.rows or () if row.id == memory_id), None)
-        return next((place for place, listed in QUEUES.items() if listed is queue), None)
+        holding = (place for place, queue in QUEUES.items() if any(row.id == memory_id for row in self.of(queue)))
+        return next(holding, None)
+
+    def of(self, queue: Queue, project: str | None = None) -> Sequence[InboxRow]:
+        rows = self.rows.get(queue, ())
+        return rows if project is None else [row for row in rows if project_of(row.scope) == project]
 
     def reload(self) -> None:
         self._stale = bool(self.runner.tasks)
@@ -53,7 +58,7 @@ class Queues(QObject):
             self.begun += 1
             self.runner.start(Task(lambda _: _read(self._workspace), self._take, self.failed.emit))
 
-    def _take(self, found: tuple[list[InboxRow], dict[str, int]]) -> None:
+    def _take(self, found: tuple[dict[Queue, list[InboxRow]], dict[str, int]]) -> None:
         self.rows, self.projects = found
         self.ended = self.begun
         if self._stale:
@@ -65,7 +70,9 @@ def project_of(scope: str) -> str:
     return scope.partition("/")[0]
 
 
-def _read(workspace: Workspace) -> tuple[list[InboxRow], dict[str, int]]:
-    rows = inbox_rows(workspace)
-    waiting = Counter(project_of(row.scope) for row in rows if row.queue is Queue.NEEDS_YOU)
+def _read(workspace: Workspace) -> tuple[dict[Queue, list[InboxRow]], dict[str, int]]:
+    rows: dict[Queue, list[InboxRow]] = {queue: [] for queue in Queue}
+    for row in inbox_rows(workspace):
+        rows[row.queue].append(row)
+    waiting = Counter(project_of(row.scope) for row in rows[Queue.NEEDS_YOU])
     return rows, {each: waiting[each] for each in sorted({*waiting, *map(project_of, scopes(workspace))})}

@@ -45,6 +45,8 @@ class Briefing(Value):
     note: str
     """The reason given when it was snoozed or escalated."""
     dispute: str
+    rivals: tuple[str, ...]
+    """The other versions in its dispute."""
 
 
 def brief(workspace: Workspace, memory_id: str, beside: Sequence[str] = ()) -> Briefing | None:
@@ -67,6 +69,7 @@ def brief(workspace: Workspace, memory_id: str, beside: Sequence[str] = ()) -> B
             snoozed_until=ruling.facts.until if ruling else None,
             note=ruling.reason if ruling else "",
             dispute=memory.dispute,
+            rivals=memory.rivals,
         )
 
 

@@ -7,7 +7,9 @@ import threading
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from muniment.app.actions.imports import import_paths
 from muniment.app.actions.inbox import inbox
 from muniment.app.actions.links import LinkRequest, propose_link
 from muniment.app.actions.propose import as_agent
@@ -15,7 +17,8 @@ from muniment.app.actions.review.dispositions import reject
 from muniment.app.store.database import Database
 from muniment.models.instants import DAY
 from muniment.ui.places import Place
-from tests.bench import MUNIMENT, PASSPHRASE
+from tests.bench import DATA, MUNIMENT, PASSPHRASE, needs_data
+from tests.team import Team, meet
 
 
 def cards(ui):
@@ -118,6 +121,14 @@ def test_each_disposition_is_one_key_and_moves_to_the_next(ui, bench, cautions, 
     ui.press(key)
     assert [bench.show(each).standing for each in cautions] == [standing, "pending", "pending"]
     assert current(ui) == cautions[1]
+
+
+def test_the_keys_in_the_more_menu_work_while_it_is_open_and_afterwards(ui, bench, cautions):
+    ui.press("0")
+    QTest.keyClick(QApplication.activePopupWidget(), "4")
+    ui.settle()
+    ui.press("3")
+    assert [bench.show(each).standing for each in cautions] == ["ruled_out", "rejected", "pending"]
 
 
 def test_a_duplicate_is_merged_into_any_memory_that_the_reviewer_finds(ui, bench, cautions):
@@ -286,3 +297,33 @@ def test_no_page_touches_the_database_on_the_gui_thread(ui, conflict, monkeypatc
     assert list(ui.every_page())
     assert threads
     assert threading.main_thread() not in threads
+
+
+@needs_data
+def test_imported_peps_are_superseded_promoted_and_rejected_by_key(ui, bench):
+    import_paths(bench.workspace, [DATA / "peps.jsonl"])
+    ui.notice()
+    for name, place, key in (
+        ("pep-0566", Place.NEEDS_YOU, "S"),
+        ("pep-0008", Place.ROUTINE, "1"),
+        ("pep-0009", Place.ROUTINE, "3"),
+    ):
+        ui.go(place, bench.show(name).id)
+        ui.press(key)
+    standings = [bench.show(f"pep-{each:04}").standing for each in (566, 345, 8, 9)]
+    assert standings == ["confirmed", "superseded", "confirmed", "rejected"]
+
+
+def test_rival_successors_from_two_reviewers_are_settled_by_one_key(bench, open_window, tmp_path):
+    with Team(bench, tmp_path) as team:
+        dana, eli = team.dana, team.add("eli")
+        old = dana.confirm("Builds run on runner A.")
+        meet(dana, eli)
+        ours = dana.confirm("Builds run on runner B.", supersedes=old)
+        eli.confirm("Builds run on runner C.", supersedes=old)
+        meet(eli, dana)
+        ui = open_window(dana.reviewer)
+        ui.go(Place.NEEDS_YOU, ours)
+        assert "Disputed" in ui.text()
+        ui.press("S")
+        assert (dana.in_force(), ui.page.listing.keys) == ({"Builds run on runner B."}, [])

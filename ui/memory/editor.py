@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QWidget
 
 from muniment.app.actions.review.reviewer import Reviewer
@@ -48,6 +49,7 @@ class Editor(Dialog):
         start = record or Record(content="", scope=desk.scope or "")
         self.content = self.field(tr("Memory"), text_box(start.content))
         self.content.setFixedHeight(84)
+        self.content.moveCursor(QTextCursor.MoveOperation.End)
         short_form = self.field(tr("Short form"), line(tr("Used when a packet is short of room"), start.short_form))
         self.lines = {"short_form": short_form, "scope": self.field(tr("Applies to"), scope_field(desk, start.scope))}
         left, right = Form(), Form()

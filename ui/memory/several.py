@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.library import records
+from muniment.app.actions.review.sitting import Outcome
 from muniment.models.record import Record
 from muniment.ui.desk import Desk
 from muniment.ui.widgets.describe import said, text_of
 from muniment.ui.widgets.layout import GUTTER, column
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Prose, label
-from muniment.ui.words import scope_name, tr
+from muniment.ui.words import counted, scope_name, tr
 
 _MOST_SHOWN = 500
 
@@ -39,3 +40,8 @@ class Several(QWidget):
         self._rest.setText(tr("And {n:,} more.").format(n=len(ids) - _MOST_SHOWN))
         self._rest.setVisible(len(ids) > _MOST_SHOWN)
         self._desk.read(partial(records, ids=ids[:_MOST_SHOWN]), self.table.display, latest=self)
+
+
+def tally(said: str, outcome: Outcome) -> str:
+    """Puts how many memories a decision changed where the words say `{count}`."""
+    return said.format(count=counted("{n} memory", "{n} memories", len(outcome.changed)))

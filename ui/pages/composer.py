@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from muniment.app.actions.packets import Issued, issue, preview
-from muniment.app.actions.verify import trust_root
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets.chat import return_request
 from muniment.models.errors import BudgetTooSmall, MunimentError
@@ -19,6 +18,7 @@ from muniment.ui.commands import Command
 from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, Mount, Page
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.pages.team.membership import save_trust_root
 from muniment.ui.places import Place
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -63,7 +63,7 @@ class Composer(Page):
             Command(tr("Copy"), partial(self._copy, _as_it_is), ("Ctrl+Return",), enabled=self._is_ready),
             Command(tr("Copy for a chat"), partial(self._copy, _for_a_chat), ("Ctrl+Shift+C",), enabled=self._is_ready),
             Command(tr("Export signed…"), self._choose_file, ("Ctrl+S",), enabled=self._is_ready),
-            Command(tr("Export the trust root…"), self._export_trust_root),
+            Command(tr("Export the trust root…"), partial(save_trust_root, desk)),
         ]
         self._buttons = [Button.of(each, "" if at else "primary") for at, each in enumerate(self._commands[:3])]
         self._omissions = frame(column(heading(tr("Left out, and why")), self.left_out, spacing=6, margins=14), "panel")
@@ -154,16 +154,6 @@ class Composer(Page):
 
     def _choose_file(self) -> None:
         choose_path(self, tr("Export the signed packet"), self.export, save_as="packet.json")
-
-    def _export_trust_root(self) -> None:
-        def write(path: Path, workspace: Workspace, _: Progress) -> str:
-            path.write_text(trust_root(workspace).model_dump_json(), encoding="utf-8")
-            return tr("Whoever has {path} can verify your packets.").format(path=path)
-
-        title = tr("Export the trust root")
-        choose_path(
-            self, title, lambda path: self.desk.write(partial(write, path), self.desk.say), save_as="trust.json"
-        )
 
 
 def _as_it_is(packet: Packet) -> str:

@@ -18,7 +18,7 @@ _TITLES = {
 
 def build_menus(bar: QMenuBar, commands: Sequence[Command]) -> CommandMenu:
     """Returns the menu that the current page's commands go in."""
-    of_the_page = CommandMenu("", bar)
+    of_the_page = CommandMenu(tr("&Actions"), bar)
     for which, title in _TITLES.items():
         menu = CommandMenu(title, bar)
         menu.fill([command for command in commands if command.menu is which])

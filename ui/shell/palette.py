@@ -47,7 +47,9 @@ class Palette(QDialog):
 
     def _list(self, found: Sequence[Record]) -> None:
         typed = self.query.text().casefold()
-        matching = [each for each in self._commands if all(word in each.title.casefold() for word in typed.split())]
+        matching = [
+            each for each in self._commands if all(f" {word}" in f" {each.title.casefold()}" for word in typed.split())
+        ]
         matching.sort(key=lambda command: not command.title.casefold().startswith(typed))
         entries = [(command, command.hint) for command in matching]
         for record in found:

@@ -9,12 +9,16 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from muniment.app.actions.review import sample
 from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.team import mirror_status
 from muniment.app.actions.throwaway import throwaway_home
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import Damaged, MunimentError, NoKeyring
+from muniment.models.team import MirrorStatus
+from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, discover
 from muniment.ui.pages.team.joining import ask_to_join
 from muniment.ui.pages.team.verifying import PacketDrops, ask_to_verify
+from muniment.ui.places import Place
 from muniment.ui.preferences import TRAY
 from muniment.ui.rescue import ask_to_recover, ask_to_restore
 from muniment.ui.runner import Runner, Task
@@ -60,6 +64,7 @@ class Startup(QObject):
     def _opened(self, opened: tuple[Workspace, Sequence[Feature]]) -> Workbench:
         window = self._window
         workbench = self._attach(self._cleanup.enter_context(opened[0]), opened[1])
+        workbench.desk.read(mirror_status, partial(_await_admission, workbench.desk))
         if QSystemTrayIcon.isSystemTrayAvailable():
             Tray(workbench.desk, window.come_forward).show()
             QApplication.setQuitOnLastWindowClosed(False)
@@ -78,6 +83,7 @@ class Startup(QObject):
         reviewer, features = made
         self._cleanup.callback(reviewer.workspace.close)
         desk = self._attach(reviewer.workspace, features).desk
+        desk.is_sample = True
         desk.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
         desk.lock.hold(reviewer)
         desk.say(tr("Everything here is invented. Try S, 1 or 3, and then Z to undo."))
@@ -110,3 +116,9 @@ class Startup(QObject):
         trouble = EmptyState(tr("The workspace cannot be opened"), "\n".join(explain(error)), *buttons)
         self._window.setCentralWidget(trouble)
         buttons[0].setFocus()
+
+
+def _await_admission(desk: Desk, status: MirrorStatus) -> None:
+    """Someone who has asked to join a team can do nothing else until an owner admits them."""
+    if status.fingerprint:
+        desk.go(Place.TEAM)

@@ -42,7 +42,7 @@ class Tray(QSystemTrayIcon):
         if waiting and desk.preferences.get(DIGEST) and desk.preferences.get(DIGEST_DAY) != today:
             desk.preferences.put(DIGEST_DAY, today)
             if not desk.window.isActiveWindow():
-                routine = sum(row.queue is Queue.ROUTINE for row in desk.queues.rows or ())
+                routine = len(desk.queues.of(Queue.ROUTINE))
                 rest = counted(" {n} routine proposal can wait.", " {n} routine proposals can wait.", routine)
                 self.showMessage("Muniment", summary + (rest if routine else ""), _badged(0))
 

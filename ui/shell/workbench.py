@@ -115,7 +115,6 @@ class Workbench(QWidget):
     def _turned(self) -> None:
         if (page := self.stage.page) and (place := self.stage.place):
             self._of_the_page = page.commands()
-            self._page_menu.setTitle(place.title)
             self._page_menu.fill(self._of_the_page)
             self._title.setText(place.title)
             self.status.hints.setText("     ".join([*page.hints, tr("? all keys")]))

@@ -14,7 +14,8 @@ from muniment.ui.widgets.diff import differing
 from muniment.ui.widgets.layout import column, frame, row, styled
 from muniment.ui.widgets.text import Elided, Prose, label
 
-_LONG_TEXT = 200
+_ROLES = {90: "statement", 260: "passage"}
+"""The longer the text, the smaller it is set."""
 
 
 class Facts(QWidget):
@@ -25,7 +26,7 @@ class Facts(QWidget):
         self._rows: list[tuple[QLabel, Prose]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(11)
+        self._grid.setVerticalSpacing(10)
         self._grid.setColumnMinimumWidth(0, 92)
         self._grid.setColumnStretch(1, 1)
         self.display(facts or {})
@@ -56,13 +57,24 @@ class MemoryCard(QFrame):
         styled(self, role="card", tone=tone.value)
 
     def display(
-        self, record: Record, now: Instant, *, title: str = "", note: str = "", extra: Mapping[str, str] | None = None
+        self,
+        record: Record,
+        now: Instant,
+        *,
+        title: str = "",
+        note: str = "",
+        extra: Mapping[str, str] | None = None,
+        beside: str = "",
     ) -> None:
-        """The title is its standing, unless one is given. `extra` adds facts that a record does not hold."""
+        """The title is its standing, unless one is given. `extra` adds facts that a record does not hold.
+
+        It is set in the same size as the text `beside` it.
+        """
         self.record = record
         self.title.setText((title or describe.standing_chip(record).text).upper())
         self.note.setText(" · ".join(filter(None, [record.id, "" if record.version == "v1" else record.version, note])))
-        styled(self.text, role="" if len(record.content) > _LONG_TEXT else "statement")
+        length = max(len(record.content), len(beside))
+        styled(self.text, role=next((role for longest, role in _ROLES.items() if length <= longest), ""))
         self.text.setText(describe.text_of(record))
         self.chips.display(describe.card_chips(record))
         self.facts.display({**describe.facts(record, now), **(extra or {})})
@@ -91,10 +103,10 @@ class Comparison(QWidget):
         extra: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {}),
     ) -> None:
         """The note goes on the right."""
-        self.left.display(left, now, title=titles[0], extra=extra[0])
+        self.left.display(left, now, title=titles[0], extra=extra[0], beside=right.content if right else "")
         self.right.setVisible(right is not None)
         if right:
-            self.right.display(right, now, title=titles[1], note=note, extra=extra[1])
+            self.right.display(right, now, title=titles[1], note=note, extra=extra[1], beside=left.content)
             added, removed = differing(self.left.text.text(), self.right.text.text())
             self.left.text.mark(self.left.text.text(), added, Tone.GOOD)
             self.right.text.mark(self.right.text.text(), removed, Tone.DANGER)

@@ -59,6 +59,18 @@ class Case:
         return Relation.SUPERSEDES in declared or not (self.is_rival or Relation.CONTRADICTS in declared)
 
     @property
+    def has_a_likely_answer(self) -> bool:
+        """Otherwise no button stands out: not for either of two rivals, and never for promoting flagged text."""
+        if self.likeness is Likeness.CONFLICT and not (self.would_supersede or self.would_be_superseded):
+            return False
+        return not {Flag.GIVES_ORDERS, Flag.HIDDEN_CHARACTERS}.intersection(self.item.flags)
+
+    @property
+    def offers_must_keep(self) -> bool:
+        plain = self.item.matter is Matter.PROPOSAL and self.item.standing is not Standing.DISPUTED
+        return plain and not self.would_be_superseded
+
+    @property
     def must_keep(self) -> bool:
         inherited = self.would_supersede and self.other is not None and self.other.record.must_keep
         return self.briefing.must_keep or inherited if self.choice is None else self.choice
@@ -115,6 +127,9 @@ class Case:
             return Notice(tr("If it is still true"), tr("It stays in force, and its review date starts afresh."))
         if self.item.matter is Matter.LINK:
             return Notice(tr("If you confirm"), tr("The link goes on the record, and packets honour it."))
+        if self.item.standing is Standing.DISPUTED:
+            text = tr("Reviewers decided differently at the same time. What you keep is in force, for everyone.")
+            return Notice(tr("If you settle it"), text)
         if other and self.would_supersede:
             return Notice(tr("If you supersede"), self._replacing(other))
         if other and self.would_be_superseded:
@@ -128,7 +143,8 @@ class Case:
                 "Supersede chooses the left over {id}. Keep both records that they are compatible. Kept as a conflict, "
                 "both go into packets, marked."
             )
-            return Notice(tr("Your choice"), text.format(id=other.record.id))
+            waits = tr(" Either way of keeping leaves the right to be decided.") if self.is_rival else ""
+            return Notice(tr("Your choice"), text.format(id=other.record.id) + waits)
         reach = tr("agents in {scope}").format(scope=self.item.scope) if self.item.scope else tr("agents everywhere")
         text = (
             tr("It goes into every packet for {reach}.") if self.must_keep else tr("It reaches {reach} when relevant.")

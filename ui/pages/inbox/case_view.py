@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from muniment.app.actions.briefing import must_keep_tokens
-from muniment.models.inbox import Likeness, Matter
+from muniment.models.inbox import Likeness
 from muniment.models.packet import DEFAULT_BUDGET
 from muniment.ui.desk import Desk
 from muniment.ui.pages.inbox.case import Case
@@ -58,15 +58,11 @@ class CaseView(QWidget):
         self.effect.setText(effect.text)
         self.must_keep.setChecked(case.must_keep)
         for each in (self.must_keep, self.budget):
-            each.setVisible(case.item.matter is Matter.PROPOSAL)
+            each.setVisible(case.offers_must_keep)
         self._show_budget()
         if (scope := case.item.scope) not in self._fresh:
             self._fresh.add(scope)
             self._desk.read(partial(must_keep_tokens, scope=scope), partial(self._take_load, scope))
-
-    def scroll_by(self, pages: int) -> None:
-        bar = self.scroller.verticalScrollBar()
-        bar.setValue(bar.value() + pages * bar.pageStep() * 2 // 3)
 
     def _take_load(self, scope: str, tokens: int) -> None:
         self._loads[scope] = tokens

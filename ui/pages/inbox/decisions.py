@@ -7,6 +7,7 @@ from typing import TypeAlias
 from muniment.app.actions.links import LinkRequest
 from muniment.app.actions.review import bulk, dispositions, links
 from muniment.app.actions.review.renewal import renew
+from muniment.app.actions.review.settle import settle
 from muniment.app.actions.review.sitting import Outcome
 from muniment.models.errors import BadInput
 from muniment.models.inbox import Likeness, Matter
@@ -14,13 +15,15 @@ from muniment.models.instants import DAY, Instant, iso, start_of
 from muniment.models.vocabulary import Standing
 from muniment.ui.desk import Desk
 from muniment.ui.memory.editor import Editor
+from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_retract
 from muniment.ui.pages.inbox.case import Case
+from muniment.ui.pages.team.escalating import ask_to_escalate
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line
 from muniment.ui.widgets.verbs import Offer, Offers, Verb
-from muniment.ui.words import counted, quoted, tr
+from muniment.ui.words import quoted, tr
 
 SUPERSEDE = Verb(tr("Supersede"), "S")
 CONTRADICT = Verb(tr("Keep as conflict"), "C")
@@ -29,9 +32,10 @@ RULE_OUT = Verb(tr("Rule out"), "4")
 SNOOZE = Verb(tr("Snooze"), "H")
 SNOOZE_UNTIL = Verb(tr("Snooze until…"), "Shift+H")
 ESCALATE = Verb(tr("Escalate"), "U")
+ESCALATE_TO = Verb(tr("Escalate to…"), "Shift+U")
 VERBS = (
     *(SUPERSEDE, PROMOTE, CONTRADICT, DUPLICATE, REJECT, RULE_OUT),
-    *(EDIT, SNOOZE, SNOOZE_UNTIL, ESCALATE, RETIRE, RETRACT),
+    *(EDIT, SNOOZE, SNOOZE_UNTIL, ESCALATE, ESCALATE_TO, RETIRE, RETRACT),
 )
 
 _A_SNOOZE = 7 * DAY
@@ -49,20 +53,19 @@ class Decisions:
 
     def on_case(self, case: Case) -> Offers:
         matters = {Matter.PROPOSAL: self._on_proposal, Matter.CHECK: self._on_check, Matter.LINK: self._on_link}
-        return matters[case.item.matter](case)
+        return self._on_dispute(case) if case.item.standing is Standing.DISPUTED else matters[case.item.matter](case)
 
     def on_several(self, ids: Sequence[str]) -> Offers:
         """Promoting and rejecting pass over whatever deserves a look of its own."""
 
-        def each(action: Action, one: str, many: str) -> Callable[[], None]:
-            bound = partial(action, ids=ids)
-            return partial(self._decide, ids, bound, lambda outcome: counted(one, many, len(outcome.changed)))
+        def each(action: Action, said: str) -> Callable[[], None]:
+            return partial(self._decide, ids, partial(action, ids=ids), partial(tally, said))
 
         def snooze(until: Instant) -> None:
-            each(_quick(dispositions.defer, until=until), "Snoozed {n} proposal.", "Snoozed {n} proposals.")()
+            each(_quick(dispositions.defer, until=until), tr("Snoozed {count}."))()
 
-        promote = each(bulk.promote_routine, "Promoted {n} proposal.", "Promoted {n} proposals.")
-        reject = each(bulk.reject_routine, "Rejected {n} proposal.", "Rejected {n} proposals.")
+        promote = each(bulk.promote_routine, tr("Promoted {count}."))
+        reject = each(bulk.reject_routine, tr("Rejected {count}."))
         return {
             PROMOTE: Offer(promote, tr("Promote all"), primary=True),
             REJECT: Offer(reject, tr("Reject all")),
@@ -82,16 +85,14 @@ class Decisions:
         offers[REJECT] = offer(tr("Rejected {text}"), dispositions.reject, ids=ids)
         offers[EDIT] = Offer(partial(Editor, self._desk, case.item, case.must_keep))
         later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
-        if case.item.standing is not Standing.DISPUTED:
-            offers[SNOOZE] = later[SNOOZE]
+        offers[SNOOZE] = later[SNOOZE]
         offers |= {verb: each for verb, each in beside.items() if verb not in offers}
         offers[RULE_OUT] = offer(tr("Ruled out {text}"), dispositions.reject, ids=ids, ruled_out=True)
-        if case.item.standing is not Standing.DISPUTED:
-            offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
-            offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
+        offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
+        offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._desk, ids))
+        offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
         first = next(iter(offers))
-        is_open = case.likeness is Likeness.CONFLICT and not (case.would_supersede or case.would_be_superseded)
-        return offers | {first: offers[first]._replace(primary=not is_open)}
+        return offers | {first: offers[first]._replace(primary=case.has_a_likely_answer)}
 
     def _beside(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
         """The decisions that also concern the other card."""
@@ -111,6 +112,13 @@ class Decisions:
                 label=tr("Keep both")
             ),
         }
+
+    def _on_dispute(self, case: Case) -> Offers:
+        ours, rivals, offer = case.item.id, case.briefing.rivals, partial(self._offer, case)
+        this = offer(tr("Settled for {text}"), settle, keep=[ours])._replace(label=tr("Keep this one"))
+        every = offer(tr("Settled, keeping all: {text}"), settle, keep=[ours, *rivals])._replace(label=tr("Keep all"))
+        offers = {SUPERSEDE: this, PROMOTE: every} if rivals else {PROMOTE: this}
+        return offers | {REJECT: offer(tr("Rejected {text}"), dispositions.reject, ids=[ours])}
 
     def _on_check(self, case: Case) -> Offers:
         item, offer = case.item, partial(self._offer, case)

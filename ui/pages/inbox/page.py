@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from muniment.app.actions.review.sitting import Outcome
-from muniment.models.inbox import InboxRow
 from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command
 from muniment.ui.desk import Desk
@@ -18,7 +17,7 @@ from muniment.ui.pages.inbox.decisions import Action
 from muniment.ui.pages.inbox.listing import Listing
 from muniment.ui.pages.inbox.review import Review
 from muniment.ui.places import Place
-from muniment.ui.queues import QUEUES, project_of
+from muniment.ui.queues import QUEUES
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.layout import column, frame, row, split
 from muniment.ui.widgets.memory_list import MemoryList
@@ -43,7 +42,7 @@ _STILL_WRITING = sys.maxsize
 class QueuePage(Page):
     """A decided row leaves at once, before the write ends, and comes back if the write fails."""
 
-    hints = (tr("J / K move"), tr("X select"))
+    hints = (tr("J / K move"), tr("X select"), tr("R reason"))
 
     def __init__(self, desk: Desk, place: Place) -> None:
         super().__init__(desk)
@@ -75,15 +74,14 @@ class QueuePage(Page):
 
     def refresh(self) -> None:
         queues = self.desk.queues
-        if queues.rows is None:
+        if not queues.rows:
             return
         self._leaving = {key: reading for key, reading in self._leaving.items() if reading >= queues.ended}
-        rows = [each for each in queues.rows if self._in_view(each)]
-        ours = (each for each in rows if each.queue is self._queue)
+        ours = (each for each in queues.of(self._queue, self.desk.scope) if each.id not in self._leaving)
         self.listing = Listing(ours, by_run=self._queue is Queue.ROUTINE, opened=self._opened)
         self._content.show()
         self._content.set_empty(not self.listing.keys)
-        self._say_routine(sum(each.queue is Queue.ROUTINE for each in rows) if self._queue is Queue.NEEDS_YOU else 0)
+        self._say_routine(len(queues.of(Queue.ROUTINE, self.desk.scope)) if self._queue is Queue.NEEDS_YOU else 0)
         self.list.display(self.listing.keys, self.listing.load)
         self._show_current()
 
@@ -96,9 +94,6 @@ class QueuePage(Page):
             self._opened.add(run)
             self.refresh()
         self.list.select(subject)
-
-    def _in_view(self, each: InboxRow) -> bool:
-        return each.id not in self._leaving and self.desk.scope in (None, project_of(each.scope))
 
     def _say_routine(self, count: int) -> None:
         self.footnote.setText(counted("{n} routine proposal can wait.", "{n} routine proposals can wait.", count))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from muniment.app.actions.briefing import Briefing, brief
@@ -13,6 +14,7 @@ from muniment.ui.commands import Command
 from muniment.ui.desk import Desk
 from muniment.ui.memory.picker import pick_memory
 from muniment.ui.memory.several import Several
+from muniment.ui.memory.verbs import scroll_commands
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.pages.inbox.case_view import CaseView
 from muniment.ui.pages.inbox.decisions import VERBS, Decide, Decisions
@@ -21,6 +23,8 @@ from muniment.ui.widgets.fields import line
 from muniment.ui.widgets.layout import GUTTER, column
 from muniment.ui.widgets.verbs import VerbBar
 from muniment.ui.words import tr
+
+_ROOMY = 660
 
 
 class Review(QWidget):
@@ -92,12 +96,11 @@ class Review(QWidget):
         return [
             *self.verbs.commands,
             Command(tr("Must keep, on or off"), self._toggle_must_keep, ("M",), enabled=proposed),
-            Command(tr("Give a reason"), self.reason.setFocus, ("R",), enabled=self.reason.isVisible),
+            Command(tr("Give a reason"), self._ask_for_reason, ("R",), enabled=self.isVisible),
             Command(tr("Compare with the next"), partial(self._turn, 1), ("N",), enabled=shown),
             Command(tr("Compare with the previous"), partial(self._turn, -1), ("Shift+N",), enabled=shown),
             Command(tr("Compare with another memory…"), self._pick, ("O",), enabled=proposed),
-            Command(tr("Scroll the cards down"), partial(self.view.scroll_by, 1), ("D",), enabled=shown),
-            Command(tr("Scroll the cards up"), partial(self.view.scroll_by, -1), ("Shift+D",), enabled=shown),
+            *scroll_commands(self.view.scroller),
             Command(
                 tr("Show in the library"),
                 lambda: self._desk.go(Place.LIBRARY, self._wanted or ""),
@@ -106,10 +109,22 @@ class Review(QWidget):
             ),
         ]
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """On a short screen the cards get the room of the reason, until it is asked for."""
+        self.reason.setVisible(self.height() >= _ROOMY or self.reason.hasFocus() or bool(self.reason.text()))
+
+    def _ask_for_reason(self) -> None:
+        self.reason.show()
+        self.reason.setFocus()
+
     def _want(self, memory_id: str | None) -> None:
         self._wanted, self._beside, self.case = memory_id, [], None
         self.verbs.suspend()
         self.reason.clear()
+        self._make_room()
 
     def _take(self, briefing: Briefing | None) -> None:
         if briefing:
@@ -125,7 +140,7 @@ class Review(QWidget):
         self.verbs.offer(self._decisions.on_case(case))
 
     def _toggle_must_keep(self) -> None:
-        if self.case:
+        if self.case and self.case.offers_must_keep:
             self._show(replace(self.case, choice=not self.case.must_keep))
 
     def _turn(self, step: int) -> None:

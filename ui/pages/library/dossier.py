@@ -46,7 +46,8 @@ class DossierView(QWidget):
             for table in (self.links, self.history, self.servings)
         }
         parts = self.cards, *self._sections.values(), None
-        self.setLayout(column(scrolling(column(*parts, spacing=20, margins=(GUTTER, 18, GUTTER, 12)))))
+        self.scroller = scrolling(column(*parts, spacing=20, margins=(GUTTER, 18, GUTTER, 12)))
+        self.setLayout(column(self.scroller))
         self.links.activated.connect(self._follow)
 
     def display(self, dossier: Dossier) -> None:

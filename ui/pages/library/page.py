@@ -16,6 +16,7 @@ from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import Several
+from muniment.ui.memory.verbs import scroll_commands
 from muniment.ui.pages.library.dossier import DossierView
 from muniment.ui.pages.library.upkeep import VERBS, Upkeep
 from muniment.ui.widgets import describe
@@ -85,6 +86,7 @@ class LibraryPage(Page):
             Command(tr("Search"), partial(self.reveal, self.SEARCH), ("/",)),
             Command(tr("Next shelf"), partial(self._turn, 1), ("S",)),
             Command(tr("Previous shelf"), partial(self._turn, -1), ("Shift+S",)),
+            *scroll_commands(self.dossier.scroller),
             *self.list.commands(),
         ]
 

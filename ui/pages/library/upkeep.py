@@ -15,6 +15,7 @@ from muniment.models.record import Record
 from muniment.models.vocabulary import Boundary, PromotionState, Standing
 from muniment.ui.desk import Desk
 from muniment.ui.memory.editor import Editor, scope_field
+from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
 from muniment.ui.pages.atlas.linking import ask_for_link
@@ -74,15 +75,15 @@ class Upkeep:
         return {verb: each for verb, each in candidates.items() if isinstance(each, Offer)}
 
     def on_several(self, ids: Sequence[str], shelf: Shelf) -> Offers:
-        def each(action: Callable[..., Outcome], one: str, many: str, label: str) -> Offer:
+        def each(action: Callable[..., Outcome], said: str, label: str) -> Offer:
             def done(outcome: Outcome) -> None:
-                self._desk.report(outcome, counted(one, many, len(outcome.changed)))
+                self._desk.report(outcome, tally(said, outcome))
 
             return Offer(lambda: self._desk.decide(lambda reviewer, _: action(reviewer, ids), done), label)
 
         undecided = {
-            PROMOTE: each(bulk.promote_routine, "Promoted {n} memory.", "Promoted {n} memories.", tr("Promote all")),
-            REJECT: each(bulk.reject_routine, "Rejected {n} memory.", "Rejected {n} memories.", tr("Reject all")),
+            PROMOTE: each(bulk.promote_routine, tr("Promoted {count}."), tr("Promote all")),
+            REJECT: each(bulk.reject_routine, tr("Rejected {count}."), tr("Reject all")),
         }
         if shelf is Shelf.DERIVED:
             return {PUT_FORWARD: Offer(partial(self._put_forward, ids), primary=True), **undecided}
@@ -90,8 +91,8 @@ class Upkeep:
             return undecided
         return {
             CHANGE: Offer(partial(self._change, ids), primary=True),
-            RETIRE: each(dispositions.retire, "Retired {n} memory.", "Retired {n} memories.", tr("Retire all")),
-            WARM: each(warm, "Warmed {n} memory.", "Warmed {n} memories.", tr("Warm all")),
+            RETIRE: each(dispositions.retire, tr("Retired {count}."), tr("Retire all")),
+            WARM: each(warm, tr("Warmed {count}."), tr("Warm all")),
         }
 
     def _offer(self, record: Record, said: str, action: Callable[..., Outcome], **details: object) -> Offer:
@@ -126,7 +127,7 @@ class Upkeep:
 
         def done(outcome: Outcome) -> None:
             dialog.accept()
-            self._desk.report(outcome, counted("Changed {n} memory.", "Changed {n} memories.", len(outcome.changed)))
+            self._desk.report(outcome, tally(tr("Changed {count}."), outcome))
             self._follow(outcome)
 
         def submit() -> None:
