@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from muniment.models.errors import BadInput
 from muniment.models.vocabulary import Boundary, BranchStatus, Kind, Level, PromotionState, Trust
 
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
@@ -34,11 +33,3 @@ Evidence = Annotated[str | None, Option(help="A quotation that supports it.")]
 Tags = Annotated[str | None, Option(help="Between commas.")]
 Reopen = Annotated[str | None, Option(help="When to look at it again.")]
 Guidance = Annotated[str | None, Option(help="How an agent should use it.")]
-
-
-def read_limited(path: Path, limit: int) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(limit + 1)
-    if len(data) > limit:
-        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Check that it is the right file.")
-    return data
