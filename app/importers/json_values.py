@@ -15,7 +15,7 @@ from muniment.models.imports import Skipped
 T = TypeVar("T")
 
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]+|(?:```|//|# )[^\n]*)*+")  # With a chat's fences, and comments.
 _WRAPPERS = ("results", "memories", "records", "conversations", "entities", "relations")
 _WRAPPED = re.compile(r'\s*\{\s*"(?:results|memories|records|conversations)"\s*:\s*(?=\[)')
 _READ = 1 << 20
@@ -74,7 +74,8 @@ class _Fault:
         if isinstance(error, RecursionError):
             return cls(f"It is nested deeper than the limit of about 1,000 levels.{then}")
         detail = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "a number is too long"
-        return cls(f"It is not valid JSON: {detail[0].lower()}{detail[1:]}.{then}")
+        hint = ", or a comma too many" if "property name" in detail else ""
+        return cls(f"It is not valid JSON: {detail[0].lower()}{detail[1:]}{hint}.{then}")
 
 
 def _unwrapped(where: str, value: object) -> Iterator[Item | Skipped]:
@@ -87,7 +88,7 @@ def _unwrapped(where: str, value: object) -> Iterator[Item | Skipped]:
 
 
 def _is_lines(head: str) -> bool:
-    first, _, rest = head.strip().partition("\n")
+    first, _, rest = head[_past_separators(head, 0) :].strip().partition("\n")
     if first.startswith("[") or _WRAPPED.match(first):
         return False
     whole = first.rstrip().endswith("}") or rest.lstrip("\n").startswith("{")
@@ -153,7 +154,8 @@ class _Document:
             try:
                 yield place, self._value()
             except (ValueError, RecursionError) as error:
-                yield place, _Fault.of(error, " Nothing after it was read.")
+                line = self._line + self._text.count("\n", self._at, getattr(error, "pos", self._at))
+                yield place, _Fault.of(error, f" That is at line {line}, and nothing after it was read.")
                 return
         if inside:
             yield str(self._line), _Fault("The file ends before its array does, so it may have been cut short.")

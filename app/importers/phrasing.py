@@ -27,7 +27,7 @@ _DIRECTS = re.compile(
 
 def prose(text: str) -> str:
     """The text with a plain word in place of each piece of code."""
-    return _CODE.sub("code", text)
+    return _CODE.sub("code", text).replace("\xa0", " ")
 
 
 def sentences(text: str) -> list[str]:

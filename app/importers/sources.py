@@ -30,6 +30,7 @@ _AGENT_FOLDERS = frozenset({".claude", ".cursor", ".clinerules", ".codex", ".gem
 _NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "vendor", "__pycache__", "__MACOSX"})
 _INSTRUCTIONS = re.compile(r"(?:^|[._ -])(?:claude|agents|gemini|instructions)(?:\.local|\.override)?\.md$|\.mdc$")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_NO_BREAK = "\xa0"  # Text pasted from a page has it after bullets and hashes, where Markdown wants a space.
 _HEAD = 65_536
 _SPLIT = "Split it, and import the parts."
 
@@ -74,7 +75,7 @@ class Source:
     def head(self) -> str:
         """Enough to recognise the format by."""
         with self.open() as text:
-            return text.read(_HEAD)
+            return text.read(_HEAD).replace(_NO_BREAK, " ")
 
     def document(self) -> str:
         with self.open() as stream:
@@ -82,7 +83,7 @@ class Source:
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             raise BadInput(f"It is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters.", _SPLIT)
         require_text(text)
-        return text
+        return text.replace(_NO_BREAK, " ")
 
 
 def require_text(text: str) -> None:

@@ -30,6 +30,7 @@ _OTHER_NAMES = {
     "tag": "tags",
 }
 _KNOWN = FIELDS | {"category", "status"}
+_NO_ROW = re.compile(r"[\s`\x1a]*")
 _ROWS_ABOVE_HEADER = 30
 
 
@@ -60,7 +61,7 @@ def read(source: Source) -> Iterator[Found | Skipped | Remark]:
                 cells = next(rows, None)
                 if cells is None:
                     return
-                if any(map(str.strip, cells)) and cells != header.written:
+                if cells != header.written and not _NO_ROW.fullmatch("".join(cells)):
                     yield _found(where, header, cells)
             except csv.Error:
                 why = (
@@ -75,11 +76,18 @@ def find_header(source: Source) -> Header | None:
     """The row, and the separator, under which most headings are known. Titles above it are passed over."""
     wanted = (field_name(source.options.column),) if source.options.column else _TEXT
     found = []
+    widest = dict.fromkeys(_SEPARATORS, 0)
     for line, text in enumerate(islice(io.StringIO(source.head), _ROWS_ABOVE_HEADER), 1):
         for separator in _SEPARATORS:
             written = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
             names = [field_name(each) for each in written]
-            if text_column := next((name for name in wanted if name in names), None):
+            # Under a row as wide as its own, a word such as "fact" is a value and not a heading.
+            is_data, widest[separator] = (
+                widest[separator] >= len(names) > 1,
+                max(widest[separator], sum(map(bool, names))),
+            )
+            usable = (name for name in wanted if name in names and not (is_data and kind_named(name)))
+            if text_column := next(usable, None):
                 names = ["content" if name == text_column else _OTHER_NAMES.get(name, name) for name in names]
                 rank = len(_KNOWN.intersection(names)), -wanted.index(text_column), len(names), -line
                 found.append((rank, Header(separator, line, written, names)))

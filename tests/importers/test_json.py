@@ -17,6 +17,7 @@ LINES = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in RECORDS)
     "saved",
     [
         LINES.encode(),
+        f"```json\n// Ours\n{json.dumps(RECORDS, indent=2)}\n```\n".encode(),
         LINES.strip().encode("utf-8-sig"),
         LINES.replace("\n", "\r\n\r\n").encode("utf-16"),
         LINES.replace("\n", ",\r").encode(),
@@ -107,7 +108,7 @@ def test_input_past_a_limit_is_refused_by_name(tmp_path, monkeypatch):
         ("photo.png", b"\x89PNG\r\n\x1a\n\0\0", "not recognised"),
         ("binary.md", b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
         ("cut.jsonl.zst", b"not zstd", "damaged"),
-        ("table.csv", "a,b\n1,2\n", "--column"),
+        ("table.csv", "a,b\nfact,2\n", "--column"),
     ],
 )
 def test_a_file_that_yields_nothing_says_why(tmp_path, name, content, why):

@@ -52,6 +52,7 @@ SAID = [
     "saved",
     [
         RULES.encode(),
+        RULES.replace(" ", "\xa0").encode(),
         RULES.replace("\n", "\r\n").encode("utf-8-sig"),
         RULES.replace("\n", "  \r\n").encode("utf-16"),
         RULES.replace("\n- R", "\n• R").replace("\n- B", "\n• B").encode(),

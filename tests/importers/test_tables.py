@@ -9,6 +9,7 @@ CLEAN = 'content,kind,valid_from\n"Café opens at 8, not 9; mostly",fact,2026-05
     "saved",
     [
         CLEAN.encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         'Text\tKind\tValid From\nCafé opens at 8, not 9; mostly\tFACT\t3 May 2026\n"Two\nlines"\tdecision\n'.encode(
             "utf-16"

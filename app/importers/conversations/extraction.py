@@ -111,7 +111,7 @@ def candidate(said: Utterance, content: str, kind: Kind, *, quotation: str) -> F
 
 
 def _worth_keeping(sentence: str) -> tuple[str, Kind] | None:
-    text, _ = _after(_FILLER, sentence)
+    text, _ = _after(_FILLER, " ".join(sentence.split()))
     text, corrects = _after(_CORRECTING, text)
     text, asked = _after(_REMEMBER, _after(_FILLER, text)[0])
     kind = next((kind for kind, cue in _CUE_PATTERNS.items() if cue.search(text)), None)
