@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import TypeAlias
 
+from muniment.app.comparison.headings import Note, comparable
 from muniment.app.comparison.statements import read
 from muniment.app.comparison.verdict import Advice, Infer, compare
 from muniment.app.store.shortlist import Candidate, Shortlist
@@ -70,7 +71,8 @@ def judge(shortlists: Shortlists, models: Models | None) -> list[Pair]:
         for other in others:
             one, two = sorted((subject, other))
             advice = models.advice(one, two, closely=other in nearest) if models else None
-            if verdict := compare(reading(one.content), reading(two.content), advice):
+            texts = comparable(*(Note(each.content, each.kind, each.source) for each in (one, two)))
+            if verdict := compare(reading(texts[0]), reading(texts[1]), advice):
                 own.append(Pair(one.id, two.id, *verdict))
         found += _worth_keeping(own)
     return found

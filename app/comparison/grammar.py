@@ -54,7 +54,7 @@ def with_roles(pieces: Sequence[Term], verb: int) -> Iterator[Term]:
             has_verb = has_verb or not piece.is_small
             if at >= verb and (word in lexicon.CONDITIONS or (has_value and word == "in")):
                 role = Role.CONDITION
-            if piece.key and word not in lexicon.DETERMINERS | lexicon.FILLERS:
+            if piece.key and word not in lexicon.DETERMINERS and word not in lexicon.FILLERS:
                 after = word if word in lexicon.SMALL else piece.key
         elif holder and at < verb:
             yield piece._replace(label="name", after="is")

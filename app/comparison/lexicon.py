@@ -27,7 +27,7 @@ CLAUSES = _words("that which who because when if and but")
 PRESENT = _words("is are be must should")
 
 NEGATORS = _words(
-    "not no never none nobody nothing neither nor avoid omit forbidden prohibited banned disallowed "
+    "not no non never none nobody nothing neither nor avoid omit forbidden prohibited banned disallowed "
     "nicht kein keine nie pas jamais nunca não niet не 不 没 无 勿 禁"
 )
 NEGATIVES = {

@@ -17,6 +17,8 @@ from muniment.models.vectors import Inference
 Infer: TypeAlias = Callable[[str, str], Inference]
 Text: TypeAlias = Sequence[Statement]
 
+_SHORT = 3
+"""Between longer texts, one word in common is chance."""
 _SURE, _CERTAIN = 0.9, 0.98
 # Cosines, in thousandths.
 _WORTH_SHOWING = 350
@@ -59,7 +61,8 @@ def compare(one: Text, other: Text, advice: Advice | None = None) -> Verdict | N
             return Verdict(Likeness.CONFLICT, f"Likely conflict: {by_rule}", nearness)
     if advice and advice.cosine >= _WORTH_SHOWING:
         return Verdict(Likeness.RELATED, "It is near in meaning.", nearness)
-    return Verdict(Likeness.RELATED, "It shares words.", nearness) if first & second else None
+    enough = 1 if min(len(first), len(second)) <= _SHORT else 2
+    return Verdict(Likeness.RELATED, "It shares words.", nearness) if len(first & second) >= enough else None
 
 
 def _crux(one: Text, other: Text) -> Contrast | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from muniment.app.comparison import lexicon
@@ -59,18 +60,17 @@ def cut(text: str) -> Iterator[Term]:
             yield from _word(match[0], first=match.start() == 0)
 
 
-def _word(text: str, *, first: bool) -> Iterator[Term]:
+@lru_cache(maxsize=50_000)
+def _word(text: str, *, first: bool) -> tuple[Term, ...]:
     word = text.lower()
+    if word in lexicon.NEGATORS:
+        return (Term("", text, "denial"),)
     bare = _PREFIX.sub("", word)
-    opposite = lexicon.NEGATIVES.get(word) or (bare != word and _key(bare) in lexicon.NEGATED_BY_PREFIX and bare)
-    if opposite or word in lexicon.NEGATORS or word == "non":
-        yield Term("", text, "denial")
-        if opposite:
-            yield Term(_key(opposite), text, "word")
-        return
+    if opposite := lexicon.NEGATIVES.get(word) or (bare != word and _key(bare) in lexicon.NEGATED_BY_PREFIX and bare):
+        return Term("", text, "denial"), Term(_key(opposite), text, "word")
     key = _key(lexicon.SYNONYMS.get(word, word))
     named = key in lexicon.FAMILIES or _CODE.search(text) or (text[0].isupper() and not first and text != "I")
-    yield Term(key, text, "name" if named else "word", lexicon.FAMILIES.get(key, ""))
+    return (Term(key, text, "name" if named else "word", lexicon.FAMILIES.get(key, "")),)
 
 
 def _key(word: str) -> str:

@@ -22,6 +22,8 @@ _MOST_TERMS = 24
 class Candidate(NamedTuple):
     id: str
     content: str
+    kind: str
+    source: str
     scope: str
     branch: str | None
     waiting: bool
@@ -76,7 +78,8 @@ class Shortlist:
 
     def _load(self, column: str, values: Iterable[object]) -> dict[int, Candidate]:
         query = (
-            f"SELECT number, id, data ->> '$.claim.content', scope, branch, {AWAITING}, "
+            "SELECT number, id, data ->> '$.claim.content', kind, coalesce(data ->> '$.claim.source', ''), "
+            f"scope, branch, {AWAITING}, "
             "coalesce(data ->> '$.facts.valid_from', -:forever), coalesce(data ->> '$.facts.valid_to', :forever) "
             f"FROM memory WHERE {column} IN (SELECT value FROM json_each(:values)) AND {LIVE}"
         )

@@ -95,6 +95,13 @@ def test_only_what_could_share_a_packet_is_compared(bench, known, proposed, meet
     assert bool(neighbours(bench, bench.propose("Indent with spaces", **proposed))) == meets
 
 
+@pytest.mark.parametrize(("source", "relation"), [("AGENTS.md:9", "conflict"), ("CLAUDE.md:9", "related")])
+def test_headings_tell_subjects_apart_only_within_one_file(bench, source, relation):
+    known = bench.confirm("Git rules: Do not amend commits.", kind="instruction", source="CLAUDE.md:3")
+    proposal = bench.propose("Release workflow: Always amend commits.", kind="instruction", source=source)
+    assert neighbours(bench, proposal) == {known: relation}
+
+
 @pytest.mark.parametrize("others", [0, 3])
 def test_a_proposal_meets_memory_that_came_into_force_after_it_was_compared(bench, others):
     proposal = bench.propose("Indent with spaces")

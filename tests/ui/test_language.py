@@ -25,7 +25,7 @@ def test_the_background_job_brings_a_buried_conflict_to_needs_you(ui, bench):
     ui.notice()
     assert ui.desk.queues.needs_you == 0
     ui.run_job("Analysis")
-    assert [row.id for row in ui.desk.queues.rows if row.queue is Queue.NEEDS_YOU] == [buried]
+    assert [row.id for row in ui.desk.queues.of(Queue.NEEDS_YOU)] == [buried]
 
 
 @needs_libraries
