@@ -50,6 +50,11 @@ def test_the_project_that_was_typed_is_the_one_imported_into(ui, bench, tmp_path
     assert bench.in_force() == {"Use uv"}
 
 
+def test_a_repositorys_file_is_offered_to_its_project(ui, tmp_path):
+    write(tmp_path / "shop/.git/HEAD", "ref: refs/heads/main")
+    assert drop(ui, write(tmp_path / "shop/CLAUDE.md", "Use uv")).records.current.claim.scope == "shop"
+
+
 def test_cancelling_under_way_leaves_nothing(ui, bench, tmp_path, monkeypatch):
     dialog = drop(ui, write(tmp_path / "r.jsonl", [{"content": f"Note {n}"} for n in range(501)]))
     halfway, cancelled, real = threading.Event(), threading.Event(), imports.import_reading

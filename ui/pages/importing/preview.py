@@ -7,6 +7,7 @@ from shiboken6 import isValid
 
 from muniment.app.actions import imports
 from muniment.app.actions.imports import Reading
+from muniment.app.actions.projects import project_of
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.sitting import Outcome
 from muniment.app.actions.workspace import Workspace
@@ -102,11 +103,19 @@ class ImportDialog(Dialog):
             choice.currentIndexChanged.connect(self._reconsider)
         self.finished.connect(self._gauge.stop)
         self.ask(self._import)
+        self._offer(False)
 
     def add(self, path: Path) -> None:
         self._paths.append(path)
         self._files.setText(", ".join(map(str, self._paths)))
         self._options = None
+        folder = path if path.is_dir() else path.parent
+        self._desk.write(lambda workspace, _: project_of(workspace, folder), self._suggest, failed=self._failed)
+
+    def _suggest(self, project: str) -> None:
+        """A repository's files belong to its project, unless the person says otherwise."""
+        if not (self.scope.text() or self.scope.isModified()):
+            self.scope.setText(project)
         self._reconsider()
 
     def _lay_out(self) -> None:
@@ -126,7 +135,7 @@ class ImportDialog(Dialog):
         self.resize(900, 640)
 
     def _reconsider(self) -> None:
-        if not self.isVisible():
+        if not (self._paths and self.isVisible()):
             return
         try:
             typed = {"scope": self.scope.text(), "format": self.format.value, "encoding": self.encoding.value}
