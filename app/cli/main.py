@@ -6,6 +6,7 @@ import sys
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Values rarely form cycles, and at the default 700 collecting is a tenth of an import.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

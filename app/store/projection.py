@@ -1,13 +1,13 @@
 """Writing what the rules make of the events into the tables that reads use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from muniment.app.governance.authority import Roster
 from muniment.app.governance.records import object_id
 from muniment.app.governance.screening import fingerprint
 from muniment.app.governance.state import fold
 from muniment.app.ledger.events import body_of
-from muniment.app.packets.corpus import entry_of
+from muniment.app.packets.corpus import Entry, entry_of
 from muniment.app.packets.terms import terms
 from muniment.app.store.database import Connection
 from muniment.app.store.ledger import Ledger, as_list
@@ -43,8 +43,7 @@ def project(db: Connection, roster: Roster, memory_ids: Iterable[str], progress:
         stored = _stored(db, wanted | memories.keys())
         for memory_id in wanted & (stored.keys() - memories.keys()):
             entries_changed |= _remove(db, stored[memory_id][0])
-        for memory in memories.values():
-            entries_changed |= _write(db, memory, *stored.get(memory.id, (None, None)))
+        entries_changed |= _write(db, memories.values(), stored)
     if entries_changed:
         settings = Settings(db)
         settings.put(ENTRIES_REVISION, settings.get(ENTRIES_REVISION, 0) + 1)
@@ -91,16 +90,25 @@ def _stored(db: Connection, ids: Iterable[str]) -> dict[str, tuple[int, str | No
     return {memory_id: (number, text) for memory_id, number, text in db.execute(query, (as_list(ids),))}
 
 
-def _write(db: Connection, memory: Memory, number: int | None, indexed_text: str | None) -> bool:
-    """True if its entry changed."""
-    row = memory_row(memory)
-    number = db.execute(_WRITE_MEMORY, (number, *row)).lastrowid
-    if row[2] != indexed_text:
-        if indexed_text:
-            db.execute("DELETE FROM memory_search WHERE rowid = ?", (number,))
-        if memory.claim:
-            db.execute("INSERT INTO memory_search (rowid, terms) VALUES (?, ?)", (number, search_terms(memory)))
-    entry = entry_of(memory)
+def _write(db: Connection, memories: Iterable[Memory], stored: Mapping[str, tuple[int, str | None]]) -> bool:
+    """True if an entry changed."""
+    changed, unindexed = False, []
+    for memory in memories:
+        number, indexed_text = stored.get(memory.id, (None, None))
+        row = memory_row(memory)
+        number = db.execute(_WRITE_MEMORY, (number, *row)).lastrowid
+        if row[2] != indexed_text:
+            if indexed_text:
+                db.execute("DELETE FROM memory_search WHERE rowid = ?", (number,))
+            if memory.claim:
+                unindexed.append((number, search_terms(memory)))
+        changed |= _write_entry(db, number, entry_of(memory))
+    # Together, since FTS5 flushes its buffer whenever another statement comes between.
+    db.executemany("INSERT INTO memory_search (rowid, terms) VALUES (?, ?)", unindexed)
+    return changed
+
+
+def _write_entry(db: Connection, number: int | None, entry: Entry | None) -> bool:
     if entry is None:
         return bool(db.execute("DELETE FROM entry WHERE number = ?", (number,)).rowcount)
     if db.execute("SELECT * FROM entry WHERE number = ?", (number,)).fetchone() == (number, *entry):
