@@ -49,16 +49,16 @@ def shelf_ids(workspace: Workspace, shelf: Shelf, text: str = "", project: str |
     A project has its own memories and those for everywhere; the empty project has only the latter.
     """
     text = text.strip()
+    found = search_ids(workspace, text, scope=project or "", state=_state(shelf), limit=_MOST_FOUND) if text else []
     with workspace.reading() as view:
         if named := _named(view, text):
             return [named]
         within = [] if project is None else [browse.related_scope(project) if project else shelves.seen_from("")]
-        on_shelf = browse.ids_where(view, [*_conditions(view, shelf), *within])
-    if not text:
-        return on_shelf
-    found = search_ids(workspace, text, scope=project or "", state=_state(shelf), limit=_MOST_FOUND)
-    kept = set(on_shelf)
-    return [each for each in found if each in kept]
+        wanted = [*_conditions(view, shelf), *within]
+        if not text:
+            return browse.ids_where(view, wanted)
+        on_shelf = set(browse.ids_where(view, [*wanted, shelves.among(found)]))
+    return [each for each in found if each in on_shelf]
 
 
 def dossier(workspace: Workspace, memory_id: str) -> Dossier:

@@ -1,5 +1,7 @@
 """Conditions for `browse` that only the window's lists need."""
 
+from collections.abc import Collection
+
 from sqlmodel import col, select
 
 from muniment.app.packets.corpus import Weight
@@ -15,3 +17,7 @@ def must_keep() -> Condition:
 def seen_from(scope: str) -> Condition:
     """What a request at the scope sees: itself, and those that enclose it."""
     return col(MemoryRow.scope).in_(enclosing(scope))
+
+
+def among(ids: Collection[str]) -> Condition:
+    return col(MemoryRow.id).in_(ids)

@@ -300,16 +300,14 @@ def test_no_page_touches_the_database_on_the_gui_thread(ui, conflict, monkeypatc
 
 
 @needs_data
-def test_imported_peps_are_superseded_promoted_and_rejected_by_key(ui, bench):
-    import_paths(bench.workspace, [DATA / "peps.jsonl"])
+def test_imported_peps_are_superseded_promoted_and_rejected_by_key(ui, bench, tmp_path):
+    lines = (DATA / "peps.jsonl").read_text(encoding="utf-8").splitlines()
+    (tmp_path / "peps.jsonl").write_text("\n".join([*lines[:10], *(each for each in lines if "Metadata for" in each)]))
+    import_paths(bench.workspace, [tmp_path / "peps.jsonl"])
     ui.notice()
-    for name, place, key in (
-        ("pep-0566", Place.NEEDS_YOU, "S"),
-        ("pep-0008", Place.ROUTINE, "1"),
-        ("pep-0009", Place.ROUTINE, "3"),
-    ):
-        ui.go(place, bench.show(name).id)
-        ui.press(key)
+    for name, key in {"pep-0566": "S", "pep-0008": "1", "pep-0009": "3"}.items():
+        ui.go(Place.LIBRARY, bench.show(name).id)
+        ui.press("V", key)
     standings = [bench.show(f"pep-{each:04}").standing for each in (566, 345, 8, 9)]
     assert standings == ["confirmed", "superseded", "confirmed", "rejected"]
 

@@ -101,12 +101,13 @@ class Comparison(QWidget):
         titles: tuple[str, str] = ("", ""),
         note: str = "",
         extra: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {}),
+        marked: bool = True,
     ) -> None:
         """The note goes on the right."""
         self.left.display(left, now, title=titles[0], extra=extra[0], beside=right.content if right else "")
         self.right.setVisible(right is not None)
         if right:
             self.right.display(right, now, title=titles[1], note=note, extra=extra[1], beside=left.content)
-            added, removed = differing(self.left.text.text(), self.right.text.text())
+            added, removed = differing(self.left.text.text(), self.right.text.text()) if marked else ([], [])
             self.left.text.mark(self.left.text.text(), added, Tone.GOOD)
             self.right.text.mark(self.right.text.text(), removed, Tone.DANGER)

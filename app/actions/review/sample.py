@@ -7,11 +7,13 @@ from typing import Any
 
 from muniment.app.actions.analyse import analyse_words
 from muniment.app.actions.cooling import cool
+from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.links import LinkRequest, propose_link
 from muniment.app.actions.packets import issue
 from muniment.app.actions.propose import as_agent, propose
 from muniment.app.actions.returns import submit_return
 from muniment.app.actions.review import dispositions
+from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.cooling import set_cooling
 from muniment.app.actions.review.grant import set_grant
 from muniment.app.actions.review.reviewer import Reviewer, found
@@ -22,6 +24,7 @@ from muniment.app.actions.workspace import World
 from muniment.app.keys.home import Home
 from muniment.models.claim import Draft
 from muniment.models.delegation import CoolingPolicy, RuleDraft
+from muniment.models.imports import Found
 from muniment.models.instants import DAY, MINUTE, Instant
 from muniment.models.packet import PacketRequest
 from muniment.models.returns import Return
@@ -67,7 +70,7 @@ def build(home: Home) -> Reviewer:
 
 def _scenes() -> Iterator[tuple[Callable[[Reviewer, _Scene, _Ids], None], _Scene]]:
     script = tomllib.loads((files("muniment.resources") / "sample.toml").read_text(encoding="utf-8"))
-    for kind, play in {"memory": _memory, "link": _link, "rule": _rule, "packet": _packet}.items():
+    for kind, play in {"memory": _memory, "link": _link, "rule": _rule, "file": _file, "packet": _packet}.items():
         yield from ((play, scene) for scene in script[kind])
     for number, run in enumerate(script["run"]):
         for note in run["notes"]:
@@ -96,6 +99,14 @@ def _rule(reviewer: Reviewer, scene: _Scene, ids: _Ids) -> None:
     rule = write_rule(reviewer, RuleDraft.parse(scene))
     if scene.get("then") == "turn on":
         turn_on(reviewer, rule.id)
+
+
+def _file(reviewer: Reviewer, scene: _Scene, ids: _Ids) -> None:
+    reading = Reading(scene["name"])
+    for number, content in enumerate(scene["lines"], 1):
+        where = f"{scene['name']}:{number}"
+        reading.add(Found(where, Draft.parse({**scene, "content": content, "source": where}), own=True))
+    adopt_reading(reviewer, reading)
 
 
 def _packet(reviewer: Reviewer, scene: _Scene, ids: _Ids) -> None:

@@ -51,7 +51,13 @@ class CaseView(QWidget):
             if len(counterparts) > 1:
                 note = tr("{at} of {count} (N)").format(at=counterparts.index(other) + 1, count=len(counterparts))
         self.cards.display(
-            case.item, other and other.record, now, titles=("", title), note=note, extra=case.extra_facts(now)
+            case.item,
+            other and other.record,
+            now,
+            titles=("", title),
+            note=note,
+            extra=case.extra_facts(now),
+            marked=case.likeness is not Likeness.RELATED,
         )
         effect = case.effect()
         self.effect_title.setText(effect.title.upper())

@@ -86,11 +86,11 @@ class Decisions:
         offers[EDIT] = Offer(partial(Editor, self._desk, case.item, case.must_keep))
         later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
         offers[SNOOZE] = later[SNOOZE]
-        offers |= {verb: each for verb, each in beside.items() if verb not in offers}
         offers[RULE_OUT] = offer(tr("Ruled out {text}"), dispositions.reject, ids=ids, ruled_out=True)
         offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
         offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._desk, ids))
         offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
+        offers |= {verb: each for verb, each in beside.items() if verb not in offers}
         first = next(iter(offers))
         return offers | {first: offers[first]._replace(primary=case.has_a_likely_answer)}
 

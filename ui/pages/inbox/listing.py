@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from muniment.app.actions.library import records
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.triage import CONFLICT, REPEATED
 from muniment.models.inbox import InboxRow, Matter
 from muniment.models.instants import Instant
 from muniment.models.record import Record
@@ -70,11 +71,12 @@ def _chips(record: Record, row: InboxRow) -> list[Chip]:
         Chip(tr("Link proposed"), Tone.ACCENT): row.matter is Matter.LINK,
         describe.standing_chip(record): record.standing in (Standing.DISPUTED, Standing.ESCALATED),
         Chip(replaces, Tone.ACCENT): proposal and replaces,
-        Chip(tr("Likely conflict"), Tone.DANGER): "conflict" in row.why and not replaces,
+        Chip(tr("Likely conflict"), Tone.DANGER): CONFLICT in row.why and not replaces,
     }
     trailing = {
-        Chip(tr("Likely duplicate"), Tone.ACCENT): row.cluster and "conflict" not in row.why,
-        Chip(times, Tone.ACCENT): proposal and record.repeats,
+        Chip(tr("Likely duplicate"), Tone.ACCENT): row.cluster and CONFLICT not in row.why,
+        Chip(tr("Said by several agents"), Tone.ACCENT): REPEATED in row.why,
+        Chip(times): proposal and record.repeats and REPEATED not in row.why,
         Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
     }
     chips = [*(each for each in leading if leading[each]), *describe.warning_chips(record)]
