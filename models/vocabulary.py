@@ -174,6 +174,7 @@ class Flag(Word):
     HIDDEN_CHARACTERS = "hidden_characters"
     GIVES_ORDERS = "gives_orders"
     NO_LINEAGE = "no_lineage"
+    CHANGES_REACH = "changes_reach"
     TARGET_CHANGED = "target_changed"
     CITES_UNSERVED = "cites_unserved"
     NO_TRACE = "no_trace"

@@ -52,7 +52,9 @@ def submit(
     if request and (earlier := change.ledger.about(request)):
         return _receipt_again(change, earlier[0], draft)
     links = [(each.type, change.get(each.to, by.may_know_of).id) for each in draft.references]
-    claim = gate.to_claim(draft.but(references=()), by, flags)
+    replaced = change.memories(target for relation, target in links if relation is Relation.SUPERSEDES)
+    draft = gate.in_place_of(draft, replaced)
+    claim = gate.to_claim(draft.but(references=()), by, [*flags, *gate.reach_flags(draft, replaced)])
     if repeat := gate.repeated(claim, links, change.with_text(claim.content), by, change.now):
         known, state = repeat
         told = Repeat(author=by.author, echo=state is not Intake.ALREADY_PENDING or _was_served(change, known, by))
@@ -60,7 +62,6 @@ def submit(
         if known.standing is Standing.DERIVED and not draft.derived:
             change.append(EventType.MEMORY_PUT_FORWARD, [known.id])
         return Receipt(id=known.id, state=state)
-    replaced = change.memories(target for relation, target in links if relation is Relation.SUPERSEDES)
     if len(replaced) == 1 and not claim.object_id:
         claim = next_version(change, claim, replaced[0])
     event = record(change, claim, [request, *also_about], derived=draft.derived)

@@ -1,6 +1,6 @@
 """How a draft becomes a claim, and when it is only a repeat."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from muniment.app.governance import policy
@@ -89,6 +89,22 @@ def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> 
     if policy.truth_class(draft) is TruthClass.DERIVED and not (cites or draft.source or draft.evidence):
         found.add(Flag.NO_LINEAGE)
     return Claim(**fields, author=proposer.author, run=proposer.run, flags=tuple(sorted(found)), unresolved=unresolved)
+
+
+def in_place_of(draft: Draft, replaced: Sequence[Memory]) -> Draft:
+    """A successor that names no scope or boundary takes those of what it replaces, so that silence widens nothing."""
+    olds = [each.claim for each in replaced if each.claim]
+    if not olds:
+        return draft
+    inherited = {"scope": olds[0].scope, "boundary": max((old.boundary for old in olds), key=lambda each: each.rank)}
+    return draft.but(**{name: value for name, value in inherited.items() if name not in draft.model_fields_set})
+
+
+def reach_flags(draft: Draft, replaced: Iterable[Memory]) -> list[Flag]:
+    """Replacing a memory from another scope takes it from some readers, and a lower boundary shows it to more."""
+    olds = (each.claim for each in replaced if each.claim)
+    moved = any(old.scope != draft.scope or not draft.boundary.admits(old.boundary) for old in olds)
+    return [Flag.CHANGES_REACH] if moved else []
 
 
 def branch_id(workspace: str, wording: Wording) -> str | None:

@@ -81,3 +81,11 @@ def test_a_link_to_an_unknown_id_saves_nothing(bench):
     with pytest.raises(NotFound):
         bench.propose("New.", supersedes="m-nothing")
     assert bench.workspace.heads() == heads
+
+
+def test_a_successor_keeps_its_ancestors_reach_or_is_flagged(bench):
+    old = bench.confirm("Secret.", scope="shop", boundary="confidential")
+    silent = bench.show(bench.propose("Reworded.", supersedes=old))
+    assert (silent.scope, silent.boundary, silent.flags) == ("shop", "confidential", ())
+    for change in ({"scope": "shop/api"}, {"boundary": "internal"}):
+        assert bench.receipt(f"Moved {change}.", supersedes=old, **change).flags == ("changes_reach",)

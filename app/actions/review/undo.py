@@ -8,6 +8,7 @@ from muniment.models.errors import BadInput, NotFound, Refused
 from muniment.models.events import Event, EventType
 from muniment.models.facts import Withdrawn
 from muniment.models.progress import Progress, reporting, silent
+from muniment.models.vocabulary import Relation
 
 UNDOABLE = frozenset(
     {
@@ -38,11 +39,22 @@ def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", prog
 
 
 def _require_nothing_rests_on(view: View, events: list[Event]) -> None:
-    """Withdrawing a version under a later decision would leave that decision standing on nothing."""
+    """A version cannot be withdrawn under a later decision, nor taken from the middle of a line of succession."""
     ours = {event.id for event in events}
     for memory in view.memories(event.subject for event in events if event.type == EventType.MEMORY_PROPOSED):
-        if later := [each for each in memory.decisions if each not in ours]:
-            raise Refused(f"{memory.id} has been decided on since.", f"First run `muniment undo {later[-1][:12]}`.")
+        _require_none(memory.id, [each for each in memory.decisions if each not in ours])
+    for memory in view.memories(event.subject for event in events if _decides_succession(event)):
+        links = [link for link in memory.incoming(Relation.SUPERSEDES) if link.source in memory.successors]
+        _require_none(memory.id, [each for link in links for each in link.decisions if each not in ours])
+
+
+def _decides_succession(event: Event) -> bool:
+    return event.type == EventType.LINK_DECIDED and event.header.facts.get("relation") == Relation.SUPERSEDES
+
+
+def _require_none(memory_id: str, later: list[str]) -> None:
+    if later:
+        raise Refused(f"A later decision rests on {memory_id}.", f"First run `muniment undo {later[-1][:12]}`.")
 
 
 def _named(view: View, which: str) -> str:
@@ -53,7 +65,9 @@ def _named(view: View, which: str) -> str:
         batches = [event.batch or "" for event in view.ledger.starting_with(which)]
     if len(batches) > 1:
         raise BadInput(f"More than one event starts with {which}.", "Give more of the id.")
-    if not batches or not batches[0]:
+    if batches == [""]:
+        raise Refused(f"Event {which} is no part of a decision or an import.", "Reject a proposal that is not wanted.")
+    if not batches:
         raise NotFound(f"No decision has the id {which[:80]!r}.", "Take it from `muniment log`.")
     return batches[0]
 

@@ -158,3 +158,12 @@ def test_a_clock_that_jumps_back_hides_no_decision(bench):
     bench.wait(-400 * DAY)
     bench.confirm("New.", supersedes=old)
     assert bench.in_force() == {"New."}
+
+
+def test_undo_does_not_take_a_version_from_the_middle_of_its_line(bench):
+    second = bench.propose("Two.", supersedes=bench.confirm("One."))
+    decision = decide.promote(bench.reviewer, [second]).decision
+    bench.confirm("Three.", supersedes=second)
+    with pytest.raises(Refused, match="later decision"):
+        undo(bench.reviewer, decision)
+    assert bench.in_force() == {"Three."}
