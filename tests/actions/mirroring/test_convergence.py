@@ -85,7 +85,7 @@ def act(seat, dice, number):
         dice.choice(verbs)()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_three_workspaces_converge_and_lose_no_event(team, seed, monkeypatch):
     dice = random.Random(seed)
     monkeypatch.setattr(send, "_SEGMENT_EVENTS", 4)

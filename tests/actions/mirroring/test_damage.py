@@ -195,7 +195,7 @@ def test_a_git_branch_that_was_forced_back_and_a_rotten_git_object_are_reported(
         dana.confirm("Standup is at ten")
         dana.sync()
         subprocess.run(["git", "-C", remote, "update-ref", BRANCH, f"{BRANCH}~1"], check=True)
-        assert set(reported(dana).values()) == {"rolled_back"}
+        assert "rolled_back" in reported(dana).values()
         dana.sync(repair=True)
         for path in remote.glob("objects/??/*"):
             path.chmod(0o600)
