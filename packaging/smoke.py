@@ -6,8 +6,10 @@ python packaging/smoke.py PATH/TO/muniment [--window]
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -79,17 +81,17 @@ def every_command_loads(muniment: Installed) -> None:
     expect("restore" in listed, "the help to list the commands", listed)
 
 
-def window(muniment: Installed, seconds: float = 25) -> None:
-    """It must neither end nor complain. An error dialog also writes its traceback to stderr."""
-    with muniment.start("demo") as process:
-        try:
-            process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            process.terminate()
-            err = process.communicate()[1]
-            expect('File "' not in err, "the window to open quietly", err)
-        else:
-            expect(False, "the window to stay open", process.communicate()[1])
+def window(muniment: Installed, patience: float = 180) -> None:
+    """Its background backup shows that it opened the workspace and found its pages. A bug's dialog writes to stderr."""
+    backups = muniment.folder / "home" / "backups"
+    shutil.rmtree(backups)
+    deadline = time.monotonic() + patience
+    with muniment.start() as process:
+        while not any(backups.glob("w-*")) and process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.5)
+        process.terminate()
+        err = process.communicate()[1]
+    expect(any(backups.glob("w-*")) and 'File "' not in err, "the window to open and do its chores quietly", err)
 
 
 def main() -> None:

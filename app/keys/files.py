@@ -1,4 +1,4 @@
-"""Files handled with care: written whole and for their owner alone, read up to a limit, and shared in turns."""
+"""Files handled with care: written whole and for their owner alone, and shared in turns."""
 
 import os
 import tempfile
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from muniment.models.errors import BadInput, Unavailable
+from muniment.models.errors import Unavailable
 
 
 @contextmanager
@@ -31,14 +31,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_private(path: Path, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)
-
-
-def read_limited(path: Path, limit: int) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(limit + 1)
-    if len(data) > limit:
-        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Check that it is the right file.")
-    return data
 
 
 def sync_folder(folder: Path) -> None:

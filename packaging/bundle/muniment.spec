@@ -19,7 +19,7 @@ found = Analysis(
     datas=collect_data_files("muniment")
     + collect_data_files("muniment.app.store.migrations", include_py_files=True, excludes=["**/__pycache__"])
     + copy_metadata("muniment", recursive=True),
-    excludes=["PIL", "setuptools", "tkinter"],
+    excludes=["PIL", "readline", "setuptools", "tkinter"],  # Nothing uses readline, whose licence is the GPL.
 )
 
 notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")

@@ -13,7 +13,7 @@ from muniment.app.keys.home import Home
 from muniment.app.store import schema
 from muniment.models.errors import Damaged, Unavailable
 from muniment.models.instants import DAY
-from tests.bench import PASSPHRASE
+from tests.bench import PASSPHRASE, Cli
 from tests.forensics import flip
 
 RULE = "Never migrate on Fridays"
@@ -55,6 +55,15 @@ def test_the_recovery_code_restores_too(bench, tmp_path):
         assert restored.id == bench.workspace.id
         assert restored.device.key != bench.workspace.device.key
         assert restored.heads().keys() > bench.workspace.heads().keys()
+
+
+def test_with_the_recovery_code_a_passphrase_given_is_the_new_one(bench, tmp_path, capsys, monkeypatch):
+    cli, memory, file = Cli(tmp_path, capsys), bench.propose(RULE), back_up(bench.workspace).path
+    (tmp_path / "code").write_text(bench.recovery_code)
+    (tmp_path / "passphrase").write_text("another invented one")
+    monkeypatch.setenv("MUNIMENT_HOME", str(tmp_path / "new"))
+    cli("restore", file, "--no-keyring", "--recovery-file", tmp_path / "code", *cli.unlock)
+    cli("promote", memory, *cli.unlock)
 
 
 def test_a_backup_shows_no_text_name_or_key(backup):

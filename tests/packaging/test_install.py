@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -25,9 +26,10 @@ def test_the_sdist_makes_a_wheel_that_runs_the_loop_outside_the_checkout(tmp_pat
     uv("tool", "install", wheel, "--constraints", ROOT / "packaging" / "requirements.lock")
     (program,) = (tmp_path / "bin").iterdir()
     subprocess.run([sys.executable, ROOT / "packaging" / "smoke.py", program], check=True)
-    assert not {"app", "models", "ui", "resources", "tests"} & {
-        path.name for path in (tmp_path / "tools").glob("**/site-packages/*")
-    }
+    packed = set(zipfile.ZipFile(wheel).namelist())
+    sources = (path for name in ("app", "ui", "models", "resources") for path in (ROOT / name).rglob("*.*"))
+    assert packed > {f"muniment/{path.relative_to(ROOT).as_posix()}" for path in sources if ".pyc" not in path.name}
+    assert all(name.startswith("muniment") for name in packed)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it drives bash")

@@ -39,6 +39,7 @@ def restore(
     *,
     use_keyring: bool,
     replace: bool = False,
+    new_passphrase: str | None = None,
     world: World | None = None,
     progress: Progress = silent,
 ) -> Restored:
@@ -48,6 +49,8 @@ def restore(
     label = archive.label_of(file)
     vault = Vault.read(label.vault, file)
     secrets = vault.open(secret)
+    if new_passphrase is not None:
+        vault = vault.with_passphrase(secret, new_passphrase)
     keys = fresh_keys(secrets, world)
     entry = keyring_entry(keys) if use_keyring else None
 

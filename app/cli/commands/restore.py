@@ -19,17 +19,23 @@ def command(
     passphrase_file: PassphraseFile = None,
     as_json: Json = False,
 ) -> None:
-    """Make a workspace from a backup, with its passphrase or recovery code."""
+    """Make a workspace from a backup, with its passphrase or recovery code.
+
+    With --recovery-file, a --passphrase-file gives the new passphrase.
+    """
     home = Home.default()
     require_room(home, replace=replace)
     secret = passphrase(recovery_file or passphrase_file)
+    new = passphrase(passphrase_file) if recovery_file and passphrase_file else None
     with progress_bar() as progress:
-        done = restore(home, file, secret, use_keyring=not no_keyring, replace=replace, progress=progress)
+        done = restore(
+            home, file, secret, use_keyring=not no_keyring, replace=replace, new_passphrase=new, progress=progress
+        )
     if as_json:
         print_json(done)
         return
     say(f"Restored {done.backup.events:,} events, as of {local(done.backup.taken_at)}, to {home.path}.")
     if done.replaced:
         say(f"The workspace that was there is now in {done.replaced}. Restart any agent that was connected.")
-    if recovery_file:
+    if recovery_file and new is None:
         say("If the passphrase is forgotten, set another with `muniment passphrase --recovery-file FILE`.")
