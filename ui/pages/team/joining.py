@@ -29,8 +29,9 @@ def join_with(window: QWidget, runner: Runner, home: Home, then: Callable[[], ob
     address = dialog.field(tr("Mirror"), line(ADDRESS_HINT))
     name = dialog.field(tr("Your name"), line(tr("As it goes on the record")))
     passphrase, again = dialog.field(tr("Passphrase"), secret()), dialog.field(tr("Once more"), secret())
-    key_file = QCheckBox(tr("Keep this device's keys in a file that only I can read"), visible=False)
+    key_file = QCheckBox(tr("Keep this device's keys in a file that only I can read"))
     dialog.body.addWidget(key_file)
+    key_file.hide()
     request = home.path / "join-request.json"
 
     def submit() -> None:
