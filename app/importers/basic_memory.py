@@ -18,6 +18,7 @@ _OBSERVATION = re.compile(r"(?s)\[(?![ xX]\])([^\[\]()]+)\]\s+(.+)")
 _RELATION = re.compile(r"([\w -]{0,60}?)\s*\[\[([^\]|]+)(?:\|[^\]]*)?\]\](?:\s*\((.*)\))?")
 _EFFECTIVE = re.compile(r"@effective:(\S+)\s*")
 _ENDING = re.compile(r"(?:(?<=\S)((?: +#[^\s#]+)+))?(?: +\(([^()]*)\))?$")
+_LONGEST_ENDING = 400
 _SECTIONS = frozenset({"observations", "relations"})
 
 
@@ -53,7 +54,7 @@ def _drafts(statement: Statement, title: str, where: str, tags: list[str]) -> li
     if effective := _EFFECTIVE.search(text):
         fields["valid_from"], _, fields["valid_to"] = effective[1].partition("..")
         text = _EFFECTIVE.sub("", text).strip()
-    if (ending := _ENDING.search(text)) and ending[1]:
+    if (ending := _ENDING.search(text, len(text) - _LONGEST_ENDING)) and ending[1]:
         tags = [*tags, *ending[1].replace("#", "").split()]
         text, fields["evidence"] = text[: ending.start()], ending[2]
     kind = kind_named(category)

@@ -13,7 +13,7 @@ from muniment.app.importers.sources import Source
 from muniment.app.importers.statuses import state_of
 from muniment.models.claim import Claimed, Draft
 from muniment.models.errors import BadInput
-from muniment.models.fields import MAX_EVIDENCE, MAX_NAME
+from muniment.models.fields import MAX_EVIDENCE, MAX_NAME, MAX_NOTE
 from muniment.models.imports import Found, Remark
 from muniment.models.instants import Instant, start_of
 from muniment.models.vocabulary import Kind, PromotionState, Relation
@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Found | Remark]:
     matter, body = front_matter.part(document)
     title, sections = _sections(parse(body))
     title = _NUMBER_IN_TITLE.sub("", title or matter.get("title", "")) or source.path.stem
-    status = _field("status", matter, sections, body)
+    status = _field("status", matter, sections, body)[:MAX_NOTE]
     if re.match(r"[\[{].*\|", status):
         yield Remark(where=source.label, why="It is a template, not a decision.")
         return
@@ -131,7 +131,7 @@ def _content(title: str, sections: Mapping[str, list[Block]]) -> str:
 def _named(cue: re.Pattern[str], text: str, path: Path) -> Iterator[str]:
     """A record's identity is its file's name: headings' numbers are often copied and left unchanged."""
     for line in cue.finditer(text):
-        for link, file, number in _TARGET.findall(line[1]):
+        for link, file, number in _TARGET.findall(line[1][:MAX_NOTE]):
             name = PurePosixPath(unquote(link or file)).stem if link or file else _numbered(int(number), path)
             yield name[:MAX_NAME]
 

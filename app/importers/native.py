@@ -82,12 +82,13 @@ def _given(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _state(fields: Mapping[str, Any], successors: tuple[str, ...]) -> dict[str, PromotionState]:
-    """Where no state is given, the finer word or a named successor implies one."""
+    """Where no state is given, a finer word or a named successor implies one."""
     if "promotion_state" in fields:
         return {}
     if (standing := str(fields.get("standing")).lower()) in tuple(Standing):
         return {"promotion_state": Standing(standing).state}
-    return {"promotion_state": PromotionState.SUPERSEDED} if successors else {}
+    ended = successors or str(fields.get("epistemic_status")).strip().lower() == PromotionState.SUPERSEDED
+    return {"promotion_state": PromotionState.SUPERSEDED} if ended else {}
 
 
 def _references(fields: Mapping[str, Any]) -> tuple[Reference, ...]:

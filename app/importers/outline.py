@@ -51,7 +51,7 @@ def statements(text: str, title: str = "") -> Iterator[Statement]:
         if heading:
             above = [*(each for each in above if each[0] < _level(heading)), (_level(heading), text_of(heading))]
         headings = tuple(
-            name for level, name in above if name and not (level <= 1 and _NAMES_ONLY_THE_FILE.fullmatch(name))
+            name for level, name in above if name and not (level <= 1 and _NAMES_ONLY_THE_FILE.fullmatch(name[:_LEAD]))
         )
         said = _within(blocks[start + 1 : end], Statement(0, "", headings))
         childless = heading and not said and (end == len(blocks) or _level(blocks[end]) <= _level(heading))

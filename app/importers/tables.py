@@ -63,11 +63,11 @@ def read(source: Source) -> Iterator[Found | Skipped | Remark]:
                     return
                 if cells != header.written and not _NO_ROW.fullmatch("".join(cells)):
                     yield _found(where, header, cells)
-            except csv.Error:
-                why = (
-                    f"Its quotation marks do not pair up, so nothing up to line {header.line + rows.line_num} was read."
+            except csv.Error as error:
+                fault = "A cell is far too long" if "limit" in str(error) else "Its quotation marks do not pair up"
+                yield Skipped(
+                    where=where, why=f"{fault}, so it was not read, up to line {header.line + rows.line_num}."
                 )
-                yield Skipped(where=where, why=why)
             except BadInput as error:
                 yield Skipped(where=where, why=str(error) if "UTF-8" in error.cause else error.cause)
 

@@ -1,11 +1,13 @@
 """What the store knows of imports: their batches, and this device's notes of what each document last said."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from muniment.app.governance.state import memories_named
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import facts_of
+from muniment.app.store.ledger import as_list
 from muniment.app.store.view import View
 from muniment.models.events import EventType
 from muniment.models.facts import Linked
@@ -13,6 +15,7 @@ from muniment.models.imports import IMPORTER, Batch, Tie
 from muniment.models.vocabulary import Standing
 
 _READINGS_KEPT = 20
+_IMPORTED = f"author = '{IMPORTER}' AND standing != '{Standing.WITHDRAWN}'"
 _BATCHES = f"""
     SELECT data ->> '$.batch' AS batch, coalesce(max(data ->> '$.claim.run'), ''), min(recorded_at), count(*),
         sum(promotion_state = 'proposed'), sum(promotion_state = 'derived'), sum(promotion_state = 'confirmed'),
@@ -51,6 +54,23 @@ def members(view: View, batch: str) -> list[str]:
     view.refresh()
     query = "SELECT id FROM memory WHERE author = ? AND data ->> '$.batch' = ? ORDER BY number"
     return [memory_id for (memory_id,) in view.db.execute(query, (IMPORTER, batch))]
+
+
+def with_unresolved(view: View) -> list[str]:
+    """The imported memories that link to something that was unknown then."""
+    view.refresh()
+    query = f"SELECT id FROM memory WHERE {_IMPORTED} AND instr(data, '\"unresolved\":[')"
+    return [memory_id for (memory_id,) in view.db.execute(query)]
+
+
+def claiming_ids(view: View, ids: Iterable[str]) -> dict[str, str]:
+    """The memory behind each id that an earlier file gave its record, where only one file used that id."""
+    view.refresh()
+    query = (
+        f"SELECT data ->> '$.claim.claimed.id' AS claimed, min(id) FROM memory WHERE {_IMPORTED} "
+        "AND claimed IN (SELECT value FROM json_each(?)) GROUP BY claimed HAVING count(*) = 1"
+    )
+    return dict(view.db.execute(query, (as_list(ids),)))
 
 
 def ties_of(view: View, batch: str, about: str = "") -> list[Tie]:

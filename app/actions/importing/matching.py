@@ -1,5 +1,6 @@
 """Whether an imported record is one that the store, or the import itself, already holds."""
 
+import re
 from collections.abc import Iterable
 
 from muniment.app.governance import gate
@@ -49,6 +50,10 @@ def is_named_by(claim: Claim, known: Memory) -> bool:
     if claim.claimed.id and claim.claimed.id in (known.id, known.wording.claimed.id):
         return True
     return claim.object_id == object_id(known) and claim.version in ("", version(known)) and not claim.claimed.id
+
+
+def version_number(label: str) -> list[int]:
+    return [int(digits[:9]) for digits in re.findall(r"\d+", label)]
 
 
 def can_stand_for(copy: Memory, claim: Claim) -> bool:

@@ -1,33 +1,20 @@
 """What an import would change. Planning only reads, so a dry run and the real one cannot disagree."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple, TypeAlias
 
 from muniment.app.actions.importing import matching, revisions
+from muniment.app.actions.importing.linking import Edge, Linker, implies_links, stored_version
 from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.store.batches import ties_of
 from muniment.app.store.view import View
-from muniment.models.claim import Claim, Reference
-from muniment.models.errors import BadInput
-from muniment.models.imports import IMPORTER, ImportReport, Skipped
-from muniment.models.memory import UNDECIDED
+from muniment.models.claim import Reference
+from muniment.models.imports import IMPORTER, ImportReport, Remark, Skipped
+from muniment.models.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress
-from muniment.models.vocabulary import PromotionState, Relation, Standing
+from muniment.models.vocabulary import PromotionState, Relation
 
-End: TypeAlias = int | str
-"""An entry's number, or the id of a memory in the store."""
-
-
-class Edge(NamedTuple):
-    source: End
-    relation: Relation
-    target: End
-    state: PromotionState | None = None
-    """What the file says of the link itself."""
+_STANDS = (None, PromotionState.CONFIRMED)
 
 
 @dataclass
@@ -44,6 +31,7 @@ class Plan:
     revision: revisions.Revision = field(default_factory=lambda: revisions.Revision({}, [], []))
     edges: list[Edge] = field(default_factory=list)
     unresolved: dict[int, list[Reference]] = field(default_factory=dict)
+    notes: list[Remark] = field(default_factory=list)
     derived: int = 0
 
     def is_new(self, number: int) -> bool:
@@ -55,7 +43,7 @@ class Plan:
             added=len(self.reading.entries) - repeats - len(self.refused),
             already_known=repeats,
             skipped=(*self.reading.skipped, *self.refused.values()),
-            notes=tuple(self.reading.notes),
+            notes=(*self.reading.notes, *self.notes),
             superseding=len(self.revision.replaces),
             retirements=len(self.revision.removed),
             derived=self.derived,
@@ -63,119 +51,77 @@ class Plan:
         )
 
 
-class _Linking(NamedTuple):
-    where: str
-    references: tuple[Reference, ...]
-    successors: tuple[str, ...]
-    rejected: bool
-
-
 def make_plan(view: View, reading: Reading, progress: Progress, *, adopting: bool = False) -> Plan:
-    plan = Plan(reading)
-    firsts: dict[bytes, int] = {}
-    names: dict[str, list[tuple[object, int]]] = defaultdict(list)
-    linking: dict[int, _Linking] = {}
-    changes = revisions.Changes(view, reading)
+    planner = _Planner(view, reading, adopting=adopting)
     for chunk in reading.entries.chunks():
         progress("Comparing", chunk[0][0] if chunk else len(reading.entries), len(reading.entries))
         for number, entry in chunk:
-            claim = entry.claim
-            key = hashlib.blake2b(repr(matching.identity(claim)).encode(), digest_size=12).digest()
-            if (first := firsts.setdefault(key, number)) != number:
-                plan.twins[number] = first
-            else:
-                _match(view, plan, number, entry, changes, adopting=adopting)
-            for name in reading.named.intersection(_names(claim)):
-                names[name].append((_precedence(claim), first))
-            if (entry.references or entry.successors) and first == number:
-                rejected = claim.claimed.promotion_state is PromotionState.REJECTED
-                linking[number] = _Linking(entry.where, entry.references, entry.successors, rejected)
-    plan.revision = changes.settle()
-    for number, links in linking.items():
-        plan.edges += _edges(view, plan, number, links, names)
-    _refuse_cycles(plan, linking)
-    return plan
+            planner.consider(number, entry)
+    return planner.conclude()
 
 
-def _match(view: View, plan: Plan, number: int, entry: Entry, changes: revisions.Changes, *, adopting: bool) -> None:
-    claim = entry.claim
-    same_text = [each for each in view.with_text(claim.content) if not changes.outdates(number, claim, each)]
-    copy = matching.copy_among(same_text, claim, view.now)
-    confirming = adopting and not entry.derived and claim.claimed.promotion_state in (None, PromotionState.CONFIRMED)
-    if copy and confirming and copy.standing in UNDECIDED and not matching.can_stand_for(copy, claim):
-        if copy.wording.scope == claim.scope:
-            plan.absorbs[number] = copy.id
-        copy = None
-    if copy:
-        plan.known[number] = copy.id
-        changes.note_known(number, entry, copy)
+class _Planner:
+    def __init__(self, view: View, reading: Reading, *, adopting: bool) -> None:
+        self._view = view
+        self._adopting = adopting
+        self._plan = Plan(reading)
+        self._changes = revisions.Changes(view, reading)
+        self._linker = Linker(view, reading)
+        self._firsts: dict[bytes, int] = {}
+        self._next_versions: dict[int, Memory] = {}
+
+    def consider(self, number: int, entry: Entry) -> None:
+        key = hashlib.blake2b(repr(matching.identity(entry.claim)).encode(), digest_size=12).digest()
+        if (first := self._firsts.setdefault(key, number)) != number:
+            self._plan.twins[number] = first
+            return
+        self._linker.note(number, entry)
+        if copy := self._copy_of(number, entry):
+            self._take_known(number, entry, copy)
+        else:
+            self._take_new(number, entry)
+
+    def conclude(self) -> Plan:
+        plan, linker = self._plan, self._linker
+        plan.revision = self._changes.settle()
+        plan.revision.replaces.update(self._next_versions)
+        plan.edges += linker.edges(plan.known)
+        plan.refused = linker.cycles(plan.edges)
+        plan.edges = [edge for edge in plan.edges if plan.refused.keys().isdisjoint((edge.source, edge.target))]
+        for number in plan.refused:
+            plan.revision.replaces.pop(number, None)
+        plan.unresolved = dict(linker.unresolved)
+        why = "It links to something unknown here, which is kept as an unresolved reference."
+        plan.notes = [Remark(where=linker.where(number), why=why) for number in filter(plan.is_new, plan.unresolved)]
+        return plan
+
+    def _copy_of(self, number: int, entry: Entry) -> Memory | None:
+        claim, view = entry.claim, self._view
+        same_text = [each for each in view.with_text(claim.content) if not self._changes.outdates(number, claim, each)]
+        copy = matching.copy_among(same_text, claim, view.now)
+        confirming = self._adopting and not entry.derived and claim.claimed.promotion_state in _STANDS
+        if copy and confirming and copy.standing in UNDECIDED and not matching.can_stand_for(copy, claim):
+            if copy.wording.scope == claim.scope:
+                self._plan.absorbs[number] = copy.id
+            return None
+        return copy
+
+    def _take_known(self, number: int, entry: Entry, copy: Memory) -> None:
+        self._plan.known[number] = copy.id
+        self._changes.note_known(number, entry, copy)
         if copy.links and copy.standing in UNDECIDED and copy.wording.author == IMPORTER:
             # An earlier import may have proposed it as a change, and adopting it now must complete that change.
-            earlier = [tie for tie in ties_of(view, copy.batch or "", about=copy.id) if tie.source == copy.id]
-            plan.edges += [Edge(number, tie.relation, tie.target) for tie in earlier]
-    else:
-        plan.derived += entry.derived
-        changes.note_new(number, claim)
+            earlier = [tie for tie in ties_of(self._view, copy.batch or "", about=copy.id) if tie.source == copy.id]
+            self._plan.edges += [Edge(number, tie.relation, tie.target) for tie in earlier]
 
-
-def _names(claim: Claim) -> tuple[str, ...]:
-    return claim.claimed.id, claim.object_id, f"{claim.object_id}@{claim.version or 'v1'}"
-
-
-def _precedence(claim: Claim) -> tuple[bool, list[int]]:
-    """An object id names the version in force, else the newest."""
-    in_force = claim.claimed.promotion_state in (None, PromotionState.CONFIRMED)
-    return in_force, revisions.version_number(claim.version)
-
-
-def _edges(
-    view: View, plan: Plan, number: int, links: _Linking, names: dict[str, list[tuple[object, int]]]
-) -> Iterator[Edge]:
-    def resolve(name: str) -> End | None:
-        if others := [each for each in names.get(name, ()) if each[1] != number]:
-            return max(others)[1]
-        itself = plan.known.get(number)
-        try:
-            found = view.find(name, lambda each: each.standing is not Standing.WITHDRAWN and each.id != itself)
-        except BadInput:
-            return None
-        # A file's own short name, such as "abc", must not pass for the prefix of an id.
-        by_chance = found and len(name) < 6 and found.id.startswith(f"m-{name.lower()}")
-        return found.id if found and not by_chance else None
-
-    for reference in links.references:
-        if (target := resolve(reference.to)) is None:
-            plan.unresolved.setdefault(number, []).append(reference)
-        else:
-            yield Edge(number, reference.type, target, reference.promotion_state)
-    for name in links.successors:
-        if (successor := resolve(name)) is not None:
-            yield Edge(successor, Relation.SUPERSEDES, number)
-
-
-def _refuse_cycles(plan: Plan, linking: dict[int, _Linking]) -> None:
-    ancestors: dict[End, set[End]] = defaultdict(set)
-    for source, relation, target, state in plan.edges:
-        dismissed = state is PromotionState.REJECTED or (source in linking and linking[int(source)].rejected)
-        if relation is Relation.SUPERSEDES and not dismissed and isinstance(source, int) and isinstance(target, int):
-            ancestors[source].add(target)
-    cyclic: dict[int, list[int]] = {}
-    while True:
-        try:
-            TopologicalSorter(ancestors).prepare()
-            break
-        except CycleError as error:
-            cycle = error.args[1][1:]
-            cyclic |= dict.fromkeys(cycle, cycle)
-            for each in cycle:
-                del ancestors[each]
-    if not cyclic:
-        return
-    entries = {number: entry for number, entry in enumerate(plan.reading.entries) if number in cyclic}
-    for number, entry in entries.items():
-        names = [entries[each].claim.object_id or entries[each].claim.claimed.id for each in cyclic[number][:5]]
-        why = f"{' and '.join(names)} supersede one another in a cycle. Remove one of the links."
-        plan.refused[number] = Skipped(where=entry.where, why=why)
-    plan.edges = [edge for edge in plan.edges if edge.source not in cyclic and edge.target not in cyclic]
-    for number in cyclic:
-        plan.revision.replaces.pop(number, None)
+    def _take_new(self, number: int, entry: Entry) -> None:
+        claim = entry.claim
+        self._plan.derived += entry.derived
+        self._changes.note_new(number, claim)
+        rejected = claim.claimed.promotion_state is PromotionState.REJECTED
+        if not rejected and implies_links(claim, self._plan.reading) and (stored := stored_version(self._view, claim)):
+            head, comes_after = stored
+            if not comes_after:
+                self._plan.edges.append(Edge(head.id, Relation.SUPERSEDES, number))
+            elif claim.version or claim.claimed.promotion_state is not PromotionState.SUPERSEDED:
+                self._next_versions[number] = head

@@ -76,10 +76,11 @@ class Reading:
     dropped: list[tuple[str, str]] = field(default_factory=list)
     """Memories that the caller knows a file no longer says, each after that file's label."""
     named: set[str] = field(default_factory=set)
-    """Every name that an entry refers to."""
+    """Every name that an entry refers to, and every object id that several have."""
     formats: dict[Format, None] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
+    _objects: set[int] = field(default_factory=set)
 
     def add(self, found: Found) -> None:
         draft = found.draft
@@ -88,3 +89,6 @@ class Reading:
         claim = gate.to_claim(draft, gate.Proposer(IMPORTER, run=self.name, own_files=found.own))
         self.entries.append(Entry(found.where, claim, draft.references, found.successors, draft.derived))
         self.named.update((each.to for each in draft.references), found.successors)
+        if claim.object_id and hash(claim.object_id) in self._objects:
+            self.named.add(claim.object_id)
+        self._objects.add(hash(claim.object_id))

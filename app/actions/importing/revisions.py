@@ -1,13 +1,12 @@
 """A file that is imported again: which of its records changed, and which are gone."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from muniment.app.actions.importing.matching import LIVE
 from muniment.app.actions.importing.reading import Document, Entry, Reading
-from muniment.app.governance.records import object_id, version
+from muniment.app.governance.records import object_id
 from muniment.app.governance.succession import newest_versions
 from muniment.app.packets.terms import terms
 from muniment.app.store.batches import Noted, add_reading, is_undone, readings
@@ -60,9 +59,7 @@ class Changes:
         self._pasts = {document: past for document, past in pasts.items() if past.ever}
         self._past_of = {number: past for document, past in self._pasts.items() for number in document.numbers}
         self._dropped = reading.dropped
-        self._follows_lineages = not reading.documents  # Two projects' first decision records often share a name.
         self._new: dict[int, Claim] = {}
-        self._versions: dict[int, Memory] = {}
         self._still_said: set[str] = set()
 
     def outdates(self, number: int, claim: Claim, known: Memory) -> bool:
@@ -83,12 +80,10 @@ class Changes:
     def note_new(self, number: int, claim: Claim) -> None:
         if number in self._past_of:
             self._new[number] = claim
-        elif self._follows_lineages and claim.object_id and (head := self._previous_version(claim)):
-            self._versions[number] = head
 
     def settle(self) -> Revision:
         view, still_said = self._view, self._still_said
-        revision = Revision({number: old for number, old in self._versions.items() if old.id not in still_said}, [], [])
+        revision = Revision({}, [], [])
         revision.removed.extend((label, view.get(memory_id)) for label, memory_id in self._dropped)
         for document, past in self._pasts.items():
             gone = [each for each in view.memories(past.last) if each.id not in still_said and each.claim]
@@ -108,16 +103,6 @@ class Changes:
     def _notices(self, memory: Memory) -> list[Memory]:
         sources = self._view.memories(link.source for link in memory.incoming(Relation.SUPERSEDES))
         return [each for each in sources if each.claim and each.claim.retires]
-
-    def _previous_version(self, claim: Claim) -> Memory | None:
-        """A record that names a lineage continues it, unless it says what it supersedes or is an older version."""
-        links = any(each.type is Relation.SUPERSEDES for each in claim.unresolved)
-        if links or claim.claimed.id or claim.claimed.promotion_state not in (None, PromotionState.CONFIRMED):
-            return None
-        for head in reversed(self._view.versions(claim.object_id)):
-            if head.standing in LIVE and head.claim and head.claim.scope == claim.scope:
-                return None if claim.version and version_number(claim.version) < version_number(version(head)) else head
-        return None
 
 
 def _pairs(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:
@@ -148,7 +133,3 @@ def _likeness(one: str, other: str) -> float:
 @lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
     return frozenset(terms(text))
-
-
-def version_number(label: str) -> list[int]:
-    return [int(digits[:9]) for digits in re.findall(r"\d+", label)]

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from muniment.app.actions import propose
 from muniment.app.actions.importing import revisions
-from muniment.app.actions.importing.plan import End, Plan
+from muniment.app.actions.importing.linking import End
+from muniment.app.actions.importing.plan import Plan
 from muniment.app.actions.importing.reading import Entry
 from muniment.app.governance import gate
 from muniment.app.governance.records import object_id

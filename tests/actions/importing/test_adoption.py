@@ -121,6 +121,30 @@ def test_a_record_that_names_a_lineage_continues_it(bench, tmp_path):
     assert (bench.in_force(), bench.show("port").version) == ({"Port 443"}, "v2")
 
 
+def versioned(label, **fields):
+    return {"object_id": "q", "version": label, "content": f"Q {label}", **fields}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [[versioned("v10"), versioned("v2"), versioned("v1")]],
+        [[versioned("v1"), versioned("v2", supersedes="q"), versioned("v10", supersedes="q")]],
+        [[versioned("v10")], [versioned("v1")]],
+        [[versioned("v1")], [versioned("v10", supersedes="q@v9")]],
+        [[versioned("v10", supersedes="late")], [{"object_id": "late", "content": "Late"}]],
+        [[{"id": "ext1", "content": "First"}], [versioned("v10", id="ext2", supersedes="ext1")]],
+        [[versioned("v10"), {"content": "Old", "epistemic_status": "superseded"}]],
+    ],
+)
+def test_only_the_latest_is_in_force_however_the_versions_arrive(bench, tmp_path, files):
+    for records in files:
+        assert not adopt(bench, tmp_path / "r.jsonl", records).skipped
+        bench.wait(1)
+    assert bench.in_force() == {"Q v10"}
+    assert [adopt(bench, tmp_path / "r.jsonl", records).batch for records in files] == [None] * len(files)
+
+
 def test_a_scope_holds_everything_that_is_imported_into_it(bench, tmp_path):
     records = [
         {"content": "a"},
@@ -156,10 +180,10 @@ def test_candidates_stay_out_of_the_inbox_and_of_force_until_put_forward(bench, 
 
 
 def test_adopted_sources_that_contradict_one_another_are_shown(bench, tmp_path):
-    adopt(bench, tmp_path / "AGENTS.md", "- Migrations may run on the replica\n- The logo is green\n")
-    report = adopt(bench, tmp_path / "CLAUDE.md", "- Migrations may not run on the replica\n")
+    adopt(bench, tmp_path / "AGENTS.md", "## Database\n- Migrations may run on the replica\n- The logo is green\n")
+    report = adopt(bench, tmp_path / "CLAUDE.md", "## Safety\n- Migrations may not run on the replica\n")
     (found,) = batches.contradictions(bench.workspace, report.batch)
-    assert {found.one.source, found.other.source} == {"AGENTS.md:1", "CLAUDE.md:1"}
+    assert {found.one.source, found.other.source} == {"AGENTS.md:2", "CLAUDE.md:2"}
     dispositions.keep_both(bench.reviewer, found.one.id, found.other.id, contradict=False)
     assert batches.contradictions(bench.workspace, report.batch) == []
 
