@@ -38,9 +38,13 @@ def has_mirror(workspace: Workspace) -> bool:
 
 def move_mirror(workspace: Workspace, url: str) -> str:
     """Reach the same mirror, or a copy of it, at another address. What was seen there is still remembered."""
-    url = locate(url)
     _require_url(workspace)
-    with reaching(workspace, url) as storage:
+    return use_mirror(workspace, locate(url))
+
+
+def use_mirror(workspace: Workspace, url: str) -> str:
+    """Store an address from `locate`, once it is seen to answer."""
+    with _reaching(workspace, url) as storage:
         storage.create()
         storage.index(workspace.id)
     with workspace.writing() as change:
@@ -60,7 +64,7 @@ def sync(
     `recheck` is how many old segments to check again; None reads them all. `repair` fills the mirror anew from here.
     """
     url = _require_url(workspace)
-    with reaching(workspace, url, afresh=recheck is None) as storage:
+    with _reaching(workspace, url, afresh=recheck is None) as storage:
         try:
             return _exchange(workspace, storage, recheck, repair, progress)
         except MunimentError as failure:
@@ -88,7 +92,7 @@ def keep_in_sync(workspace: Workspace, stop: threading.Event, complain: Callable
 
 
 @contextmanager
-def reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
+def _reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
     """One process of a workspace at a time: they share a writer's name, and a git clone."""
     cache = workspace.home.path / "mirror-cache"
     with alone_in(cache, _PATIENCE):

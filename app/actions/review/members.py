@@ -7,7 +7,7 @@ from muniment.app.actions.mirroring.arrivals import refold_for_roster
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.reviewer import Reviewer, next_vault, unlock
 from muniment.app.actions.review.sitting import Outcome
-from muniment.app.actions.sync import mirror_url, reaching
+from muniment.app.actions.sync import mirror_url, use_mirror
 from muniment.app.actions.team import find_member
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.authority import ROSTER
@@ -18,7 +18,6 @@ from muniment.app.keys.vault import Vault
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.ledger.signatures import Signer
 from muniment.app.mirror.storage import locate
-from muniment.app.store import mirrored
 from muniment.app.store.change import Change
 from muniment.app.store.view import View
 from muniment.models.errors import BadInput, Refused
@@ -37,12 +36,7 @@ def create_team(owner: Reviewer, url: str) -> str:
         _require_owner(view, owner)
     if mirror_url(workspace) not in (None, url):
         raise Refused(f"The team's mirror is {mirror_url(workspace)}.", "To change it, run `muniment team move URL`.")
-    with reaching(workspace, url) as storage:
-        storage.create()
-        storage.index(workspace.id)
-    with workspace.writing() as change:
-        change.settings.put(mirrored.URL, url)
-    return url
+    return use_mirror(workspace, url)
 
 
 def admit(owner: Reviewer, applicant: Applicant, role: Role, scopes: Sequence[str] = ()) -> Member:
