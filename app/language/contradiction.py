@@ -6,7 +6,7 @@ The architecture is that of He et al., "DeBERTa: Decoding-enhanced BERT with Dis
 import json
 import math
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,7 @@ class Reader:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
 
         # The vocabulary is two thirds of the file, and stays on the disk.
-        self._file: Any = safe_open(folder / "model.safetensors", framework="numpy")
+        self._file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
         names = set(self._file.keys()) - {_WORDS}
         self._weights: dict[str, Array] = {name: self._file.get_tensor(name) for name in names}
         self._layers = [f"deberta.encoder.layer.{number}" for number in range(config["num_hidden_layers"])]
