@@ -6,6 +6,7 @@ from muniment.app.actions.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.gate import Proposer
 from muniment.app.governance.records import standing_at, to_record
+from muniment.app.governance.succession import as_reclassified
 from muniment.app.ledger.events import body_of
 from muniment.app.store.view import View
 from muniment.app.store.witness import Witness
@@ -40,7 +41,9 @@ def explain(workspace: Workspace, caller: Caller, reference: str) -> str:
 
         def readable(memory_id: str) -> bool:
             memory = witness.memory(memory_id)
-            return memory is not None and agent.reaches(memory) and _reviewed(memory)
+            if memory is None or not _reviewed(memory):
+                return False
+            return agent.reaches(memory) and agent.reaches(as_reclassified(memory, witness.memory))
 
         def known(memory: Memory) -> bool:
             return readable(memory.id) or _concerns(view, agent, witness.memory(memory.id))

@@ -143,8 +143,8 @@ def _require_key(visit: "Visit") -> None:
     if visit.unopened:
         announce(visit)
         raise Unavailable(
-            f"This device has no key for {visit.unopened[0]} in the mirror, so no memory was sent.",
-            "After a restore or new keys, sync again once a teammate has synced. Otherwise you may have been removed.",
+            "This device has no key to the team's newest files, so no memory was sent. You may have been removed.",
+            "Ask an owner. After a restore or new keys, sync again once a teammate has synced.",
         )
 
 

@@ -41,6 +41,19 @@ def newest_versions(memory: Memory, lookup: Lookup) -> list[Memory]:
     return ends or [memory]
 
 
+def as_reclassified(memory: Memory, lookup: Lookup) -> Memory:
+    """The latest version with the same words. Its scope and boundary say who may read them, in any version."""
+
+    def restatements(each: str) -> list[str]:
+        later = map(lookup, found.successors if (found := lookup(each)) else ())
+        return [one.id for one in later if one and one.claim and one.claim.content == memory.wording.content]
+
+    if not memory.successors or memory.claim is None:
+        return memory
+    line = sorted(reachable([memory.id], restatements))
+    return next(filter(None, (lookup(each) for each in line if not restatements(each))), memory)
+
+
 def follow_succession(memories: Mapping[str, Memory]) -> dict[str, Memory]:
     links = [link for memory in memories.values() for link in memory.outgoing(Relation.SUPERSEDES)]
     links = [link for link in links if _takes_effect(link, memories)]

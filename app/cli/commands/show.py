@@ -38,5 +38,6 @@ def command(memory: Id, as_json: Json = False) -> None:
         "Tags": ", ".join(shown.tags),
         "Flags": ", ".join(flag.label for flag in shown.flags),
     }
-    say("\n".join([shown.content, "", *(f"{name:<12}{value}" for name, value in fields.items() if value), ""]))
+    text = shown.content or "(Its text was erased, or is private to a teammate.)"
+    say("\n".join([text, "", *(f"{name:<12}{value}" for name, value in fields.items() if value), ""]))
     print_log(shown.history)

@@ -1,5 +1,7 @@
 import pytest
 
+from muniment.app.actions.explain import explain
+from muniment.app.actions.grants import Caller
 from muniment.app.actions.review import dispositions as decide
 from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.undo import undo
@@ -167,3 +169,10 @@ def test_undo_does_not_take_a_version_from_the_middle_of_its_line(bench):
     with pytest.raises(Refused, match="later decision"):
         undo(bench.reviewer, decision)
     assert bench.in_force() == {"Three."}
+
+
+def test_raising_a_boundary_withholds_the_same_words_in_the_earlier_version(bench):
+    memory = bench.confirm("Was internal.")
+    assert "Was internal." in explain(bench.workspace, Caller(agent="cursor"), memory)
+    edit(bench.reviewer, [memory], {"boundary": "confidential"})
+    assert "Was internal." not in explain(bench.workspace, Caller(agent="cursor"), memory)
