@@ -6,12 +6,13 @@ from muniment.app.actions import analyse
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store import batches as stored
 from muniment.app.store.view import View
+from muniment.models.claim import Claim
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.events import EventType
 from muniment.models.imports import Batch, Contradiction, ImportReport, Side
 from muniment.models.memory import Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Relation, Standing
+from muniment.models.vocabulary import Kind, Relation, Standing
 
 _COMPARED_AT_ONCE = 1_000
 
@@ -64,7 +65,7 @@ def contradictions(workspace: Workspace, batch: str, progress: Progress = silent
     return [
         Contradiction(one=_side(one), other=_side(other), reason=reason)
         for one, other, reason in found
-        if one.claim and other.claim and not _settled(one, other)
+        if one.claim and other.claim and not (_settled(one, other) or _listed_together(one.claim, other.claim))
     ]
 
 
@@ -84,6 +85,12 @@ def _settled(one: Memory, other: Memory) -> bool:
     opposing = (Relation.SUPERSEDES, Relation.CONTRADICTS)
     linked = any(link.other(one.id) == other.id and link.relation in opposing for link in one.links)
     return linked or one.wording.retires or other.wording.retires
+
+
+def _listed_together(one: Claim, other: Claim) -> bool:
+    """Two plain facts of one document are far more often rows of a list than rivals."""
+    file = one.source.rpartition(":")[0]
+    return one.kind is other.kind is Kind.FACT and file.endswith(".md") and other.source.startswith(f"{file}:")
 
 
 def _side(memory: Memory) -> Side:

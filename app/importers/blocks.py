@@ -66,10 +66,14 @@ def text_of(block: Block) -> str:
     if block.type == "table":
         return "\n".join(row for _, row in rows(block))
     if block.children and block.children[0].type == "inline":
-        joined = _UNSPACED.sub("", _BOLD_LINE.sub(r"\1: ", raw(block)))
-        joined = " ".join(line.strip() for line in joined.split("\n"))
-        return _CODE_OR_BOLD.sub(lambda match: match[1] or match[2], joined)
+        return unwrapped(raw(block))
     return "\n".join(filter(None, map(text_of, block.children)))
+
+
+def unwrapped(prose: str) -> str:
+    """On one line, without the marks of bold type."""
+    lines = _UNSPACED.sub("", _BOLD_LINE.sub(r"\1: ", prose)).split("\n")
+    return _CODE_OR_BOLD.sub(lambda match: match[1] or match[2], " ".join(map(str.strip, lines)))
 
 
 def rows(table: Block) -> list[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """The JSON of other memory tools: the reference MCP memory server with its forks, and Mem0."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,6 +13,8 @@ from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_EVIDENCE
 from muniment.models.imports import Found, Skipped
 from muniment.models.vocabulary import Kind
+
+_WITHOUT_SUBJECT = re.compile(r"(?:Is|Was|Has|Does|Name is|(?:Like|Dislike|Love|Prefer|Work|Live|Use|Want|Need)s) ")
 
 
 def is_graph(fields: Mapping[str, Any]) -> bool:
@@ -28,7 +31,8 @@ def read_graph(source: Source) -> Iterator[Found | Skipped]:
 
 
 def read_mem0(source: Source) -> Iterator[Found | Skipped]:
-    return each_object(objects(source), lambda item: [_from_mem0(item)])
+    users = {string(item.fields.get("user_id")) for item in objects(source) if isinstance(item, Item)}
+    return each_object(objects(source), lambda item: [_from_mem0(item, several_users=len(users - {""}) > 1)])
 
 
 def _from_graph(item: Item) -> Iterator[Found | Skipped]:
@@ -59,7 +63,7 @@ def _observation(item: Item, entity: str, entity_type: str) -> Found:
     )
 
 
-def _from_mem0(item: Item) -> Found:
+def _from_mem0(item: Item, *, several_users: bool) -> Found:
     """Its id is only evidence, so that the many copies that Mem0 can hold of one text fold into one."""
     fields, metadata = item.fields, mapping(item.fields.get("metadata"))
     text = string(fields.get("memory")).strip()
@@ -67,8 +71,9 @@ def _from_mem0(item: Item) -> Found:
     origin = {
         key: fields[key] for key in ("id", "user_id", "agent_id", "run_id", "role", "metadata") if fields.get(key)
     }
+    user = string(fields.get("user_id")) if several_users or _WITHOUT_SUBJECT.match(text) else ""
     record = {
-        "content": text and about(string(metadata.get("subject")), text),
+        "content": text and about(user, about(string(metadata.get("subject")), text)),
         "kind": kind,
         "stakes": stakes,
         "evidence": f"Mem0: {json.dumps(origin, ensure_ascii=False)}"[:MAX_EVIDENCE],

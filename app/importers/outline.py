@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from muniment.app.importers.blocks import CODE, LISTS, Block, line_of, parse, raw, rows, text_of
+from muniment.app.importers.blocks import CODE, LISTS, Block, line_of, parse, raw, rows, text_of, unwrapped
 from muniment.app.importers.phrasing import classify, forbids, sentences
 from muniment.models.vocabulary import Kind
 
 _LEAD = 240
 _CONTINUES = re.compile(r"(?i)(?:why|how to apply|reason|rationale|exception|example)s?:|(?:because|otherwise)\b")
+_LEANS_BACK = re.compile(r"(?:It|Its|This|That|These|Those|They|Then|But|So|Instead|Otherwise|Because|Except|Why)\b")
 _STEPS = re.compile(r"(?i)\b(?:steps?|procedure|process|in (?:this )?order|how to|to \w+.*:$|pipeline|sequence)")
 _NAMES_ONLY_THE_FILE = re.compile(
     r"(?i)\W*(?:[\w.-]+\.mdc?|(?:(?:claude|code|codex|gemini|cursor|copilot|agents?|ai|project|repository|development"
@@ -82,8 +83,18 @@ def _within(blocks: Sequence[Block], under: Statement, *, item: bool = False) ->
         elif follows_prose and found[-1].text.endswith(":") and not text_of(block).endswith(":"):
             found[-1] = replace(found[-1], text=f"{found[-1].text} {text_of(block)}")
         else:
-            found.append(replace(under, line=line_of(block), text=text_of(block)))
+            texts = [text_of(block)] if item else _line_by_line(block)
+            found += [replace(under, line=line, text=text) for line, text in enumerate(texts, line_of(block))]
     return [each for each in found if re.search(r"\w", each.text)]
+
+
+def _line_by_line(block: Block) -> list[str]:
+    """One rule to a line, with no bullets, is not a wrapped paragraph."""
+    lines = [unwrapped(line) for line in raw(block).split("\n")] if block.type == "paragraph" else []
+    apart = len(lines) > 1 and all(line[:1].isupper() and not _LEANS_BACK.match(line) for line in lines)
+    sentences_all = apart and all(line.endswith((".", "!")) for line in lines[:-1])
+    rules = [classify(line)[0] is not Kind.FACT for line in lines] if apart else [False]
+    return lines if all(rules) or (sentences_all and 2 * sum(rules) > len(rules)) else [text_of(block)]
 
 
 def _introduces(block: Block) -> bool:

@@ -68,6 +68,7 @@ def test_a_fresh_workspace_adopts_an_export_to_the_same_memory(lived_in, tmp_pat
     with Bench(Home(tmp_path / "fresh"), seed=1, start=lived_in.now + 9 * DAY) as fresh:
         assert not adopt(fresh, tmp_path / "memory.jsonl", text).skipped
         assert comparable(exported(fresh)) == comparable(text)
+        assert propose(fresh, tmp_path / "memory.jsonl").batch is None
         for days in range(4):
             then = lived_in.now - days * DAY
             assert fresh.in_force(valid_at=then) == lived_in.in_force(valid_at=then)

@@ -81,6 +81,30 @@ def test_only_a_prohibition_is_a_caution_of_high_stakes(tmp_path, line, forbids)
     assert ((claim.kind, claim.stakes) == ("caution", "high")) is forbids
 
 
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Always use TypeScript.\nNever use any.\nFunctions are small.\n", 3),
+        ("Always use TypeScript\nNever use any\n", 2),
+        ("Always deploy with\nDocker Compose.\n", 1),
+        ("Never delete the database.\nIt must outlive its sources.\n", 1),
+    ],
+)
+def test_one_rule_to_a_line_is_told_from_a_wrapped_paragraph(tmp_path, text, count):
+    assert [each.source for each in claims(tmp_path / ".cursorrules", text)] == [
+        f".cursorrules:{n + 1}" for n in range(count)
+    ]
+
+
+def test_mem0_says_whose_each_memory_is(tmp_path):
+    results = [{"memory": "Jam is best", "user_id": user} for user in ("al", "bo")]
+    assert contents(tmp_path / "m.json", [{"results": results}]) == ["al: Jam is best", "bo: Jam is best"]
+    assert contents(tmp_path / "m.json", [results[0], {"memory": "Likes tea", "user_id": "al"}]) == [
+        "Jam is best",
+        "al: Likes tea",
+    ]
+
+
 def test_loose_or_doubled_front_matter_is_read_and_never_becomes_a_record(tmp_path):
     rule = "---\ntitle: Rule: no force push\n---\n---\nglobs: **/*.py\nalwaysApply: false\n---\nUse rebase.\n"
     (claim,) = claims(tmp_path / "git.mdc", rule)

@@ -51,7 +51,7 @@ class Writing:
                     memory = self._record(entry.claim, derived=self._is_derived(entry))
                 else:
                     memory = known[plan.known[number]]
-                    if memory.standing is Standing.DERIVED and not (entry.derived or self._is_derived(entry)):
+                    if memory.standing is Standing.DERIVED and not (entry.derived or _claims_derived(entry)):
                         self.change.append(EventType.MEMORY_PUT_FORWARD, [memory.id, self.batch])
                 self.ids.append(memory.id)
                 pairs.append((memory, entry))
@@ -103,7 +103,7 @@ class Writing:
         return claim
 
     def _is_derived(self, entry: Entry) -> bool:
-        return entry.derived or (self.adopting and entry.claim.claimed.promotion_state is PromotionState.DERIVED)
+        return entry.derived or (self.adopting and _claims_derived(entry))
 
     def _record(self, claim: Claim, *, derived: bool = False) -> Memory:
         """The memory as folding its one event would leave it."""
@@ -129,6 +129,10 @@ class Writing:
 
     def _id(self, end: End) -> str:
         return self.ids[end] if isinstance(end, int) else end
+
+
+def _claims_derived(entry: Entry) -> bool:
+    return entry.claim.claimed.promotion_state is PromotionState.DERIVED
 
 
 def _notice(label: str, old: Memory, run: str) -> Claim:

@@ -15,6 +15,8 @@ from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
 from muniment.models.imports import Format, ImportOptions, ImportReport, Remark
 
+_CONFLICTS_SHOWN = 10
+
 
 def command(
     paths: Annotated[list[Path], Argument(help="Files, folders or zip archives. None is ever changed.")],
@@ -48,7 +50,9 @@ def command(
         print_json(report)
     else:
         _summarise(report, dry_run=dry_run)
-        print_contradictions(conflicts)
+        print_contradictions(conflicts[:_CONFLICTS_SHOWN])
+        if len(conflicts) > _CONFLICTS_SHOWN:
+            say(f"\nFor all {len(conflicts):,}, run `muniment imports contradictions {report.batch}`.")
     for each in (*_grouped(report.notes), *report.skipped):
         complain(f"{each.where}: {each.why}")
     if report.skipped:

@@ -188,6 +188,11 @@ def test_adopted_sources_that_contradict_one_another_are_shown(bench, tmp_path):
     assert batches.contradictions(bench.workspace, report.batch) == []
 
 
+def test_the_rows_of_one_table_are_not_taken_for_contradictions(bench, tmp_path):
+    table = "Path | Purpose\n-|-\n`db/sessions.go` | Session CRUD queries\n`parser/amp.go` | Amp session parser\n"
+    assert batches.contradictions(bench.workspace, adopt(bench, tmp_path / "CLAUDE.md", table).batch) == []
+
+
 @needs_data
 @pytest.mark.parametrize(
     ("name", "counts"),
