@@ -138,7 +138,10 @@ class Exclusion(Value):
 
 
 class Manifest(Basis):
-    """Holds no memory text. Its hash is the packet's id."""
+    """Holds no memory text. The hash of its JSON is the packet's id.
+
+    So a field added later, here or in any part, must stay out of the JSON at its default: `Field(exclude_if=...)`.
+    """
 
     omission_policy: str
     invalidated_by: str

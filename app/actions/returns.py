@@ -33,7 +33,8 @@ def submit_return(workspace: Workspace, returned: Return, caller: Caller | None 
             access_of(change, caller)  # A revoked agent learns nothing, not even whether a packet exists.
         packet_id, issuance = _packet(change, returned.packet_id)
         request = issuance.manifest.request
-        caller = caller or Caller.parse({"agent": returned.agent.removeprefix("agent:") or request.recipient})
+        named = returned.agent.removeprefix("agent:").replace(":", "-")
+        caller = caller or Caller.parse({"agent": named or request.recipient})
         access = access_of(change, caller)
         if caller.agent != request.recipient and not _within(access, request):
             raise no_such_packet(returned.packet_id)

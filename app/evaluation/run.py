@@ -1,11 +1,14 @@
 """Running every arm through every part of the benchmark."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
+from multiprocessing import get_context
 from typing import NamedTuple
 
 from muniment.app.evaluation import predictions, tiers
@@ -21,6 +24,8 @@ from muniment.app.language.endpoint import Endpoint
 from muniment.models.progress import Progress, silent
 
 _TIERS = {Part.COMPACTION: tiers.compaction, Part.FAN_OUT: tiers.fan_out, Part.CHAIN: tiers.chain}
+_PARALLEL_FROM = 1_000
+"""Exchanges in a part. Below this, starting a process for each part costs more than it saves."""
 
 _NO_MODEL = "No language model took part. This measures what each handoff contains, not what a model does with it."
 _MODELLED = "Recovery turns and all costs are modelled from the incidents, not measured."
@@ -38,6 +43,13 @@ class _Workload(NamedTuple):
     orders: list[Callable[[Arm], Trial]]
 
 
+class _Ran(NamedTuple):
+    """One part of the benchmark, by arm."""
+
+    trials: dict[str, list[Trial]]
+    seconds: dict[str, float]
+
+
 @dataclass(frozen=True)
 class Benchmark:
     settings: Settings
@@ -53,16 +65,14 @@ class Benchmark:
         """It touches no workspace but its own throw-away ones."""
         done: dict[Part, dict[str, list[Trial]]] = {}
         timings: dict[Part, dict[str, float]] = {}
-        with sandbox() as box:
+        with ExitStack() as stack:
+            ran: Iterator[_Ran] = (self._part(part, progress) for part in parts)
+            if len(parts) > 1 and self._worth_processes():
+                pool = stack.enter_context(ProcessPoolExecutor(len(parts), get_context("spawn")))
+                ran = pool.map(self._part, parts)
             for part in parts:
-                workloads, arms = self._workloads(part), self._arms(part)
-                done[part], timings[part] = {}, {}
-                for number, arm in enumerate(arms):
-                    progress(f"Tier {part}: {arm}", number, len(arms))
-                    started = time.process_time()
-                    done[part][arm] = [self._pooled(box, part, arm, each) for each in workloads]
-                    trials = sum(len(each.orders) for each in workloads)
-                    timings[part][arm] = round((time.process_time() - started) / trials, 4)
+                progress(f"Tier {part}", len(done), len(parts))
+                done[part], timings[part] = next(ran)
         caveats = [_MODELLED, _CAPTURE, *([] if find_spec("sumy") else [_NO_SUMMARISER])]
         return Results(
             settings=self.settings,
@@ -73,6 +83,23 @@ class Benchmark:
             break_even=tuple(each for part, arms in done.items() for each in break_evens(part, arms)),
             timings=timings,
         )
+
+    def _worth_processes(self) -> bool:
+        """An endpoint gets one request at a time, and a bundled program cannot start a second Python."""
+        exchanges = sum(len(each.exchanges) for each in self.workstreams()) * self.settings.orders
+        return exchanges >= _PARALLEL_FROM and not self.endpoint and not hasattr(sys, "frozen")
+
+    def _part(self, part: Part, progress: Progress = silent) -> _Ran:
+        workloads, arms, ran = self._workloads(part), self._arms(part), _Ran({}, {})
+        with sandbox() as box:
+            for number, arm in enumerate(arms):
+                progress(f"Tier {part}: {arm}", number, len(arms))
+                started = time.process_time()
+                ran.trials[arm] = [self._pooled(box, part, arm, each) for each in workloads]
+                ran.seconds[arm] = round(
+                    (time.process_time() - started) / sum(len(each.orders) for each in workloads), 4
+                )
+        return ran
 
     def _workloads(self, part: Part) -> list[_Workload]:
         if part is Part.LOCOMO:

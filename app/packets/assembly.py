@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from muniment.app.governance.records import to_record
-from muniment.app.ledger.encoding import canonical, digest, sparse
+from muniment.app.ledger.encoding import canonical, digest
 from muniment.app.packets import text
 from muniment.app.packets.cards import Deck
 from muniment.app.packets.corpus import Corpus
@@ -98,7 +98,7 @@ def assemble(basis: Basis, corpus: Corpus, lookup: Lookup, salt_of: Callable[[st
 
 def packet_id(manifest: Manifest) -> str:
     """Sixteen digits of the hash name a packet; its signature is what protects it."""
-    return "p-" + digest(canonical(sparse(manifest)))[:16]
+    return "p-" + digest(canonical(manifest.as_json()))[:16]
 
 
 def text_hash(body: str, salts: Iterable[bytes]) -> str:

@@ -85,6 +85,12 @@ def test_a_late_return_or_one_from_another_agent_is_kept_and_flagged(bench):
     assert bench.show(receipt.id).provenance.author == "agent:gemini"
 
 
+@pytest.mark.parametrize(("named", "author"), [("agent:codex", "agent:codex"), ("human:ana", "agent:human-ana")])
+def test_a_file_can_name_only_an_agent_as_its_author(bench, named, author):
+    (receipt,) = hand_back(bench, bench.packet(), agent=named, claims=["Mine."])
+    assert bench.show(receipt.id).provenance.author == author
+
+
 @pytest.mark.parametrize(
     ("contract", "claim"),
     [

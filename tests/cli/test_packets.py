@@ -1,9 +1,11 @@
+import hashlib
 import json
 import runpy
 from pathlib import Path
 
 import pyrage
 import pytest
+import rfc8785
 from jsonschema import Draft202012Validator, ValidationError
 
 from muniment.app.ledger.encoding import from_base64
@@ -44,6 +46,12 @@ def test_a_loop_closes_from_the_command_line_and_all_of_it_fits_the_published_sc
     for name, wrong in [("return", {**returned, "claims": [{}]}), ("packet", {}), ("record", {**claim, "kind": "x"})]:
         with pytest.raises(ValidationError):
             validate(name, wrong)
+
+
+def test_anyone_can_get_a_packets_id_by_hashing_its_manifest(cli):
+    confirm(cli, "Đà Nẵng → ✅")
+    packet = cli.json("packet", "--purpose", "Đà Nẵng", "--recipient", "codex")
+    assert packet["id"] == "p-" + hashlib.sha256(rfc8785.dumps(packet["manifest"])).hexdigest()[:16]
 
 
 @needs_data
@@ -94,6 +102,12 @@ def test_a_fan_out_that_fails_for_one_worker_serves_none(cli):
     assert "smallest budget" in cli("fan-out", "--worker", "a=x", "--worker", "b:big=y", "--budget", 200, status=1).err
     assert "same name" in cli("fan-out", "--worker", "a=x", "--worker", "A=y", status=1).err
     cli("fan-out", "--worker", "no purpose", status=2)
+    assert cli.json("loops") == []
+
+
+def test_a_packet_whose_file_cannot_be_written_is_not_recorded_as_served(cli, tmp_path):
+    for path in (tmp_path / "no such folder" / "packet.json", tmp_path):
+        assert "cannot be written" in cli(*PACKET, "-o", path, status=1).err
     assert cli.json("loops") == []
 
 

@@ -81,6 +81,12 @@ def test_scores_repeat_in_another_process_and_the_run_leaves_nothing_behind(cli,
     assert not re.search(r"<script|<link|src=|https?:", report)
 
 
+def test_parts_run_side_by_side_score_as_they_do_alone(cli, small, monkeypatch):
+    alone = cli.json("evaluate", "--tier", "3", *small)["scores"]["3"]
+    monkeypatch.setattr("muniment.app.evaluation.run._PARALLEL_FROM", 0)
+    assert cli.json("evaluate", "--tier", "1", "--tier", "3", *small)["scores"]["3"] == alone
+
+
 def test_a_careless_reviewer_costs_the_packet_arm_and_review_is_charged(cli):
     results = cli.json("evaluate", "--tier", "3", "--seed", "7", "--seeds", "1", "--orders", "1")
     incidents, seconds = means(results, "3", "incidents"), means(results, "3", "person_seconds")

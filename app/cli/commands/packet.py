@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from muniment.app.cli import issuing
 from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt
 from muniment.app.cli.output import print_json, say
 from muniment.app.ledger import age
+from muniment.models.errors import BadInput
 from muniment.models.packet import DEFAULT_BUDGET, Format
 
 
@@ -40,10 +42,15 @@ def command(
 ) -> None:
     """Issue a signed packet of what was decided, and print its text."""
     request = issuing.request_of(locals())
+    # Whatever could fail is checked first, because the receipt says that the packet was served.
+    if output and (output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK)):
+        raise BadInput(
+            f"{output} cannot be written.", "Name a file in a folder that exists, and that you may write to."
+        )
     if encrypt_to:
         if not output:
             raise BadParameter("it encrypts the envelope, so it needs -o FILE", param_hint="--encrypt-to")
-        age.encrypt(b"", encrypt_to)  # A bad key is refused before a receipt says that the packet was served.
+        age.encrypt(b"", encrypt_to)
     with Workspace.open() as workspace:
         issued = issue(workspace, request, repository=repository, seed_folder=seed_folder)
     if output:
