@@ -86,6 +86,15 @@ def test_nothing_beyond_the_boundary_leaves_not_even_its_id(bench, format):
     assert "merger" in exported(bench, format=format, boundary="confidential")
 
 
+@pytest.mark.parametrize("format", ["jsonl", "prov"])
+def test_narrowing_a_boundary_withholds_the_earlier_version_too(bench, format):
+    first = bench.confirm("The merger is in May")
+    bench.confirm("Freeze hiring", depends_on=first)
+    writing.edit(bench.reviewer, [first], {"boundary": "confidential"})
+    text = exported(bench, format=format)
+    assert ("Freeze hiring" in text, "merger" in text, first in text) == (True, False, False)
+
+
 def test_a_credential_that_was_stored_is_masked_on_the_way_out(bench, monkeypatch):
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr("muniment.app.governance.gate.screen", lambda text: (text, set()))

@@ -12,6 +12,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import policy
 from muniment.app.governance.records import to_record
 from muniment.app.governance.screening import mask
+from muniment.app.governance.succession import as_reclassified
 from muniment.app.importers import exported_markdown
 from muniment.app.keys.files import replacing
 from muniment.app.store import browse
@@ -79,18 +80,23 @@ class _Selection:
 
         def may_name(memory_id: str) -> bool:
             memory = view.memory(memory_id) if memory_id in selected else None
-            return memory is not None and _travels(memory) and self.request.boundary.admits(memory.facts.boundary)
+            return memory is not None and _travels(memory) and self._admits(memory)
 
         for start in range(0, len(ids), _CHUNK):
             self.progress("Exporting", start, len(ids))
             for memory in filter(_travels, view.memories(ids[start : start + _CHUNK])):
-                if not self.request.boundary.admits(memory.facts.boundary):
+                if not self._admits(memory):
                     self.withheld += 1
                     continue
                 self.written += 1
                 record = to_record(_masked(memory), view.memory, view.now, view.now, may_name)
                 # "Contested" and "superseded" follow from the links, and would outlive them if read back as its own.
                 yield record.but(epistemic_status=policy.epistemic_status(memory.wording))
+
+    def _admits(self, memory: Memory) -> bool:
+        """Narrowing a memory's boundary also hides its earlier versions, which hold the same text."""
+        versions = memory, as_reclassified(memory, self.view.memory)
+        return all(self.request.boundary.admits(each.facts.boundary) for each in versions)
 
 
 def _travels(memory: Memory) -> bool:
