@@ -46,7 +46,7 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = rf"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS)}|sept)"
 _ORDINAL = r"(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
-_NUMBER = rf"(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,6}}|\d{{1,18}}(?:\.\d{{1,9}})?|{'|'.join(_NUMBERS)})"
+_NUMBER = rf"(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,6}}|-?\d{{1,18}}(?:\.\d{{1,9}})?|{'|'.join(_NUMBERS)})"
 _UNIT = rf"(?P<unit>{'|'.join(_UNITS)})s?"
 
 

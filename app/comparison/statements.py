@@ -20,7 +20,7 @@ _GIVEN_UP = re.compile(
     re.IGNORECASE,
 )
 _TURNING = re.compile(
-    r"\b(?:only|or|except|unless|may|can|before|after|over|under)\b|[<>]|(?<!\S)[+-](?=\d)"
+    r"\b(?:only|or|except|unless|may|can|before|after|over|under)\b|[<>]"
     r"|[\u2190-\u27bf\U0001f300-\U0001faff]"
 )
 

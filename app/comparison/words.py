@@ -12,7 +12,8 @@ from muniment.app.packets.terms import terms
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(
-    rf"[{_UNSPACED}:=]|[$€£¥#/]?[^\W{_UNSPACED}]+(?:[./'’][^\W{_UNSPACED}]+|(?:-\w+){{0,3}}-\d\w*)*(?:\+\+|#|/)?"
+    rf"[{_UNSPACED}:=]|(?:[$€£¥#/]|(?<!\S)-(?=\d))?[^\W{_UNSPACED}]+"
+    rf"(?:[./'’][^\W{_UNSPACED}]+|(?:-\w+){{0,3}}-\d\w*)*(?:\+\+|#|/)?"
 )
 _CODE = re.compile(r"[\d_./#+]|.[A-Z]")
 _PREFIX = re.compile(r"^(?:un|in|im|non|a)(?=\w{4})")

@@ -20,12 +20,24 @@ from muniment.models.vocabulary import Flag, Kind, Level, PromotionState, Queue,
 CONFLICT = "conflict"
 REPEATED = "repeated by independent agents"
 
-_URGENCY = ("disputed", "caution", "high stakes", CONFLICT, "flagged", "escalated", "snooze ended", REPEATED)
+_URGENCY = (
+    "disputed",
+    "caution",
+    "high stakes",
+    "prohibition",
+    CONFLICT,
+    "flagged",
+    "escalated",
+    "snooze ended",
+    REPEATED,
+)
 _SERIES = 5
 """So many proposals by one author that are all rivals or duplicates are a series, not so many disagreements."""
 _LOOP = 20
 """So many by one author that differ only in their numbers are a loop, whatever stakes they claim."""
+_LOOPS_AT = {"caution": _LOOP, "high stakes": _LOOP, "flagged": _LOOP, "prohibition": _SERIES}
 _MOST_REPEATED = 5
+_FORBIDS = re.compile(r"(?:^|[.!:] )(?:never|do not|don['’]t)\b|\bmust (?:not|never)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d+")
 
 
@@ -65,7 +77,7 @@ def arrange(waiters: Sequence[Waiter], pairs: Iterable[Pair], now: Instant) -> l
         for reason in why:
             if reason == CONFLICT and each.id in in_series:
                 points += [(each.author, opponent) for opponent in sorted(opponents[each.id])]
-            elif reason in ("caution", "high stakes", "flagged") and in_shape[shapes[each.id]] >= _LOOP:
+            elif reason in _LOOPS_AT and in_shape[shapes[each.id]] >= _LOOPS_AT[reason]:
                 points.append((reason, shapes[each.id]))
             else:
                 points.append(each.fingerprint if reason == REPEATED else each.id)
@@ -89,6 +101,8 @@ def _reasons(waiter: Waiter, now: Instant, *, conflict: bool, repeated: bool) ->
         waiter.standing == Standing.DISPUTED,
         waiter.kind == Kind.CAUTION,
         waiter.stakes == Level.HIGH,
+        # Agents often send a caution without calling it one.
+        waiter.kind != Kind.CAUTION and waiter.stakes == Level.MEDIUM and bool(_FORBIDS.search(waiter.content)),
         conflict,
         any(flag != Flag.NO_LINEAGE for flag in waiter.flags),
         waiter.standing == Standing.ESCALATED,

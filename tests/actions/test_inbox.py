@@ -36,10 +36,11 @@ def test_a_day_of_200_proposals_leaves_at_most_25_rows_and_misses_nothing_grave(
     assert waiting(bench.workspace) == Waiting(needs_you=len(urgent), routine=len(queued(bench, Queue.ROUTINE)))
 
 
-def test_one_caution_stands_alone_above_a_flood_of_trivia(bench):
+@pytest.mark.parametrize("kind", ["caution", "fact"])
+def test_one_caution_stands_alone_above_a_flood_of_trivia_whatever_it_is_called(bench, kind):
     for text in TRIVIA:
         bench.propose(text)
-    caution = bench.propose("Never migrate on Fridays", kind="caution")
+    caution = bench.propose("never migrate on Fridays", kind=kind)
     first, *rest = inbox(bench.workspace)
     assert (first.id, first.queue) == (caution, Queue.NEEDS_YOU)
     assert {item.queue for item in rest} == {Queue.ROUTINE}

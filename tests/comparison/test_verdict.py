@@ -32,6 +32,7 @@ def saying(contradiction=0.0, entailment=0.0, **rest):
         ("The pool has 4 threads.", "The pool has sixteen threads.", "numbers differ: “4” and “sixteen”"),
         ("Logs are retained for 30 days.", "We keep logs for one year.", "amounts differ: “30 days” and “one year”"),
         ("Failed payments are retried 3 times.", "Failed payments are retried 5 times.", "“3 times” and “5 times”"),
+        ("Set the offset to 5.", "Set the offset to -5.", "numbers differ: “5” and “-5”"),
         ("The limit is 10 MB.", "The limit is 10 GB.", "amounts differ"),
         ("The freeze starts on 2026-03-03.", "The freeze starts on 10 March.", "dates differ"),
         ("Standup is at 9:30.", "Standup is at 9:30pm.", "times differ"),
