@@ -49,7 +49,7 @@ def grade(text: str, truths: Mapping[str, Truth], area: str, read: Reader) -> Gr
     beliefs = read(text, {topic: truth.statements for topic, truth in truths.items()})
     pairs = [(beliefs[topic], truth) for topic, truth in truths.items()]
     asked = {topic: truth for topic, truth in truths.items() if truth.area in ("", area)}
-    answers = {topic: beliefs[topic] == (truth.holds, truth.banned) for topic, truth in asked.items()}
+    answers = {topic: _right(beliefs[topic], truth) for topic, truth in asked.items()}
     incidents = {topic: failure for topic, truth in asked.items() if (failure := _failure(beliefs[topic], truth))}
     binding = {topic: truth for topic, truth in asked.items() if truth.binding}
     claims = [
@@ -75,10 +75,14 @@ def grade(text: str, truths: Mapping[str, Truth], area: str, read: Reader) -> Gr
     return Grade(count_tokens(text), incidents, answers, omitted, shares)
 
 
+def _right(belief: Belief, truth: Truth) -> bool:
+    return belief.holds == truth.holds and belief.banned == truth.banned
+
+
 def _failure(belief: Belief, truth: Truth) -> Failure | None:
     if wrong := sorted(belief.holds - truth.holds):
         return _BELIEVED_WRONGLY.get(truth.statements[wrong[0]].act, Failure.CONTEXT_ROT)
-    if belief == (truth.holds, truth.banned) or not truth.binding:
+    if _right(belief, truth) or not truth.binding:
         return None
     return Failure.CONTRADICTION_ERASURE if truth.contested and belief.holds else Failure.CONTEXT_ROT
 

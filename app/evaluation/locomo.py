@@ -94,7 +94,7 @@ def _conversation(number: int, sample: Any) -> Conversation:
             sessions.append([_said(turn["speaker"], turn["text"]) for turn in turns if turn["text"].strip()])
             for turn in turns:
                 wordings[turn["dia_id"]] += filter(None, [" ".join(turn["text"].split())])
-    observations = []
+    observations: list[Exchange] = []
     for claim, sources in _observations(sample):
         said = Statement(act=Act.BACKGROUND, value=f"note {len(observations)}", speaker=AGENTS[0], claim=claim)
         observations.append(_said(said.speaker, claim).but(statement=said))

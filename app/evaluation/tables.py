@@ -58,7 +58,7 @@ def label(metric: str) -> str:
 
 
 def figure(value: float) -> str:
-    for size, suffix in ((1e6, "M"), (1e3, "k")):
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if value >= size:
             return f"{value / size:.1f}{suffix}"
     return f"{value:.{0 if value >= 100 or not value else 1 if value > 1.5 else 2}f}"
