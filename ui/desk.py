@@ -48,6 +48,7 @@ class Desk(QObject):
         self.workspace = workspace
         self.preferences = preferences
         self.reads, self.writes, self.chores = (Runner(name, self) for name in ("reads", "writes", "chores"))
+        self.long_reads = Runner("long reads", self)
         self.lock = Lock(window, workspace, self.writes, preferences)
         self.queues = Queues(workspace, self)
         self.is_sample = False
@@ -64,7 +65,7 @@ class Desk(QObject):
 
     @property
     def runners(self) -> tuple[Runner, ...]:
-        return self.writes, self.reads, self.queues.runner, self.chores
+        return self.writes, self.reads, self.long_reads, self.queues.runner, self.chores
 
     def read(
         self,
@@ -73,9 +74,11 @@ class Desk(QObject):
         *,
         latest: Hashable | None = None,
         failed: Failed = None,
+        long: bool = False,
     ) -> None:
-        """Of the reads that share a `latest`, only the newest is answered."""
-        self.reads.start(Task(lambda _: work(self.workspace), done, partial(self._read_failed, failed)), latest)
+        """Of the reads that share a `latest`, only the newest is answered. A `long` one holds up no quick one."""
+        runner = self.long_reads if long else self.reads
+        runner.start(Task(lambda _: work(self.workspace), done, partial(self._read_failed, failed)), latest)
 
     def write(
         self,
@@ -147,8 +150,8 @@ class Desk(QObject):
     def close(self) -> None:
         """Decisions already made are written. Long work is rolled back."""
         self._poller.stop()
-        self.reads.cancel()
-        self.chores.cancel()
+        for runner in (self.reads, self.long_reads, self.chores):
+            runner.cancel()
         for task in self.writes.tasks:
             task.cancelled = task.stage is not None and task.stage[2] > 1
         for runner in self.runners:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QWidget
@@ -53,23 +54,24 @@ class Editor(Dialog):
         short_form = self.field(tr("Short form"), line(tr("Used when a packet is short of room"), start.short_form))
         self.lines = {"short_form": short_form, "scope": self.field(tr("Applies to"), scope_field(desk, start.scope))}
         left, right = Form(), Form()
-        self.choices = {
+        self.choices: dict[str, Choice[Any]] = {
             "kind": left.field(tr("Kind"), Choice(titled(Kind), start.kind)),
             "stakes": right.field(tr("Stakes"), Choice(titled(Level), start.stakes)),
             "boundary": left.field(tr("Visible to"), Choice(titled(Boundary), start.boundary)),
             "confidence": right.field(tr("Confidence"), Choice(titled(Level), start.confidence)),
         }
         self.body.addLayout(row(left, right, spacing=24))
-        self.must_keep = QCheckBox(tr("Must keep: put it in every packet for its project"), checked=must_keep)
+        self.must_keep = QCheckBox(tr("Must keep: put it in every packet for its project"))
+        self.must_keep.setChecked(must_keep)
         self._more = Button(tr("Dates, source and tags…"), self._show_details, "link")
         self.body.addLayout(row(self.must_keep, None, self._more))
         self._details = self._detail_fields(start)
         self.body.addWidget(self._details)
         self._details.hide()
         self._before = self._values()
+        self._preselecting = True
         if record is None:
-            self._preselecting = True
-            self.must_keep.clicked.connect(lambda: setattr(self, "_preselecting", False))
+            self.must_keep.clicked.connect(self._stop_preselecting)
             for name in ("kind", "stakes"):
                 self.choices[name].currentIndexChanged.connect(self._preselect)
         self.ask(self._save)
@@ -97,6 +99,9 @@ class Editor(Dialog):
         if self._preselecting:
             chosen = {name: choice.value for name, choice in self.choices.items()}
             self.must_keep.setChecked(preselect_must_keep(Draft.parse({"content": "any", **chosen})))
+
+    def _stop_preselecting(self) -> None:
+        self._preselecting = False
 
     def _values(self) -> dict[str, object]:
         typed = {name: field.text() for name, field in self.lines.items()}

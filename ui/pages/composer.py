@@ -86,6 +86,7 @@ class Composer(Page):
             self._show,
             latest=self,
             failed=self._refuse,
+            long=True,
         )
 
     def commands(self) -> Sequence[Command]:

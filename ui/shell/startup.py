@@ -45,7 +45,7 @@ class Startup(QObject):
             window.wait()
             self._runner.start(Task(lambda _: (Workspace.open(window.home), discover()), self._opened, self._failed))
             return
-        other_ways = {
+        other_ways: dict[str, Callable[[], object]] = {
             tr("Look around a sample workspace first"): self._visit_sample,
             tr("Restore a backup…"): self._way_in(ask_to_restore),
             tr("Join a team…"): self._way_in(ask_to_join),
@@ -86,7 +86,7 @@ class Startup(QObject):
         desk.is_sample = True
         desk.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
         desk.lock.hold(reviewer)
-        desk.say(tr("Everything here is invented. Try S, 1 or 3, and then Z to undo."))
+        desk.say(tr("Everything here is invented. J moves on, 1 promotes, 3 rejects and Z undoes."))
 
     def _attach(self, workspace: Workspace, features: Sequence[Feature]) -> Workbench:
         workbench = self._window.attach(workspace, features)

@@ -101,13 +101,14 @@ class Comparison(QWidget):
         titles: tuple[str, str] = ("", ""),
         note: str = "",
         extra: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {}),
-        marked: bool = True,
+        tones: tuple[Tone, Tone] | None = (Tone.GOOD, Tone.DANGER),
     ) -> None:
-        """The note goes on the right."""
+        """The note goes on the right. With no tones, no word is marked."""
         self.left.display(left, now, title=titles[0], extra=extra[0], beside=right.content if right else "")
         self.right.setVisible(right is not None)
         if right:
             self.right.display(right, now, title=titles[1], note=note, extra=extra[1], beside=left.content)
-            added, removed = differing(self.left.text.text(), self.right.text.text()) if marked else ([], [])
-            self.left.text.mark(self.left.text.text(), added, Tone.GOOD)
-            self.right.text.mark(self.right.text.text(), removed, Tone.DANGER)
+        if right and tones:
+            texts = self.left.text, self.right.text
+            for text, spans, tone in zip(texts, differing(*(each.text() for each in texts)), tones, strict=True):
+                text.mark(text.text(), spans, tone)

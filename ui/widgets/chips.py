@@ -1,6 +1,7 @@
 """Small tinted labels, in a list's row or on a card."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -64,10 +65,15 @@ def _font() -> QFont:
     return font(11, QFont.Weight.DemiBold)
 
 
+@lru_cache(256)
+def _width(text: str) -> int:
+    return QFontMetrics(_font()).horizontalAdvance(text) + 14
+
+
 def _placed(chips: Sequence[Chip], width: int) -> Iterator[tuple[Chip, QRect]]:
-    metrics, at = QFontMetrics(_font()), QPoint()
+    at = QPoint()
     for chip in chips:
-        size = QSize(metrics.horizontalAdvance(chip.text) + 14, CHIP_HEIGHT)
+        size = QSize(_width(chip.text), CHIP_HEIGHT)
         if at.x() and at.x() + size.width() > width:
             at = QPoint(0, at.y() + CHIP_HEIGHT + _GAP)
         yield chip, QRect(at, size)

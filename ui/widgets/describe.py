@@ -17,6 +17,7 @@ FLAGS = {
     Flag.NO_LINEAGE: (tr("No lineage"), tr("It is an inference that names nothing it was drawn from.")),
     Flag.TARGET_CHANGED: (tr("Target changed"), tr("What it meant to replace has since been replaced.")),
     Flag.CITES_UNSERVED: (tr("Cites the unserved"), tr("It cites a memory that its packet did not carry.")),
+    Flag.CHANGES_REACH: (tr("Changes reach"), tr("Its project or audience differs from that of what it replaces.")),
     Flag.NO_TRACE: (tr("No trace"), tr("Its packet required a trace of the work, and none came back.")),
 }
 _STANDINGS = {

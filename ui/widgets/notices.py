@@ -63,5 +63,7 @@ class BudgetBar(QWidget):
         self.title.setText(title)
         self.figures.setText(figures.format(used=used, budget=budget))
         self._bar.setAccessibleName(f"{title}: {self.figures.text()}")
+        self._bar.setUpdatesEnabled(False)  # Or each new value would paint the whole window there and then.
         self._bar.setRange(0, budget)
         styled(self._bar, tone="danger" if used > budget else "").setValue(min(used, budget))
+        self._bar.setUpdatesEnabled(True)

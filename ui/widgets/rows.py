@@ -93,8 +93,9 @@ class RowModel(QAbstractListModel):
     def _take(self, rows: Mapping[str, Row]) -> None:
         if len(self._rows) > _MOST_KEPT:
             self._rows, self._pages_asked = {}, set()
-        self._rows.update(rows)
-        self.repaint()
+        if any(self._rows.get(key) != row for key, row in rows.items()):
+            self._rows.update(rows)
+            self.repaint()
 
 
 class RowPainter(QStyledItemDelegate):

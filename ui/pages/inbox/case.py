@@ -66,6 +66,13 @@ class Case:
         return not {Flag.GIVES_ORDERS, Flag.HIDDEN_CHARACTERS}.intersection(self.item.flags)
 
     @property
+    def tones(self) -> tuple[Tone, Tone] | None:
+        """For the words that differ. Only a replacement has a side that wins."""
+        if self.likeness is Likeness.RELATED:
+            return None
+        return (Tone.GOOD, Tone.DANGER) if self.would_supersede else (Tone.WARNING, Tone.WARNING)
+
+    @property
     def offers_must_keep(self) -> bool:
         plain = self.item.matter is Matter.PROPOSAL and self.item.standing is not Standing.DISPUTED
         return plain and not self.would_be_superseded

@@ -57,7 +57,7 @@ class CaseView(QWidget):
             titles=("", title),
             note=note,
             extra=case.extra_facts(now),
-            marked=case.likeness is not Likeness.RELATED,
+            tones=case.tones,
         )
         effect = case.effect()
         self.effect_title.setText(effect.title.upper())
@@ -68,7 +68,7 @@ class CaseView(QWidget):
         self._show_budget()
         if (scope := case.item.scope) not in self._fresh:
             self._fresh.add(scope)
-            self._desk.read(partial(must_keep_tokens, scope=scope), partial(self._take_load, scope))
+            self._desk.read(partial(must_keep_tokens, scope=scope), partial(self._take_load, scope), long=True)
 
     def _take_load(self, scope: str, tokens: int) -> None:
         self._loads[scope] = tokens

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
 from muniment.app.actions.review.sitting import Outcome
 from muniment.models.vocabulary import Queue
@@ -148,11 +148,14 @@ class QueuePage(Page):
             self.desk.fail(error)
 
         def begin(_: object) -> None:
-            self.desk.decide(lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed)
             self._leaving |= dict.fromkeys(ids, _STILL_WRITING)
             self.review.forget(set(ids))
             self.review.reason.clear()
             self.refresh()
             self.list.setFocus()
+            # The next card is painted before the write begins, since the two would share one interpreter.
+            for pending in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                QCoreApplication.sendPostedEvents(None, pending)
+            self.desk.decide(lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed)
 
         self.desk.lock.with_key(begin)

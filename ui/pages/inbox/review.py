@@ -84,7 +84,7 @@ class Review(QWidget):
             for key, each in self._briefings.items()
             if key not in decided and not any(other.record.id in decided for other in each.counterparts)
         }
-        self._fresh.clear()
+        self._fresh.intersection_update(self._briefings)
 
     def commands(self) -> list[Command]:
         def shown() -> bool:

@@ -78,7 +78,9 @@ class LibraryPage(Page):
 
     def refresh(self) -> None:
         asked = self.shelf.value, self.query.text(), self.desk.scope
-        self.desk.read(lambda workspace: shelf_ids(workspace, *asked), partial(self._take, asked), latest=self)
+        self.desk.read(
+            lambda workspace: shelf_ids(workspace, *asked), partial(self._take, asked), latest=self, long=True
+        )
 
     def commands(self) -> Sequence[Command]:
         return [
