@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from muniment.app.importers.json_values import each_object, mapping, objects
+from muniment.app.importers.limits import MAX_RECORDS
 from muniment.app.importers.sources import Source
 from muniment.models.claim import Claimed, Draft, Reference, Wording
 from muniment.models.errors import BadInput
@@ -32,6 +34,9 @@ def recognises(fields: Mapping[str, Any]) -> bool:
 
 
 def read(source: Source) -> Iterator[Found | Skipped]:
+    """Counting costs far less than validating, so a file that could hold too many is counted first."""
+    if source.size > MAX_RECORDS * len('{"content":1}') and next(islice(objects(source), MAX_RECORDS, None), None):
+        raise BadInput(f"It holds more than the limit of {MAX_RECORDS:,} records.", "Split it, and import the parts.")
     return each_object(objects(source), lambda item: [to_found(item.where, item.fields)])
 
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 import zstandard
 
-from muniment.app.importers import json_values, sources
+from muniment.app.importers import json_values, native, sources
 from muniment.models.errors import BadInput
 from tests.importing import claims, contents, read, write
 
@@ -87,6 +87,9 @@ def test_input_past_a_limit_is_refused_by_name(tmp_path, monkeypatch):
     assert "nested" in read(tmp_path / "deep.json", '{"content":' + "[" * 100_000).skipped[0].why
     assert "nested" in read(tmp_path / "deep.md", "> " * 500 + "x").skipped[0].why
     assert "first 1,000" in read(tmp_path / "junk.jsonl", "junk\n" * 5_000).skipped[-1].why
+    monkeypatch.setattr(native, "MAX_RECORDS", 3)
+    many = read(tmp_path / "many.jsonl", RECORDS * 2)
+    assert (len(many.entries), "3 records" in many.skipped[0].why) == (0, True)
     monkeypatch.setattr(json_values, "MAX_VALUE_CHARACTERS", 100)
     long = read(tmp_path / "long.jsonl", [{"content": "a"}, {"content": "b" * 200}, {"content": "c"}])
     assert (len(long.entries), "limit" in long.skipped[0].why) == (2, True)

@@ -66,7 +66,7 @@ class _Reader:
         self._extract = partial(ask, endpoint) if endpoint else candidates
         self._progress = progress
         self._done = 0
-        self._reached = 0
+        self._position = 0
 
     def read(self, source: Source, *, chosen: bool) -> None:
         """A file that was `chosen` must be readable. One merely met in a folder or an archive need not be a record."""
@@ -122,16 +122,15 @@ class _Reader:
         for finding in formats.read(source, kind):
             yield finding
             if isinstance(finding, Utterance):
-                self._advance(0)  # A model is slow, and the user may want to cancel.
+                self._advance(self._position)  # A model is slow, and the user may want to cancel.
                 try:
                     yield from self._extract(finding)
                 except BadInput as error:
                     yield Skipped(where=finding.where, why=error.cause)
 
     def _advance(self, position: int) -> None:
-        """Some readers pass over a file twice; the bar never runs back."""
-        self._reached = max(self._reached, self._done + position)
-        self._progress("Reading", self._reached >> 10, self.total >> 10)
+        self._position = position
+        self._progress("Reading", (self._done + position) >> 10, self.total >> 10)
 
     def _skip(self, where: str, why: str) -> None:
         self._reading.skipped.append(Skipped(where=_shown(where), why=_shown(why)))
