@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from muniment.app.actions.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import gate
 from muniment.app.governance.gate import Proposer
@@ -36,6 +37,13 @@ def as_agent(name: str, run: str = "") -> Proposer:
 def propose(workspace: Workspace, draft: Draft, by: Proposer, request_id: str | None = None) -> Receipt:
     with workspace.writing() as change:
         return submit(change, draft, by, request_id=request_id)
+
+
+def propose_as(workspace: Workspace, draft: Draft, by: Proposer, request_id: str | None = None) -> Receipt:
+    """For an agent that the user names. Its grant does not bind them, but a revoked name gets nothing."""
+    with workspace.reading() as view:
+        access_of(view, Caller(agent=by.author.partition(":")[2]))
+    return propose(workspace, draft, by, request_id)
 
 
 def submit(

@@ -140,6 +140,8 @@ def _select(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, scores: S
         return partial, False
     limit = _limit(basis)
     needed = limit.minus(selection.room).plus(selection.cost(selection.forms(pool.must, Tier.MUST, short=True)))
+    if basis.request.allow_incomplete and pool.must:
+        needed = min(needed, limit.minus(partial.room))
     if needed.tokens > limit.tokens:
         raise BudgetTooSmall(needed.tokens, "tokens", "--budget")
     raise BudgetTooSmall(needed.bytes, "bytes", "--max-bytes")

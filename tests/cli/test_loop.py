@@ -80,3 +80,8 @@ def test_every_command_is_documented():
     root = Path(__file__).parents[2]
     manual = "".join(page.read_text(encoding="utf-8") for page in [root / "README.md", *root.glob("docs/*.md")])
     assert [name for name in command_modules() if f"muniment {name}" not in manual] == []
+
+
+def test_a_revoked_name_cannot_propose(cli):
+    cli("grant", "codex", "--revoke", *cli.unlock)
+    assert "revoked" in cli("propose", "More.", "--agent", "codex", status=1).err

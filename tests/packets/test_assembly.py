@@ -101,6 +101,14 @@ def test_a_refusal_names_the_smallest_budget_that_works(bench):
         bench.packet(budget=refusal.value.needed - 1)
 
 
+def test_an_agent_is_told_the_least_that_gives_it_an_incomplete_packet(bench):
+    for number in range(30):
+        bench.confirm(f"Rule {number}.", must_keep=True)
+    with pytest.raises(BudgetTooSmall) as refusal:
+        bench.packet(budget=10, allow_incomplete=True)
+    assert not bench.packet(budget=refusal.value.needed, allow_incomplete=True).complete
+
+
 def test_an_incomplete_packet_sheds_the_lowest_stakes_first(bench):
     for number in range(20):
         bench.confirm(f"Minor rule {number}.", stakes="low", must_keep=True)

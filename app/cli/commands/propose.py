@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from muniment.app.actions.propose import as_agent, propose
+from muniment.app.actions.propose import as_agent, propose_as
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import options
 from muniment.app.cli.output import print_json, say
@@ -48,7 +48,7 @@ def command(
     for relation in Relation:
         draft = draft.linked(relation, *(given[relation] or ()))
     with Workspace.open() as workspace:
-        receipt = propose(workspace, draft, as_agent(agent, run), request_id)
+        receipt = propose_as(workspace, draft, as_agent(agent, run), request_id)
     if as_json:
         print_json(receipt)
     else:
