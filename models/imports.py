@@ -6,6 +6,7 @@ from typing import NamedTuple
 from muniment.models.claim import Claim, Draft
 from muniment.models.fields import Name, Note, Scope
 from muniment.models.instants import Instant, Time
+from muniment.models.omissions import Remark, Skipped
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState, Relation, Word
 
@@ -44,19 +45,6 @@ class ImportOptions(Value):
     endpoint: Note = ""
     """An OpenAI-compatible server that is to do the extraction from conversations."""
     model: Name = ""
-
-
-class Omission(Value):
-    where: str
-    why: str
-
-
-class Skipped(Omission):
-    """Something that was asked for and not done."""
-
-
-class Remark(Omission):
-    """Something left out that is nobody's fault, such as a README among records."""
 
 
 @dataclass(frozen=True, slots=True)

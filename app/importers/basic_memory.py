@@ -11,7 +11,8 @@ from muniment.app.importers.phrasing import about, kind_named, related
 from muniment.app.importers.sources import Source
 from muniment.models.claim import Draft
 from muniment.models.errors import BadInput
-from muniment.models.imports import Found, Skipped
+from muniment.models.imports import Found
+from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import Kind
 
 _OBSERVATION = re.compile(r"(?s)\[(?![ xX]\])([^\[\]()]+)\]\s+(.+)")

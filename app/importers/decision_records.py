@@ -14,8 +14,9 @@ from muniment.app.importers.statuses import state_of
 from muniment.models.claim import Claimed, Draft
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_EVIDENCE, MAX_NAME, MAX_NOTE
-from muniment.models.imports import Found, Remark
+from muniment.models.imports import Found
 from muniment.models.instants import Instant, start_of
+from muniment.models.omissions import Remark
 from muniment.models.vocabulary import Kind, PromotionState, Relation
 
 _OUTCOME_CHARACTERS = 2_000

@@ -9,7 +9,8 @@ from muniment.app.importers.phrasing import kind_named
 from muniment.app.importers.sources import Source
 from muniment.app.ledger.encoding import letters
 from muniment.models.errors import BadInput
-from muniment.models.imports import Found, Skipped
+from muniment.models.imports import Found
+from muniment.models.omissions import Skipped
 from muniment.models.record import Record
 
 _MARK = re.compile(r"\ufeff?<!-- muniment:export (\w+) -->\r?\n")

@@ -10,7 +10,7 @@ from typing import IO, Any, TypeVar
 from muniment.app.importers.limits import MAX_VALUE_CHARACTERS
 from muniment.app.importers.sources import Source, require_text
 from muniment.models.errors import BadInput
-from muniment.models.imports import Skipped
+from muniment.models.omissions import Skipped
 
 T = TypeVar("T")
 

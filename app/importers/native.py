@@ -12,7 +12,8 @@ from muniment.app.importers.sources import Source
 from muniment.models.claim import Claimed, Draft, Reference, Wording
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_NOTE, Names, listed
-from muniment.models.imports import Found, Skipped
+from muniment.models.imports import Found
+from muniment.models.omissions import Skipped
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 

@@ -13,7 +13,8 @@ from muniment.app.importers.sources import Source, require_text
 from muniment.app.importers.statuses import state_of
 from muniment.models.errors import BadInput
 from muniment.models.fields import listed
-from muniment.models.imports import Found, Remark, Skipped
+from muniment.models.imports import Found
+from muniment.models.omissions import Remark, Skipped
 from muniment.models.vocabulary import Kind
 
 _SEPARATORS = ",;\t|"

@@ -21,7 +21,8 @@ from muniment.app.importers.sources import (
 )
 from muniment.app.language.endpoint import Endpoint
 from muniment.models.errors import BadInput
-from muniment.models.imports import Format, Found, ImportOptions, Remark, Skipped, Utterance
+from muniment.models.imports import Format, Found, ImportOptions, Utterance
+from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress, silent
 
 _ABOUT_THE_FOLDER = re.compile(r"(?:readme|index|licen[cs]e|changelog|(?:.*[-_])?template(?:-\w+)?)\.\w+")

@@ -13,8 +13,8 @@ from muniment.app.store import batches
 from muniment.app.store.view import View
 from muniment.models.claim import Claim, Reference
 from muniment.models.errors import BadInput
-from muniment.models.imports import Skipped
 from muniment.models.memory import Memory
+from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 End: TypeAlias = int | str

@@ -12,7 +12,8 @@ from muniment.app.importers.json_values import mapping, sequence, string
 from muniment.app.importers.phrasing import kind_named
 from muniment.app.language.endpoint import Endpoint
 from muniment.models.fields import MAX_CONTENT
-from muniment.models.imports import Found, Remark, Speaker, Utterance
+from muniment.models.imports import Found, Speaker, Utterance
+from muniment.models.omissions import Remark
 from muniment.models.vocabulary import Kind
 
 _PASSAGE = 4_000

@@ -9,8 +9,9 @@ from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.store.batches import ties_of
 from muniment.app.store.view import View
 from muniment.models.claim import Reference
-from muniment.models.imports import IMPORTER, ImportReport, Remark, Skipped
+from muniment.models.imports import IMPORTER, ImportReport
 from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import PromotionState, Relation
 

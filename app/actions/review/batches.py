@@ -6,8 +6,8 @@ from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
 from muniment.app.governance.records import changed_targets
 from muniment.app.store.batches import ties_of
-from muniment.models.imports import Skipped
 from muniment.models.memory import Memory
+from muniment.models.omissions import Skipped
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.vocabulary import Disposition, Standing
 

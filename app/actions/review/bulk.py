@@ -6,8 +6,8 @@ from muniment.app.actions.inbox import inbox_items
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome
-from muniment.models.imports import Skipped
 from muniment.models.inbox import InboxItem, Likeness
+from muniment.models.omissions import Skipped
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Queue
 

@@ -12,8 +12,8 @@ from muniment.app.store.change import Change
 from muniment.models.errors import Refused
 from muniment.models.events import Event, EventType
 from muniment.models.facts import Decided, Linked, Reason
-from muniment.models.imports import Skipped
 from muniment.models.memory import Memory
+from muniment.models.omissions import Skipped
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.value import Value
 from muniment.models.vocabulary import Disposition, Relation

@@ -13,7 +13,8 @@ from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
-from muniment.models.imports import Format, ImportOptions, ImportReport, Remark
+from muniment.models.imports import Format, ImportOptions, ImportReport
+from muniment.models.omissions import Remark
 
 _CONFLICTS_SHOWN = 10
 

@@ -8,7 +8,8 @@ from muniment.app.importers.conversations.messages import ancestry, branch_name,
 from muniment.app.importers.json_values import Item, each_object, mapping, objects, sequence, string
 from muniment.app.importers.sources import Source
 from muniment.models.errors import BadInput
-from muniment.models.imports import Skipped, Speaker, Utterance
+from muniment.models.imports import Speaker, Utterance
+from muniment.models.omissions import Skipped
 
 _DATED_MEMORY = re.compile(r"(?m)^\d+\. \[[\d-]+\]\. ")
 

@@ -10,7 +10,8 @@ from muniment.app.importers.json_values import Item, mapping, objects, sequence,
 from muniment.app.importers.notes import is_auto_memory
 from muniment.app.importers.phrasing import about
 from muniment.app.importers.sources import Source, is_instruction_file
-from muniment.models.imports import Skipped, Speaker, Utterance
+from muniment.models.imports import Speaker, Utterance
+from muniment.models.omissions import Skipped
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
 _CLIENTS_OWN = ("[Request interrupted", "Caveat: The messages below", "This session is being continued from")

@@ -6,7 +6,8 @@ from typing import Any
 from muniment.app.importers.conversations.messages import branch_name, moment, text_in
 from muniment.app.importers.json_values import Item, mapping, objects, string
 from muniment.app.importers.sources import Source
-from muniment.models.imports import Skipped, Speaker, Utterance
+from muniment.models.imports import Speaker, Utterance
+from muniment.models.omissions import Skipped
 
 _TYPES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
 _INJECTED = ("<", "# AGENTS.md instructions")
