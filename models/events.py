@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from muniment.models.instants import Instant
 from muniment.models.value import Value
+from muniment.models.vocabulary import Relation
 
 FORMAT = 1
 
@@ -115,6 +116,10 @@ class Event:
     def batch(self) -> str | None:
         """The one decision or import that this event is part of."""
         return next((subject for subject in self.header.subjects if subject.startswith("b-")), None)
+
+    @property
+    def decides_succession(self) -> bool:
+        return self.type == EventType.LINK_DECIDED and self.header.facts.get("relation") == Relation.SUPERSEDES
 
     @property
     def order(self) -> tuple[Clock, str]:

@@ -12,6 +12,9 @@ from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 AWAITING_REVIEW = frozenset({Standing.PENDING, Standing.ESCALATED, Standing.DEFERRED, Standing.DISPUTED})
 UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
+LIVE = UNDECIDED | {Standing.CONFIRMED}
+"""Neither turned down nor ended."""
+TURNED_DOWN = frozenset({Standing.REJECTED, Standing.RULED_OUT, Standing.RETRACTED})
 
 
 class Link(Value):
@@ -102,6 +105,11 @@ class Memory(Value):
     @property
     def waiting_since(self) -> Instant:
         return self.reopened_at or self.recorded_at
+
+    @property
+    def predecessors(self) -> list[str]:
+        """What a reviewer confirmed that it supersedes."""
+        return [link.target for link in self.outgoing(Relation.SUPERSEDES) if link.confirmed]
 
     def holds_at(self, valid_at: Instant) -> bool:
         """On its own branch, if it has one."""

@@ -7,7 +7,7 @@ from muniment.app.store import upkeep
 from muniment.app.store.view import View
 from muniment.models.errors import NotFound
 from muniment.models.instants import Instant, Time
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, UNDECIDED, Memory
 from muniment.models.value import Value
 from muniment.models.vocabulary import BranchStatus, Standing
 
@@ -44,11 +44,6 @@ def memories_on(view: View, name: str) -> list[Memory]:
     return every.get(name) or alike[0]
 
 
-def unsettled(memory: Memory) -> bool:
-    """Whether closing its branch has to decide it."""
-    return memory.standing in UNDECIDED or memory.standing is Standing.CONFIRMED
-
-
 def _by_name(view: View) -> dict[str, list[Memory]]:
     grouped: dict[str, list[Memory]] = defaultdict(list)
     for memory in upkeep.on_branches(view):
@@ -65,7 +60,7 @@ def _branch(name: str, memories: list[Memory], now: Instant) -> Branch:
         return memory.ruling.facts.branch_status if memory.ruling else None
 
     latest = max(
-        reversed(memories), key=lambda memory: (unsettled(memory), bool(closed_as(memory)), changed_at(memory))
+        reversed(memories), key=lambda memory: (memory.standing in LIVE, bool(closed_as(memory)), changed_at(memory))
     )
     return Branch(
         name=name,

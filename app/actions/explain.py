@@ -16,7 +16,7 @@ from muniment.models.events import EventType
 from muniment.models.instants import iso
 from muniment.models.memory import UNDECIDED, Lookup, Memory
 from muniment.models.record import Record
-from muniment.models.vocabulary import PromotionState, Relation, Standing
+from muniment.models.vocabulary import PromotionState, Standing
 
 UNKNOWN_ID = "No memory that you may see has that id."
 
@@ -115,7 +115,7 @@ def _lineage(memory: Memory, visible: Lookup) -> list[str]:
     """The versions that it replaces, nearest first, as far back as the agent may read."""
     line = [memory]
     for version in line:
-        older = (visible(link.target) for link in version.outgoing(Relation.SUPERSEDES) if link.confirmed)
+        older = map(visible, version.predecessors)
         line += [each for each in older if each and each not in line and len(line) <= _LONGEST_LINEAGE]
     return [_line(f"Replaces {old.id}, no longer in force", old.wording.content) for old in line[1:]]
 

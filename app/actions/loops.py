@@ -11,7 +11,7 @@ from muniment.app.store import receipts
 from muniment.app.store.view import View
 from muniment.app.store.witness import within
 from muniment.models.events import Event, EventType
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, UNDECIDED, Memory
 from muniment.models.packet import Issuance, Manifest
 from muniment.models.returns import Account, Loop, Returned, Stage
 from muniment.models.scopes import encloses
@@ -93,8 +93,7 @@ def _dispositions(view: View, proposals: Sequence[Memory], answers: Sequence[Eve
         for link in source.outgoing():
             if link.target in memories_named(event) and link.relation == event.header.facts.get("relation"):
                 decided += link.decisions
-                alive = source.standing in UNDECIDED or source.standing is Standing.CONFIRMED
-                awaiting += [source.id] if alive and link.state is PromotionState.PROPOSED else []
+                awaiting += [source.id] if source.standing in LIVE and link.state is PromotionState.PROPOSED else []
     return awaiting, [event for event_id in decided for event in view.ledger.starting_with(event_id)]
 
 

@@ -18,11 +18,10 @@ from muniment.app.store.witness import check_once
 from muniment.models.delegation import Applied, Precedent, Rule, RuleDraft, Terms, Trial
 from muniment.models.events import Event, EventType
 from muniment.models.inbox import Likeness
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import TURNED_DOWN, UNDECIDED, Memory
 from muniment.models.vocabulary import Standing
 
 _BATCH = 200
-_TURNED_DOWN = frozenset({Standing.REJECTED, Standing.RULED_OUT, Standing.RETRACTED})
 
 
 def rules(workspace: Workspace) -> list[Rule]:
@@ -146,7 +145,7 @@ def _apply(change: Change, rule_id: str, ids: Sequence[str]) -> list[str]:
 
 def _done_instead(memory: Memory) -> str:
     """What a person did, if that was anything but to promote it as it stood."""
-    if memory.standing in _TURNED_DOWN or memory.standing is Standing.MERGED:
+    if memory.standing in TURNED_DOWN or memory.standing is Standing.MERGED:
         return memory.standing.label
     if not accepted(memory):
         return "edited or replaced"

@@ -18,7 +18,7 @@ from muniment.models.events import Event, EventType, Lane
 from muniment.models.facts import Keyed, Named
 from muniment.models.membership import Admitted, Cut, Removed, Rotated
 from muniment.models.memory import Lookup
-from muniment.models.vocabulary import Relation, Role
+from muniment.models.vocabulary import Role
 
 ROSTER = "roster"
 """The subject of every membership event."""
@@ -120,7 +120,7 @@ class Roster:
         for event in events:
             if event.type == EventType.MEMORY_PROPOSED and self.permits(event):
                 scopes[event.subject].append(str(event.header.facts.get("scope")))
-        supersessions = {event.id: event for event in events if _supersedes(event)}
+        supersessions = {event.id: event for event in events if event.decides_succession}
 
         def within(event: Event) -> bool:
             link = supersessions.get(event.id) or supersessions.get(str(event.header.facts.get("event")))
@@ -134,13 +134,9 @@ class Roster:
         return sorted(events.values(), key=lambda event: event.order)
 
 
-def _supersedes(event: Event) -> bool:
-    return event.type == EventType.LINK_DECIDED and event.header.facts.get("relation") == Relation.SUPERSEDES
-
-
 def _decided_on(event: Event) -> tuple[str, ...]:
     """Of all links only a supersession decides on its target."""
-    return event.header.subjects[: 2 if _supersedes(event) else 1]
+    return event.header.subjects[: 2 if event.decides_succession else 1]
 
 
 class _Settling:

@@ -2,7 +2,6 @@
 
 from muniment.app.governance import cooling, delegation
 from muniment.models.events import Event, EventType
-from muniment.models.vocabulary import Relation
 
 
 def needed_by(event: Event) -> list[str]:
@@ -11,7 +10,7 @@ def needed_by(event: Event) -> list[str]:
     match event.type:
         case EventType.MEMORY_PROPOSED:
             return list(subjects[:1])
-        case EventType.LINK_DECIDED if facts.get("relation") == Relation.SUPERSEDES:
+        case EventType.LINK_DECIDED if event.decides_succession:
             return [subject for subject in subjects if subject.startswith("m-")]
         case EventType.RULE_APPLIED:
             return [str(facts.get("rule")), *_slots(event)]

@@ -8,7 +8,7 @@ from muniment.app.ledger.events import body_of
 from muniment.models.claim import Claim
 from muniment.models.events import Event, EventType
 from muniment.models.packet import Issuance
-from muniment.models.vocabulary import Boundary, Relation
+from muniment.models.vocabulary import Boundary
 
 
 class Privacy:
@@ -37,11 +37,7 @@ class Privacy:
 
     def _made_private(self, proposal: Event) -> bool:
         """Whether an edit has since given the same words the private boundary."""
-        successors = {
-            link.subject
-            for link in self._about(proposal.subject)
-            if link.type == EventType.LINK_DECIDED and link.header.facts.get("relation") == Relation.SUPERSEDES
-        }
+        successors = {link.subject for link in self._about(proposal.subject) if link.decides_succession}
         later = (event for each in successors - {proposal.subject} for event in self._about(each))
         return any(_declared_private(event) and _words(proposal) in (None, _words(event)) for event in later)
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations
 
 from muniment.models.instants import Instant
-from muniment.models.memory import UNDECIDED, Link, Lookup, Memory
+from muniment.models.memory import LIVE, Link, Lookup, Memory
 from muniment.models.vocabulary import Disposition, Relation, Standing
 
 _AFTER_PROMOTION = frozenset({Disposition.PROMOTE, Disposition.RETIRE, Disposition.RETRACT, Disposition.MERGE})
@@ -70,7 +70,7 @@ def follow_succession(memories: Mapping[str, Memory]) -> dict[str, Memory]:
     for target, end in _ends(links, memories).items():
         memory = result[target]
         replaced_by = tuple(sorted(link.source for link in successors[target]))
-        replaceable = memory.standing in UNDECIDED or memory.standing in (Standing.CONFIRMED, Standing.RETIRED)
+        replaceable = memory.standing in LIVE or memory.standing is Standing.RETIRED
         result[target] = memory.but(
             successors=replaced_by,
             until=min(memory.until, end),

@@ -5,14 +5,14 @@ from muniment.app.governance.statement import commit_claim
 from muniment.models.errors import Refused
 from muniment.models.facts import Decided
 from muniment.models.instants import Instant
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import Disposition, Standing
 
-_TURNED_DOWN = {Standing.REJECTED, Standing.RULED_OUT}
+_REJECTED = {Standing.REJECTED, Standing.RULED_OUT}
 _ALLOWED_FROM = {
-    Disposition.PROMOTE: UNDECIDED | _TURNED_DOWN | {Standing.CONFIRMED},
-    Disposition.REJECT: UNDECIDED | _TURNED_DOWN,
-    Disposition.MERGE: UNDECIDED | {Standing.CONFIRMED},
+    Disposition.PROMOTE: LIVE | _REJECTED,
+    Disposition.REJECT: UNDECIDED | _REJECTED,
+    Disposition.MERGE: LIVE,
     Disposition.ESCALATE: UNDECIDED - {Standing.DISPUTED},
     Disposition.DEFER: UNDECIDED - {Standing.DISPUTED},
     Disposition.RETIRE: {Standing.CONFIRMED, Standing.DISPUTED},

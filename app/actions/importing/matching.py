@@ -9,11 +9,9 @@ from muniment.app.governance.screening import fingerprint
 from muniment.models.claim import Claim
 from muniment.models.imports import IMPORTER
 from muniment.models.instants import Instant
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, Memory
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Standing
-
-LIVE = UNDECIDED | {Standing.CONFIRMED}
 
 _GOVERNING = (
     "kind",

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from muniment.app.actions.importing.matching import LIVE
 from muniment.app.actions.importing.reading import Document, Entry, Reading
 from muniment.app.governance.records import object_id
 from muniment.app.governance.succession import newest_versions
@@ -12,7 +11,7 @@ from muniment.app.packets.terms import terms
 from muniment.app.store.batches import Noted, add_reading, is_undone, readings
 from muniment.app.store.view import View
 from muniment.models.claim import Claim
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _ALIKE = 0.35

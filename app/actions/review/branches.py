@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from muniment.app.actions import propose
-from muniment.app.actions.branches import memories_on, unsettled
+from muniment.app.actions.branches import memories_on
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
 from muniment.app.governance import gate
 from muniment.app.governance.records import displaced
 from muniment.app.store.view import View
 from muniment.models.claim import Intake
-from muniment.models.memory import Memory
+from muniment.models.memory import LIVE, Memory
 from muniment.models.vocabulary import BranchStatus, Disposition, PromotionState, Relation, Standing
 
 
@@ -22,14 +22,14 @@ def abandon_branch(reviewer: Reviewer, name: str, *, reason: str = "") -> Outcom
             held = memory.standing is Standing.CONFIRMED
             now.rule(memory, Disposition.RETIRE if held else Disposition.REJECT, branch_status=BranchStatus.ABANDONED)
 
-        return now.each([each.id for each in memories_on(now.change, name) if unsettled(each)], decide)
+        return now.each([each.id for each in memories_on(now.change, name) if each.standing in LIVE], decide)
 
 
 def merge_branch(reviewer: Reviewer, name: str, *, reason: str = "") -> Outcome:
     """Each of its memories becomes a canonical proposal, with its links. `changed` holds those; none is in force."""
     with sitting(reviewer, reason) as now:
         change = now.change
-        merging = [each for each in memories_on(change, name) if unsettled(each)]
+        merging = [each for each in memories_on(change, name) if each.standing in LIVE]
         links = {each.id: _links(change, each) for each in merging}
         known = {each.id: same for each in merging if (same := _already_canonical(change, each, links[each.id]))}
         copies = {each.id: _copy(now, each) for each in merging if each.id not in known}

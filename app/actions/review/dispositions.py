@@ -7,10 +7,10 @@ from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
 from muniment.app.governance import policy, transitions
 from muniment.app.governance.records import changed_targets
-from muniment.app.governance.succession import accepted, newest_versions, reachable
+from muniment.app.governance.succession import accepted, newest_versions
 from muniment.models.errors import Refused
 from muniment.models.instants import Instant
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
 
@@ -67,7 +67,7 @@ def merge(reviewer: Reviewer, duplicate: str, into: str, *, reason: str = "") ->
 
         def decide(memory: Memory) -> None:
             _require_distinct(memory, kept)
-            if kept.erased or kept.standing not in {*UNDECIDED, Standing.CONFIRMED}:
+            if kept.erased or kept.standing not in LIVE:
                 raise Refused(f"{kept.id} is neither in force nor pending.", "Merge into a memory that is.")
             now.rule(memory, Disposition.MERGE, to=kept.id)
 
@@ -130,12 +130,9 @@ def replace(now: Sitting, old: Memory, new: Memory, must_keep: bool | None) -> N
         raise Refused(f"{old.id} is {old.standing.label}, so nothing can supersede it.", f"Promote {new.id} alone.")
     transitions.require_allowed(new, Disposition.PROMOTE)
 
-    def replaced_by(each: str) -> list[str]:
-        return [link.target for link in change.get(each).outgoing(Relation.SUPERSEDES) if link.confirmed]
-
     # Settling a cycle, or reversing an old file's link: whatever leads back to the new version is cut.
-    for target in replaced_by(old.id):
-        if target == new.id or new.id in reachable([target], replaced_by):
+    for target in change.get(old.id).predecessors:
+        if target == new.id or new.id in now.ancestors([target]):
             now.link(old, Relation.SUPERSEDES, target, confirmed=False)
     for target in changed_targets(new, change.memory):
         now.link(new, Relation.SUPERSEDES, target, confirmed=False)

@@ -6,12 +6,12 @@ from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
 from muniment.app.actions.review.writing import revise
 from muniment.app.store.activity import ids_within
 from muniment.models.errors import BadInput
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.scopes import parse_scope
 from muniment.models.vocabulary import Disposition, PromotionState, Standing
 
-_MOVED = frozenset({*UNDECIDED, Standing.CONFIRMED, Standing.RULED_OUT}) - {Standing.DISPUTED}
+_MOVED = (LIVE | {Standing.RULED_OUT}) - {Standing.DISPUTED}
 
 
 def rename_project(reviewer: Reviewer, old: str, new: str, progress: Progress = silent) -> Outcome:

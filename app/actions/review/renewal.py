@@ -22,9 +22,7 @@ def renew(reviewer: Reviewer, ids: Sequence[str], *, until: Instant | None = Non
     with sitting(reviewer, reason) as now:
         if until is not None and until < now.change.now:
             raise BadInput("That end date has already passed.", "Give a later one, or retire the memory.")
-        renewed: dict[str, str] = {}
-        outcome = now.each(ids, lambda memory: renewed.update({memory.id: _renew(now, memory, until)}))
-        return outcome.but(changed=tuple(renewed[each] for each in outcome.changed))
+        return now.each_anew(ids, lambda memory: _renew(now, memory, until))
 
 
 def _renew(now: Sitting, memory: Memory, until: Instant | None) -> str:

@@ -2,7 +2,7 @@
 
 from muniment.app.actions.review.sitting import Sitting
 from muniment.models.facts import Decided
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import Disposition, Relation, Standing
 
 
@@ -11,6 +11,6 @@ def accept_retirement(now: Sitting, notice: Memory) -> None:
     if notice.standing is Standing.RETIRED:
         return
     for target in now.change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES)):
-        if target.claim and target.standing in {*UNDECIDED, Standing.CONFIRMED}:
+        if target.claim and target.standing in LIVE:
             now.rule(target, Disposition.REJECT if target.standing in UNDECIDED else Disposition.RETIRE)
     now.record(notice, Decided(disposition=Disposition.RETIRE, version=notice.event))

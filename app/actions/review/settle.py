@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from muniment.app.actions.review.dispositions import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
-from muniment.app.governance.succession import reachable
 from muniment.models.errors import Refused
 from muniment.models.vocabulary import Relation, Standing
 
@@ -31,16 +30,12 @@ def settle(reviewer: Reviewer, keep: Sequence[str], *, reason: str = "") -> Outc
 
 def _stand_side_by_side(now: Sitting, kept: Sequence[str]) -> None:
     change = now.change
-
-    def replaced_by(memory_id: str) -> list[str]:
-        return [link.target for link in change.get(memory_id).outgoing(Relation.SUPERSEDES) if link.confirmed]
-
     for each in kept:
-        for target in replaced_by(each):
-            if each in reachable([target], replaced_by):
+        for target in change.get(each).predecessors:
+            if each in now.ancestors([target]):
                 now.link(change.get(each), Relation.SUPERSEDES, target, confirmed=False)
-        for target in set(replaced_by(each)).intersection(kept):
+        for target in set(change.get(each).predecessors).intersection(kept):
             now.link(change.get(each), Relation.SUPERSEDES, target, confirmed=False)
-    for fork in change.memories(sorted(reachable(kept, replaced_by))):
+    for fork in change.memories(sorted(now.ancestors(kept))):
         for successor in change.memories(fork.successors[1:]):
             now.link(successor, Relation.SUPERSEDES, fork.id, confirmed=True, alongside=fork.successors)

@@ -8,6 +8,7 @@ from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.governance import transitions
 from muniment.app.governance.screening import screen
 from muniment.app.governance.statement import statement_salt
+from muniment.app.governance.succession import reachable
 from muniment.app.store.change import Change
 from muniment.models.errors import Refused
 from muniment.models.events import Event, EventType
@@ -66,6 +67,10 @@ class Sitting:
             facts = Linked(relation=relation, confirmed=confirmed, after=had.decisions if had else (), alongside=rivals)
             self.sign(EventType.LINK_DECIDED, [source.id, target], facts)
 
+    def ancestors(self, ids: Iterable[str]) -> set[str]:
+        """All that these supersede, at any remove, as the decision stands so far."""
+        return reachable(ids, lambda each: self.change.get(each).predecessors)
+
     def each(self, references: Iterable[str], decide: Callable[[Memory], object]) -> Outcome:
         """Decide on several, reporting on each. An unknown id fails the whole, as does the refusal of a lone one."""
         ids = list(dict.fromkeys(self.change.get(reference).id for reference in references))
@@ -90,6 +95,12 @@ class Sitting:
             unchanged=tuple(unchanged),
             skipped=tuple(Skipped(where=where, why=str(why)) for where, why in refusals.items()),
         )
+
+    def each_anew(self, references: Iterable[str], revise: Callable[[Memory], str]) -> Outcome:
+        """As `each`, where `revise` returns the id of the version that it leaves in force. `changed` holds those."""
+        versions: dict[str, str] = {}
+        outcome = self.each(references, lambda memory: versions.update({memory.id: revise(memory)}))
+        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))
 
 
 @contextmanager

@@ -43,13 +43,9 @@ def _require_nothing_rests_on(view: View, events: list[Event]) -> None:
     ours = {event.id for event in events}
     for memory in view.memories(event.subject for event in events if event.type == EventType.MEMORY_PROPOSED):
         _require_none(memory.id, [each for each in memory.decisions if each not in ours])
-    for memory in view.memories(event.subject for event in events if _decides_succession(event)):
+    for memory in view.memories(event.subject for event in events if event.decides_succession):
         links = [link for link in memory.incoming(Relation.SUPERSEDES) if link.source in memory.successors]
         _require_none(memory.id, [each for link in links for each in link.decisions if each not in ours])
-
-
-def _decides_succession(event: Event) -> bool:
-    return event.type == EventType.LINK_DECIDED and event.header.facts.get("relation") == Relation.SUPERSEDES
 
 
 def _require_none(memory_id: str, later: list[str]) -> None:

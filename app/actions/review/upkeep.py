@@ -23,13 +23,10 @@ def adjust(
     """Unlike an edit it promotes nothing, since nobody is reading the texts. `changed` holds the versions in force."""
     changes = {name: value for name, value in {"scope": scope, "boundary": boundary}.items() if value is not None}
     with sitting(reviewer, progress=progress) as now:
-        versions: dict[str, str] = {}
 
-        def decide(memory: Memory) -> None:
+        def decide(memory: Memory) -> str:
             if memory.standing is not Standing.CONFIRMED:
                 raise Refused(f"{memory.id} is {memory.standing.label}.", "Only what was promoted can be changed so.")
-            if changes or must_keep is not None:
-                versions[memory.id] = revise(now, memory, changes, must_keep)
+            return revise(now, memory, changes, must_keep) if changes or must_keep is not None else memory.id
 
-        outcome = now.each(ids, decide)
-        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))
+        return now.each_anew(ids, decide)

@@ -10,9 +10,9 @@ from muniment.app.governance import gate
 from muniment.app.governance.records import changed_targets
 from muniment.models.claim import Claim, Draft, Wording
 from muniment.models.errors import Refused
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import PromotionState, Relation, Standing
+from muniment.models.vocabulary import PromotionState, Relation
 
 
 def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
@@ -22,7 +22,7 @@ def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None,
         links = [(each.type, change.get(each.to).id) for each in draft.references]
         claim = gate.to_claim(draft.but(references=()), _author(reviewer))
         repeat = gate.repeated(claim, links, change.with_text(claim.content), _author(reviewer), change.now)
-        if repeat and repeat[0].standing in {*UNDECIDED, Standing.CONFIRMED} and repeat[0].wording.scope == claim.scope:
+        if repeat and repeat[0].standing in LIVE and repeat[0].wording.scope == claim.scope:
             memory_id = repeat[0].id
         else:
             memory_id = _record(now, claim)
@@ -44,14 +44,12 @@ def edit(
     The original stays in history. `changed` holds the new versions' ids.
     """
     with sitting(reviewer, reason, progress) as now:
-        versions: dict[str, str] = {}
-        outcome = now.each(ids, lambda memory: versions.update({memory.id: revise(now, memory, changes, must_keep)}))
-        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))
+        return now.each_anew(ids, lambda memory: revise(now, memory, changes, must_keep))
 
 
 def revise(now: Sitting, old: Memory, changes: Mapping[str, object], must_keep: bool | None) -> str:
     change, before = now.change, old.wording
-    if old.standing not in {*UNDECIDED, Standing.CONFIRMED}:
+    if old.standing not in LIVE:
         raise Refused(f"{old.id} is {old.standing.label}.", "Edit the version in force, or write a new memory.")
     typed = Draft.parse({"content": "unchanged", **changes})
     edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
