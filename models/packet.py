@@ -152,6 +152,11 @@ class Manifest(Basis):
     text: str
     """A hash of the text above the closing line, salted so that erased items stay unguessable."""
 
+    @property
+    def basis(self) -> Basis:
+        """What the packet can be made from again."""
+        return Basis(**{name: getattr(self, name) for name in Basis.model_fields})
+
 
 class Item(Record):
     tier: Tier

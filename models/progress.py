@@ -18,3 +18,9 @@ def reporting(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]
         if done % 200 == 0:
             progress(stage, done, len(items))
         yield item
+
+
+def in_batches(items: Sequence[T], size: int, stage: str = "", progress: Progress = silent) -> Iterator[Sequence[T]]:
+    for start in range(0, len(items), size):
+        progress(stage, start, len(items))
+        yield items[start : start + size]

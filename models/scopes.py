@@ -20,3 +20,8 @@ def enclosing(scope: str) -> tuple[str, ...]:
 
 def encloses(outer: str, inner: str) -> bool:
     return not outer or inner == outer or inner.startswith(outer + "/")
+
+
+def overlaps(one: str, other: str) -> bool:
+    """Whether either encloses the other. Siblings do not."""
+    return encloses(one, other) or encloses(other, one)

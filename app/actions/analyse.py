@@ -1,6 +1,6 @@
 """Bringing neighbours and embeddings up to date. The work is done outside the write lock, and stored in batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from muniment.app.language import loading
 from muniment.app.language.shelf import CONTRADICTION, Shelf
 from muniment.app.store import pairs, vectors
 from muniment.models.inbox import Likeness, Pair
-from muniment.models.progress import Progress, silent
+from muniment.models.progress import Progress, in_batches, silent
 from muniment.models.value import Value
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def analyse_words(workspace: Workspace, progress: Progress = silent) -> None:
 def contradictions(workspace: Workspace, ids: Sequence[str], progress: Progress = silent) -> list[Pair]:
     """Likely conflicts of these with any memory, by words, even where both are in force. Nothing is stored."""
     found: set[Pair] = set()
-    for batch in _batches(ids, _BY_WORDS, "Comparing", progress):
+    for batch in in_batches(ids, _BY_WORDS, "Comparing", progress):
         with workspace.reading() as view:
             shortlists = shortlists_for(view, batch, None, as_waiting=True)
         found.update(pair for pair in judge(shortlists, None) if pair.relation is Likeness.CONFLICT)
@@ -65,7 +65,7 @@ def contradictions(workspace: Workspace, ids: Sequence[str], progress: Progress 
 def _embed(workspace: Workspace, embedder: "Embedder", progress: Progress, most: int | None) -> int:
     with workspace.reading() as view:
         missing = vectors.unembedded(view, embedder.identity)[: most and most * _EMBEDDED]
-    for batch in _batches(missing, _EMBEDDED, "Reading memories", progress):
+    for batch in in_batches(missing, _EMBEDDED, "Reading memories", progress):
         with workspace.reading() as view:
             memories = view.memories(batch)
         found = {memory.id: embedder.embed(memory.claim.content) for memory in memories if memory.claim}
@@ -90,7 +90,7 @@ def _catch_up(workspace: Workspace, method: str, models: Models | None, progress
     if backlog.outdated:
         with workspace.writing() as change:
             pairs.move_on(change, method, backlog)
-    for batch in _batches(ids, size, "Comparing proposals", progress):
+    for batch in in_batches(ids, size, "Comparing proposals", progress):
         with workspace.reading() as view:
             shortlists = shortlists_for(view, batch, models)
         found = judge(shortlists, models)
@@ -100,9 +100,3 @@ def _catch_up(workspace: Workspace, method: str, models: Models | None, progress
         with workspace.writing() as change:
             pairs.move_on(change, method, backlog._replace(outdated=[]))
     return len(ids)
-
-
-def _batches(ids: Sequence[str], size: int, stage: str, progress: Progress) -> Iterator[Sequence[str]]:
-    for start in range(0, len(ids), size):
-        progress(stage, start, len(ids))
-        yield ids[start : start + size]

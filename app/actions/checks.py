@@ -7,7 +7,7 @@ from muniment.app.store import upkeep
 from muniment.app.store.view import View
 from muniment.models.checks import Cause, Due
 from muniment.models.memory import Memory
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 
 # How conditions are introduced, as against what they wait for.
 _LEAD_IN = frozenset(terms("if once after until unless whenever should ever revisit reopen review reconsider again"))
@@ -41,5 +41,5 @@ def _echoes(view: View, memory: Memory) -> list[Memory]:
     return [
         other
         for other in upkeep.in_force_with(view, awaited, memory.promoted_at or 0)
-        if encloses(other.wording.scope, claim.scope) or encloses(claim.scope, other.wording.scope)
+        if overlaps(other.wording.scope, claim.scope)
     ]

@@ -14,7 +14,7 @@ from muniment.models.difference import ChangeType, Difference
 from muniment.models.errors import BadInput
 from muniment.models.instants import Instant, end_of, start_of
 from muniment.models.memory import UNDECIDED, Memory
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 
 _CANONICAL = "canonical"
 _BRANCH = "branch:"
@@ -46,7 +46,7 @@ def eve_of(time: str) -> Instant:
 
 def within_scope(found: list[Difference], scope: str) -> list[Difference]:
     """Leaves out its siblings."""
-    return [each for each in found if encloses(scope, each.scope) or encloses(each.scope, scope)]
+    return [each for each in found if overlaps(scope, each.scope)]
 
 
 def between_times(workspace: Workspace, start: Instant, end: Instant | None = None) -> list[Difference]:

@@ -18,7 +18,7 @@ from muniment.models.fields import Name, Note, Scope
 from muniment.models.instants import EndTime, Instant, Time
 from muniment.models.memory import Lookup, Memory
 from muniment.models.record import Record
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState
 
@@ -180,7 +180,7 @@ def _listed(memory: Memory, listing: Listing, as_of: Instant, valid_at: Instant)
         wanted = standing_at(memory, as_of, valid_at).state is listing.state
     else:
         wanted = memory.holds_at(valid_at) if listing.branch else memory.in_force(valid_at)
-    related = encloses(listing.scope, scope) or encloses(scope, listing.scope)
+    related = overlaps(listing.scope, scope)
     return wanted and related and listing.containing.casefold() in content.casefold()
 
 

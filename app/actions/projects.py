@@ -13,6 +13,7 @@ from muniment.app.store.view import View
 from muniment.models.errors import NotFound
 from muniment.models.fields import MAX_NAME
 from muniment.models.scopes import parse_scope
+from muniment.models.text import well_formed
 from muniment.models.value import Value
 
 _PROJECTS = "projects"
@@ -73,7 +74,7 @@ def _known(workspace: Workspace, repository: Repository) -> Project:
         found = _match(known, repository)
         moved = found is not None and repository.marks[0] in found.marks
         scope = found.scope if found else _unique_name(repository, {each.scope for each in known})
-        folder = str(repository.folder).encode(errors="replace").decode()
+        folder = well_formed(str(repository.folder))
         project = Project(scope=scope, folder=folder, marks=repository.marks)
         _store(change, [*(each for each in known if each.folder != folder and not (moved and each is found)), project])
         return project

@@ -20,7 +20,7 @@ from muniment.models.errors import BadInput, Refused
 from muniment.models.events import EventType, Lane
 from muniment.models.packet import Issuance, PacketRequest
 from muniment.models.returns import Account, Edge, Return, Returned
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 from muniment.models.vocabulary import Boundary, Flag
 
 _MENDABLE = (Flag.CITES_UNSERVED, Flag.NO_TRACE)
@@ -72,7 +72,7 @@ def _packet(view: View, reference: str) -> tuple[str, Issuance]:
 
 def _within(access: Access, request: PacketRequest) -> bool:
     """Whether the agent could have asked for as much itself."""
-    related = (encloses(own, request.scope) or encloses(request.scope, own) for own in access.proposer.scopes)
+    related = (overlaps(own, request.scope) for own in access.proposer.scopes)
     return access.grant.boundary.admits(request.boundary) and any(related)
 
 

@@ -19,6 +19,7 @@ from muniment.models.delegation import Applied, Precedent, Rule, RuleDraft, Term
 from muniment.models.events import Event, EventType
 from muniment.models.inbox import Likeness
 from muniment.models.memory import TURNED_DOWN, UNDECIDED, Memory
+from muniment.models.progress import in_batches
 from muniment.models.vocabulary import Standing
 
 _BATCH = 200
@@ -63,9 +64,9 @@ def apply_rules(workspace: Workspace) -> list[str]:
     promoted: list[str] = []
     for rule, waiting in work:
         chosen = [each.id for each in _uncontested(workspace, waiting, rule.terms.quota - rule.used)]
-        for start in range(0, len(chosen), _BATCH):
+        for batch in in_batches(chosen, _BATCH):
             with workspace.writing() as change:
-                promoted += _apply(change, rule.id, chosen[start : start + _BATCH])
+                promoted += _apply(change, rule.id, batch)
     return promoted
 
 
@@ -117,10 +118,10 @@ def _proposal_to_promote(view: View, terms: Terms, memory: Memory) -> Event | No
 def _uncontested(workspace: Workspace, waiting: Sequence[Memory], limit: int) -> list[Memory]:
     """The first few with no likely conflict or duplicate."""
     chosen: list[Memory] = []
-    for start in range(0, len(waiting), _BATCH):
+    for batch in in_batches(waiting, _BATCH):
         if len(chosen) >= limit:
             break
-        page = {each.id: each for each in waiting[start : start + _BATCH]}
+        page = {each.id: each for each in batch}
         items = inbox_items(workspace, list(page))
         chosen += [page[item.id] for item in items if all(n.relation is Likeness.RELATED for n in item.neighbours)]
     return chosen[:limit]

@@ -14,6 +14,7 @@ from muniment.app.store.view import View
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_NOTE
 from muniment.models.record import Record
+from muniment.models.text import well_formed
 from muniment.models.vocabulary import PromotionState
 
 _MOST_TERMS = 64
@@ -27,7 +28,7 @@ def search_ids(
     workspace: Workspace, text: str, *, scope: str = "", state: PromotionState | None = None, limit: int = 50
 ) -> list[str]:
     """Best first: the very words, then all of them in any order; failing that some of them; and what means the same."""
-    text = text.encode(errors="replace").decode().strip()[:MAX_NOTE]
+    text = well_formed(text).strip()[:MAX_NOTE]
     if not text:
         return []
     among = [browse.related_scope(scope), *([browse.in_state(state)] if state else [])]

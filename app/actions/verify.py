@@ -16,7 +16,7 @@ from muniment.app.store.view import View
 from muniment.app.store.witness import Witness
 from muniment.models.errors import BudgetTooSmall, Damaged, NotFound, UpgradeNeeded
 from muniment.models.instants import iso
-from muniment.models.packet import Basis, Manifest, Payload, Replay, ReplayResult, TrustRoot, Verdict
+from muniment.models.packet import Manifest, Payload, Replay, ReplayResult, TrustRoot, Verdict
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _replay(workspace: Workspace, view: View, manifest: Manifest, text: str | No
         return _diverged("It is from another workspace.")
     if not _has_snapshot(view, manifest):
         return _diverged("This ledger lacks events that the packet was made from.")
-    basis = Basis(**{name: getattr(manifest, name) for name in Basis.model_fields})
+    basis = manifest.basis
     corpus, witness = from_ledger(workspace, view, basis)
     named = {link.target for each in manifest.items if (item := witness.memory(each.id)) for link in item.outgoing()}
     try:

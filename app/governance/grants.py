@@ -8,7 +8,7 @@ from muniment.app.ledger.encoding import digest, opaque
 from muniment.app.ledger.events import body_of, facts_of
 from muniment.models.events import Event
 from muniment.models.grant import Grant, Granted
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 
 GRANTS = "grants"
 """A subject of every grant event."""
@@ -41,7 +41,7 @@ def in_force(agent: str, events: Sequence[Event]) -> Grant:
 
 def overlap(ours: Iterable[str], theirs: Sequence[str]) -> tuple[str, ...]:
     """The scopes that lie within both."""
-    nested = (max(a, b, key=len) for a in ours for b in theirs if encloses(a, b) or encloses(b, a))
+    nested = (max(a, b, key=len) for a in ours for b in theirs if overlaps(a, b))
     return tuple(dict.fromkeys(nested))
 
 

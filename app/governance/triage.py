@@ -14,7 +14,7 @@ from muniment.app.governance.records import changed_targets
 from muniment.models.inbox import InboxRow, Likeness, Pair, Waiter
 from muniment.models.instants import Instant
 from muniment.models.memory import Lookup, Memory
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 from muniment.models.vocabulary import Flag, Kind, Level, PromotionState, Queue, Relation, Standing
 
 CONFLICT = "conflict"
@@ -162,7 +162,7 @@ def _most_repeated(waiters: Sequence[Waiter]) -> set[str]:
     voices: dict[str, tuple[str, int]] = {}
     for same in twins.values():
         for each in same if len(same) > 1 or same[0].witnesses else ():
-            near = (twin for twin in same if encloses(twin.scope, each.scope) or encloses(each.scope, twin.scope))
+            near = (twin for twin in same if overlaps(twin.scope, each.scope))
             voices[each.id] = each.fingerprint, len({name for twin in near for name in (twin.author, *twin.witnesses)})
     counts = sorted((count for _, count in set(voices.values())), reverse=True)
     too_few = max([1, *counts[_MOST_REPEATED:]])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from muniment.app.ledger.encoding import letters
 from muniment.models.errors import BadInput
+from muniment.models.text import newline_of
 
 _BEGIN = re.compile(r"(?m)^(?:\ufeff)?(<!-- muniment:begin(?: (\w+))?(?: (p-\w+))?[^\n]*?-->)[ \t]*\r?$")
 _END = re.compile(r"(?m)^(<!-- muniment:end -->)[ \t]*\r?$")
@@ -35,7 +36,7 @@ def find_block(document: str) -> Marked | None:
 def with_block(document: str, text: str, packet_id: str) -> str:
     """Every character outside the block stays as it is, and the block takes the file's own line ending."""
     text = _normal(_MARKER.sub("<! --", text))
-    newline = "\r\n" if "\r\n" in document else "\n"
+    newline = newline_of(document)
     block = f"<!-- muniment:begin {_seal(text)} {packet_id} -->\n{text}\n<!-- muniment:end -->".replace("\n", newline)
     if old := find_block(document):
         return document[: old.start] + block + document[old.end :]

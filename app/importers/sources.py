@@ -19,6 +19,7 @@ import zstandard
 from muniment.app.importers.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, MAX_FILES
 from muniment.models.errors import BadInput
 from muniment.models.imports import ImportOptions
+from muniment.models.text import well_formed
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".mdc", ".markdown", ".mdx"})
 RULE_FILES = frozenset({".cursorrules", ".clinerules", ".windsurfrules"})
@@ -115,7 +116,7 @@ def is_instruction_file(path: PurePath) -> bool:
 
 def on_disk(path: Path, root: Path, options: ImportOptions) -> Source:
     repository = next((folder for folder in path.parents if (folder / ".git").exists()), None)
-    label = path.relative_to(repository or root).as_posix().encode(errors="replace").decode()
+    label = well_formed(path.relative_to(repository or root).as_posix())
     return Source(path.resolve(), label, path.stat().st_size, lambda: path.open("rb"), options, bool(repository))
 
 

@@ -20,7 +20,7 @@ from muniment.models.exports import KeptBlock
 from muniment.models.imports import Found, ImportOptions, ImportReport
 from muniment.models.instants import DAY
 from muniment.models.memory import Memory
-from muniment.models.packet import Basis, PacketRequest
+from muniment.models.packet import PacketRequest
 from muniment.models.vocabulary import Relation
 
 _LIFETIME = 30 * DAY
@@ -100,7 +100,7 @@ def _as_written(workspace: Workspace, view: View, path: Path, packet_id: str) ->
             f"The block in {path} was edited by hand, and this workspace did not write it.",
             "Move your own lines out of the block, delete the rest of it, and export again.",
         )
-    basis = Basis(**{name: getattr(found[1].manifest, name) for name in Basis.model_fields})
+    basis = found[1].manifest.basis
     return packets.assemble_from(basis, *packets.from_ledger(workspace, view, basis)).text, basis.request.scope
 
 

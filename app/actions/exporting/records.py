@@ -20,7 +20,7 @@ from muniment.app.store.view import View
 from muniment.models.errors import Refused
 from muniment.models.exports import Exported, ExportFormat, ExportRequest
 from muniment.models.memory import Memory
-from muniment.models.progress import Progress, silent
+from muniment.models.progress import Progress, in_batches, silent
 from muniment.models.record import Record
 from muniment.models.vocabulary import Standing
 
@@ -82,9 +82,8 @@ class _Selection:
             memory = view.memory(memory_id) if memory_id in selected else None
             return memory is not None and _travels(memory) and self._admits(memory)
 
-        for start in range(0, len(ids), _CHUNK):
-            self.progress("Exporting", start, len(ids))
-            for memory in filter(_travels, view.memories(ids[start : start + _CHUNK])):
+        for batch in in_batches(ids, _CHUNK, "Exporting", self.progress):
+            for memory in filter(_travels, view.memories(batch)):
                 if not self._admits(memory):
                     self.withheld += 1
                     continue

@@ -24,6 +24,7 @@ from muniment.models.errors import BadInput
 from muniment.models.imports import Format, Found, ImportOptions, Utterance
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress, silent
+from muniment.models.text import well_formed
 
 _ABOUT_THE_FOLDER = re.compile(r"(?:readme|index|licen[cs]e|changelog|(?:.*[-_])?template(?:-\w+)?)\.\w+")
 _DECISION_FOLDER = re.compile(r"(?i)adrs?|.*decisions?(?:[-_]records)?")
@@ -149,4 +150,4 @@ def _why_nothing(kind: Format, messages: int) -> str:
 
 
 def _shown(text: str) -> str:
-    return screen(text.encode(errors="replace").decode())[0]
+    return screen(well_formed(text))[0]

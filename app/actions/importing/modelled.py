@@ -14,6 +14,7 @@ from muniment.app.language.endpoint import Endpoint
 from muniment.models.fields import MAX_CONTENT
 from muniment.models.imports import Found, Speaker, Utterance
 from muniment.models.omissions import Remark
+from muniment.models.text import well_formed
 from muniment.models.vocabulary import Kind
 
 _PASSAGE = 4_000
@@ -31,7 +32,7 @@ def ask(endpoint: Endpoint, said: Utterance) -> Iterator[Found | Remark]:
     if said.speaker is Speaker.MEMORY_TOOL:
         yield from extraction.candidates(said)
         return
-    words = mask(extraction.own_words(said.text)).encode(errors="replace").decode()
+    words = well_formed(mask(extraction.own_words(said.text)))
     for passage in textwrap.wrap(words, _PASSAGE, replace_whitespace=False):
         offered = _offered(endpoint.complete(_TASK, passage, as_json=True))
         if offered is None:

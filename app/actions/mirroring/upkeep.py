@@ -11,6 +11,7 @@ from muniment.app.ledger.events import exhibit
 from muniment.app.mirror.files import intact, pack, unpack
 from muniment.app.store import mirrored
 from muniment.models.mirror import MirrorDamaged, Segment
+from muniment.models.progress import in_batches
 
 _AT_ONCE = 100
 
@@ -72,7 +73,6 @@ def _nth_segment(visit: Visit, position: int) -> str:
 
 
 def _fetched(visit: Visit, names: list[str]) -> Iterator[tuple[str, bytes | None]]:
-    for start in range(0, len(names), _AT_ONCE):
-        visit.progress("Checking", start, len(names))
-        files = visit.storage.get(names[start : start + _AT_ONCE])
-        yield from ((name, files.get(name)) for name in names[start : start + _AT_ONCE])
+    for batch in in_batches(names, _AT_ONCE, "Checking", visit.progress):
+        files = visit.storage.get(batch)
+        yield from ((name, files.get(name)) for name in batch)

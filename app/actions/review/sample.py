@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from muniment.app.actions.analyse import analyse_words
-from muniment.app.actions.cooling import cool
+from muniment.app.actions.cooling import USUAL_POLICY, cool
 from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.links import LinkRequest, propose_link
 from muniment.app.actions.packets import issue
@@ -23,7 +23,7 @@ from muniment.app.actions.rules import apply_rules
 from muniment.app.actions.workspace import World
 from muniment.app.keys.home import Home
 from muniment.models.claim import Draft
-from muniment.models.delegation import CoolingPolicy, RuleDraft
+from muniment.models.delegation import RuleDraft
 from muniment.models.imports import Found
 from muniment.models.instants import DAY, MINUTE, Instant
 from muniment.models.packet import PacketRequest
@@ -62,7 +62,7 @@ def build(home: Home) -> Reviewer:
     past.minutes = 0
     set_grant(reviewer, "cursor", {"scopes": ("website", "billing-api"), "budget": 1_500})
     set_grant(reviewer, "claude-code", {"boundary": "confidential"})
-    set_cooling(reviewer, CoolingPolicy(low=60, medium=180))
+    set_cooling(reviewer, USUAL_POLICY)
     for upkeep in (analyse_words, apply_rules, cool):
         upkeep(reviewer.workspace)
     return reviewer

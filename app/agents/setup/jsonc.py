@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from muniment.app.agents.setup.splices import Splice, newline_of
+from muniment.app.agents.setup.splices import Splice
+from muniment.models.text import newline_of
 
 Steps = Sequence[str | int]
 

@@ -33,10 +33,6 @@ class Splice(Value):
             yield Splice(at=at, old=self.new, new=self.old).applied(text)
 
 
-def newline_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
-
-
 def _shared(old: list[str], new: list[str]) -> int:
     """How many lines both begin with."""
     return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))

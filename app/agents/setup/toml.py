@@ -7,7 +7,8 @@ from typing import Any
 
 import tomlkit
 
-from muniment.app.agents.setup.splices import Splice, newline_of
+from muniment.app.agents.setup.splices import Splice
+from muniment.models.text import newline_of
 
 _BOM = "\ufeff"
 

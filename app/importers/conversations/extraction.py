@@ -14,6 +14,7 @@ from muniment.app.importers.phrasing import classify, sentences
 from muniment.models.claim import Claimed, Draft
 from muniment.models.fields import MAX_EVIDENCE, MAX_NOTE
 from muniment.models.imports import Found, Speaker, Utterance
+from muniment.models.text import well_formed
 from muniment.models.vocabulary import BranchStatus, Kind, Level, TruthClass
 
 _LONGEST_SENTENCE = 500
@@ -94,13 +95,13 @@ def candidate(said: Utterance, content: str, kind: Kind, *, quotation: str) -> F
     kind, stakes = classify(content, kind)
     draft = Draft.parse(
         {
-            "content": _whole(content),
+            "content": well_formed(content),
             "kind": kind,
             "stakes": stakes,
             "truth_class": TruthClass.DERIVED,
             "confidence": Level.LOW if said.branch else Level.MEDIUM,
-            "source": _whole(f"{said.where[-MAX_NOTE // 2 :]}, {', '.join(setting)}"),
-            "evidence": _whole(quotation[:MAX_EVIDENCE]),
+            "source": well_formed(f"{said.where[-MAX_NOTE // 2 :]}, {', '.join(setting)}"),
+            "evidence": well_formed(quotation[:MAX_EVIDENCE]),
             "branch": said.branch,
             "branch_status": BranchStatus.ABANDONED if said.branch else None,
             "claimed": Claimed(author="human:user" if person else f"agent:{said.client}", recorded_at=said.at),
@@ -129,14 +130,9 @@ def _after(opening: re.Pattern[str], text: str) -> tuple[str, bool]:
 
 
 def _memory_writes(said: Utterance) -> Iterator[Found]:
-    body = front_matter.part(_whole(said.text)).body
+    body = front_matter.part(well_formed(said.text)).body
     found, lines = list(statements(body)), body.split("\n")
     for statement, following in zip(found, [*(each.line for each in found[1:]), len(lines) + 1], strict=False):
         quotation = "\n".join(lines[statement.line - 1 : max(following - 1, statement.line)]).split("\n#")[0]
         for draft in drafts_of(statement, {}):
             yield candidate(said, draft.content, draft.kind, quotation=quotation)
-
-
-def _whole(text: str) -> str:
-    """Exports cut text in the middle of an emoji."""
-    return text.encode(errors="replace").decode()
