@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+from pydantic import Field
 
 from muniment.models.instants import Instant
 from muniment.models.value import Value
@@ -52,7 +54,7 @@ HARMLESS_TO_SKIP = frozenset(
 
 
 class Head(NamedTuple):
-    seq: int
+    seq: Annotated[int, Field(ge=0, lt=2**53)]
     hash: str
 
 

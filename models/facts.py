@@ -1,7 +1,7 @@
 """The `facts` of each type of event header, and the small bodies that go with them."""
 
 from muniment.models.fields import ActorName, Note
-from muniment.models.instants import Instant
+from muniment.models.instants import SignedInstant
 from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Relation
 
@@ -14,8 +14,8 @@ class Proposed(Value):
     """The scope's path, with each step replaced by an opaque id."""
     branch: str | None = None
     """An opaque id; absent on the canonical line."""
-    valid_from: Instant | None = None
-    valid_to: Instant | None = None
+    valid_from: SignedInstant | None = None
+    valid_to: SignedInstant | None = None
     derived: bool = False
 
 
@@ -29,12 +29,12 @@ class Decided(Value):
     """Every earlier decision on this memory that the reviewer had. Any other is concurrent."""
     statement: str | None = None
     """A salted hash of the fields that a packet discloses, so that a recipient can check them."""
-    promoted_at: Instant | None = None
+    promoted_at: SignedInstant | None = None
     """The first promotion, carried forward by every later decision."""
     must_keep: bool = False
-    review_by: Instant | None = None
+    review_by: SignedInstant | None = None
     ruled_out: bool = False
-    until: Instant | None = None
+    until: SignedInstant | None = None
     to: str | None = None
     """The memory merged into, or the member escalated to."""
     branch_status: BranchStatus | None = None

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Annotated, TypeAlias
 
-from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer, WithJsonSchema
 
 from muniment.models.errors import BadInput
 
@@ -118,3 +118,6 @@ _OPTIONAL_TEXT = WithJsonSchema({"anyOf": [_TEXT, {"type": "null"}]})
 Time = Annotated[Instant, BeforeValidator(lambda value: _read(value, 0)), _AS_TEXT, WithJsonSchema(_TEXT)]
 StartTime = Annotated[Instant | None, BeforeValidator(lambda value: _read(value, 0)), _AS_TEXT, _OPTIONAL_TEXT]
 EndTime = Annotated[Instant | None, BeforeValidator(lambda value: _read(value, 1)), _AS_TEXT, _OPTIONAL_TEXT]
+
+SignedInstant = Annotated[Instant, AfterValidator(lambda value: _read(value, 0))]
+"""In an event's facts: an integer, within the calendar."""

@@ -71,10 +71,6 @@ def in_state(state: PromotionState) -> Condition:
     return col(MemoryRow.standing).in_([standing.value for standing in Standing if standing.state is state])
 
 
-def standing_in(standings: Iterable[Standing]) -> Condition:
-    return col(MemoryRow.standing).in_(sorted(standing.value for standing in standings))
-
-
 def related_scope(scope: str) -> Condition:
     """The scope, those that enclose it and those below it: everything but its siblings."""
     below = func.substr(MemoryRow.scope, 1, len(scope) + 1) == scope + "/"

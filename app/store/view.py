@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from muniment.app.governance.authority import Roster
-from muniment.app.governance.records import version
+from muniment.app.governance.records import to_record, version
 from muniment.app.governance.screening import fingerprint
 from muniment.app.store.database import Connection
 from muniment.app.store.ledger import Ledger, as_list
@@ -12,6 +12,7 @@ from muniment.app.store.settings import Settings
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.instants import Instant
 from muniment.models.memory import Memory
+from muniment.models.record import Record
 from muniment.models.vocabulary import Standing
 
 _SHORTEST_PREFIX = 3
@@ -47,6 +48,10 @@ class View:
         ids = list(ids)
         found = {each.id: each for each in self._where("id IN (SELECT value FROM json_each(?))", as_list(ids))}
         return [found[each] for each in ids if each in found]
+
+    def record(self, memory: Memory) -> Record:
+        """As it reads now, to a reviewer."""
+        return to_record(memory, self.memory, self.now, self.now)
 
     def with_text(self, content: str) -> list[Memory]:
         return self._where("fingerprint = ?", fingerprint(content))
