@@ -74,7 +74,8 @@ def _by_topic(points: list[Point], everywhere: Counter[str], most: int) -> list[
         for topic, count in here.items()
         if 1 < count <= _COMMONPLACE * len(points)
     }
-    left, clusters = points, []
+    left = points
+    clusters: list[Cluster] = []
     while len(clusters) < most:
         topic = max(worth, key=lambda each: (here[each] > 1, here[each] * worth[each], len(each), each), default=None)
         if topic is None or here[topic] < 2:
