@@ -19,7 +19,17 @@ FOREVER: Instant = 2**53 - 1
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d{4}")  # Wherever dates are written so, the day comes first.
-_UNITS = {"s": 1000, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
+_UNITS = {
+    spelling: size
+    for size, spellings in (
+        (1000, "s sec secs second seconds"),
+        (MINUTE, "m min mins minute minutes"),
+        (HOUR, "h hr hrs hour hours"),
+        (DAY, "d day days"),
+        (7 * DAY, "w wk wks week weeks"),
+    )
+    for spelling in spellings.split()
+}
 
 
 def to_datetime(instant: Instant) -> datetime:
@@ -49,10 +59,13 @@ def end_of(text: str) -> Instant:
 
 def duration(text: str) -> int:
     """Milliseconds in `90m`, `24h` or `7d`. A bare number is hours."""
-    match = re.fullmatch(r"(\d{1,5})\s*([smhdw]?)[a-z]*", text.strip().lower())
-    if not match:
-        raise BadInput(f"{text[:40]!r} is not a length of time.", "Write it like 90m, 24h or 7d.")
-    return int(match[1]) * _UNITS[match[2] or "h"]
+    match = re.fullmatch(r"(\d{1,5})\s*([a-z]*)", text.strip().lower())
+    if not match or (unit := match[2] or "h") not in _UNITS:
+        raise BadInput(
+            f"{text[:40]!r} is not a length of time in seconds, minutes, hours, days or weeks.",
+            "Write it like 90m, 24h or 7d.",
+        )
+    return int(match[1]) * _UNITS[unit]
 
 
 @lru_cache(maxsize=4096)
