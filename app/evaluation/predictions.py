@@ -1,9 +1,7 @@
 """The operating seed's predictions: files and a running count survive compaction, and its pointer anchors well."""
 
-import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
@@ -22,6 +20,7 @@ from muniment.app.evaluation.results import Trial
 from muniment.app.evaluation.synthetic import AGENTS
 from muniment.app.evaluation.tasks import Act, Assignment, Exchange, Statement, Turn, Workstream, interleaved, truths
 from muniment.app.evaluation.tiers import SEAMS
+from muniment.app.git import run_git
 from muniment.models.packet import Format
 
 RESUMING_CUES = CUES._replace(vital=f"{CUES.vital} edited N_persist")
@@ -94,8 +93,7 @@ def _repository() -> Iterator[Path | None]:
     """None without git."""
     with TemporaryDirectory(prefix="muniment-evaluate-") as folder:
         if git := shutil.which("git"):
-            plain = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-            subprocess.run([git, "init", "--quiet", "--initial-branch=main", folder], check=True, env=plain)
+            run_git("init", "--quiet", "--initial-branch=main", folder)
         yield Path(folder) if git else None
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import orjson
 
+from muniment.app.git import run_git
 from muniment.app.governance.screening import screen
 from muniment.models.fields import MAX_NAME
 from muniment.models.packet import ChangedFile, Observed
@@ -30,12 +31,11 @@ def observe(folder: Path) -> Observed | None:
 
 
 def _git(folder: Path, *arguments: str) -> str | None:
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
+    quietly = ("--no-optional-locks", "-c", "core.fsmonitor=false")
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS, check=True)
+        return run_git(*quietly, "-C", str(folder), *arguments, patience=_SECONDS).decode(errors="replace")
     except (OSError, subprocess.SubprocessError):
         return None
-    return done.stdout.decode(errors="replace")
 
 
 def _how(marks: str) -> str:

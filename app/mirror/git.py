@@ -1,7 +1,6 @@
 """A mirror on one branch of a git remote, reached through the `git` program and the user's own credentials."""
 
 import io
-import os
 import random
 import re
 import shutil
@@ -10,6 +9,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from muniment.app.git import run_git
 from muniment.models.errors import Unavailable
 
 BRANCH = "refs/heads/muniment"
@@ -21,8 +21,6 @@ _ATTEMPTS = 8
 _PATIENCE = 600
 _REMEDY = "Check that `git ls-remote` reaches it without a prompt. Work goes on here meanwhile."
 _MOVE = "Run `muniment sync --check`, which clones anew. If that fails too, `muniment team move` to a new repository."
-# Set inside a git hook, these would aim our commands at the user's own repository.
-_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE")
 
 
 class GitRemote:
@@ -112,27 +110,17 @@ class GitRemote:
         return self._run(f"--git-dir={self._cache}", "-c", "gc.autoDetach=false", *arguments, feed=feed)
 
     def _run(self, *arguments: str, feed: bytes = b"") -> bytes:
-        """In a session of its own git cannot prompt, and an interrupt cannot leave a remote's branch locked."""
-        environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         try:
-            done = subprocess.run(
-                ["git", *arguments],
-                input=feed,
-                capture_output=True,
-                env=environment | {"GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"},
-                timeout=_PATIENCE,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            return run_git(*arguments, feed=feed, patience=_PATIENCE)
         except FileNotFoundError:
             raise Unavailable("A git mirror needs the `git` program.", "Install it, and put it on PATH.") from None
         except subprocess.TimeoutExpired:
             raise Unavailable(f"The mirror at {self.url} did not answer.", _REMEDY) from None
-        if done.returncode:
-            said = " ".join(done.stderr.decode(errors="replace").split())[:400].rstrip(".")
-            if re.search("corrupt|bad object|inflate|unable to unpack|missing (blob|tree|object)", said):
-                raise Unavailable(
-                    f"The mirror at {self.url}, or its clone here, is corrupted. Git says: {said}.", _MOVE
-                )
-            raise Unavailable(f"The mirror at {self.url} cannot be reached. Git says: {said}.", _REMEDY)
-        return done.stdout
+        except subprocess.CalledProcessError as failure:
+            raise self._explained(failure.stderr) from None
+
+    def _explained(self, complaint: bytes) -> Unavailable:
+        said = " ".join(complaint.decode(errors="replace").split())[:400].rstrip(".")
+        if re.search("corrupt|bad object|inflate|unable to unpack|missing (blob|tree|object)", said):
+            return Unavailable(f"The mirror at {self.url}, or its clone here, is corrupted. Git says: {said}.", _MOVE)
+        return Unavailable(f"The mirror at {self.url} cannot be reached. Git says: {said}.", _REMEDY)

@@ -1,0 +1,25 @@
+"""Running the `git` program."""
+
+import os
+import subprocess
+
+# Set inside a git hook, these would aim our commands at another repository than the one that we name.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE")
+
+
+def run_git(*arguments: str, feed: bytes = b"", patience: float | None = None) -> bytes:
+    """What it prints. Raises as `subprocess.run` does, and also if git fails.
+
+    In a session of its own git cannot prompt, and an interrupt cannot leave a remote's branch locked.
+    """
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+    return subprocess.run(
+        ["git", *arguments],
+        input=feed,
+        capture_output=True,
+        check=True,
+        env=environment | {"GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"},
+        timeout=patience,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ).stdout
