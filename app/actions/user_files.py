@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import orjson
+
 from muniment.models.errors import BadInput
 
 
@@ -11,3 +13,10 @@ def read_limited(path: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Check that it is the right file.")
     return data
+
+
+def read_json(path: Path, limit: int, remedy: str = "Correct it and try again.") -> object:
+    try:
+        return orjson.loads(read_limited(path, limit).decode("utf-8-sig"))
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid JSON: {error}.", remedy) from None

@@ -23,6 +23,14 @@ def say(text: str) -> None:
     print(_plain(text))
 
 
+def answer(value: object, words: str, as_json: bool) -> None:
+    """The value for a script, or the words for a person."""
+    if as_json:
+        print_json(value)
+    else:
+        say(words)
+
+
 def complain(text: str) -> None:
     print(f"muniment: {_plain(text)}", file=sys.stderr)
 

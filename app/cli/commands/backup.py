@@ -6,7 +6,7 @@ from typer import Option
 from muniment.app.actions.backups import automatic_backups, back_up
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import print_json, print_table, say
+from muniment.app.cli.output import answer, print_json, print_table
 from muniment.app.keys.home import Home
 from muniment.models.instants import local
 
@@ -24,10 +24,7 @@ def command(
         return
     with Workspace.open() as workspace:
         backup = back_up(workspace, output)
-    if as_json:
-        print_json(backup)
-    else:
-        say(f"Backed up {backup.events:,} events to {backup.path}.")
+    answer(backup, f"Backed up {backup.events:,} events to {backup.path}.", as_json)
 
 
 def _list(as_json: bool) -> None:

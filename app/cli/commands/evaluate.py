@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-import orjson
 from typer import BadParameter, Option
 
-from muniment.app.actions.user_files import read_limited
+from muniment.app.actions.user_files import read_json, read_limited
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import print_json, print_table, progress_bar, say
 from muniment.app.evaluation.costs import Costs
@@ -66,10 +65,7 @@ def command(
 
 
 def _read(file: Path, model: type[V]) -> V:
-    try:
-        fields = orjson.loads(read_limited(file, _MAX_FILE_BYTES).decode("utf-8-sig"))
-    except ValueError as error:
-        raise BadInput(f"{file} is not valid JSON: {error}.", "Correct it and try again.") from None
+    fields = read_json(file, _MAX_FILE_BYTES)
     if not isinstance(fields, dict) or fields.keys() - model.model_fields.keys():
         raise BadInput(f"{file} has the wrong shape.", f"Give one object, with: {', '.join(model.model_fields)}.")
     return model.parse(fields)

@@ -1,12 +1,11 @@
 from pathlib import Path
 from typing import Annotated
 
-import orjson
 from typer import BadParameter, Option
 
 from muniment.app.actions.fan_out import MAX_WORKERS, Crew, fan_out
 from muniment.app.actions.packets import Issued
-from muniment.app.actions.user_files import read_limited
+from muniment.app.actions.user_files import read_json
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import issuing
 from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt
@@ -80,10 +79,7 @@ def _typed(worker: str) -> dict[str, str | None]:
 
 def _listed(file: Path) -> list[object]:
     shape = 'List the workers like [{"recipient": "tester", "purpose": "Write the tests"}].'
-    try:
-        found = orjson.loads(read_limited(file, MAX_WORKERS * 2**13).decode("utf-8-sig"))
-    except ValueError as error:
-        raise BadInput(f"{file} is not valid JSON: {error}.", shape) from None
+    found = read_json(file, MAX_WORKERS * 2**13, shape)
     if not isinstance(found, list):
         raise BadInput(f"{file} does not hold a list.", shape)
     return found

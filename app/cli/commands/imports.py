@@ -7,7 +7,7 @@ from muniment.app.actions import batches, library
 from muniment.app.actions.review.batches import adopt_batch, reject_batch
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason
-from muniment.app.cli.output import print_json, print_records, print_table, progress_bar, say
+from muniment.app.cli.output import answer, print_json, print_records, print_table, progress_bar, say
 from muniment.app.cli.reviewing import report, unlocked
 from muniment.models.imports import Contradiction
 from muniment.models.instants import local
@@ -75,10 +75,7 @@ def put_forward(
     """Move derived candidates into the inbox."""
     with Workspace.open() as workspace:
         moved = batches.put_forward(workspace, ids)
-    if as_json:
-        print_json({"changed": moved})
-    else:
-        say(f"Put {len(moved):,} forward.")
+    answer({"changed": moved}, f"Put {len(moved):,} forward.", as_json)
 
 
 @command.command()

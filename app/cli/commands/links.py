@@ -9,7 +9,7 @@ from muniment.app.actions.review.links import confirm_link, reject_link
 from muniment.app.actions.review.sitting import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Id, Json, PassphraseFile, Reason
-from muniment.app.cli.output import print_json, print_table, say
+from muniment.app.cli.output import answer, print_json, print_table
 from muniment.app.cli.reviewing import report, unlocked
 from muniment.models.vocabulary import Relation
 
@@ -44,10 +44,7 @@ def propose(
     request = LinkRequest.parse(locals())
     with Workspace.open() as workspace:
         link = propose_link(workspace, request, as_agent(agent))
-    if as_json:
-        print_json(link)
-    else:
-        say(f"{link.source} {link.relation.label} {link.target}: {link.state}")
+    answer(link, f"{link.source} {link.relation.label} {link.target}: {link.state}", as_json)
 
 
 def _deciding(decide: Callable[..., Outcome], done: str) -> Callable[..., None]:

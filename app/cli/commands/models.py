@@ -5,7 +5,7 @@ from typer import Option, Typer
 
 from muniment.app.actions.local_models import install_models, local_models
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import print_json, print_table, progress_bar, say
+from muniment.app.cli.output import answer, print_json, print_table, progress_bar, say
 from muniment.app.keys.home import Home
 
 command = Typer(help="The optional local models that compare memories by meaning.", add_completion=False)
@@ -19,10 +19,11 @@ def install(
     """Download the models from Hugging Face, into MUNIMENT_MODELS or the workspace's folder."""
     with progress_bar() as progress:
         installed = install_models(Home.default(), source, progress)
-    if as_json:
-        print_json(installed)
-    else:
-        say(f"The models are in {installed.folder}. Open the window or run `muniment analyse` to put them to use.")
+    answer(
+        installed,
+        f"The models are in {installed.folder}. Open the window or run `muniment analyse` to put them to use.",
+        as_json,
+    )
 
 
 @command.command()

@@ -8,7 +8,7 @@ from muniment.app.actions.packets import issue
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import issuing
 from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt
-from muniment.app.cli.output import print_json, say
+from muniment.app.cli.output import answer
 from muniment.app.ledger import age
 from muniment.models.errors import BadInput
 from muniment.models.packet import DEFAULT_BUDGET, Format
@@ -55,7 +55,4 @@ def command(
         issued = issue(workspace, request, repository=repository, seed_folder=seed_folder)
     if output:
         output.write_bytes(age.encrypt(issued.envelope, encrypt_to) if encrypt_to else issued.envelope)
-    if as_json:
-        print_json(issued.packet)
-    else:
-        say(issued.packet.text)
+    answer(issued.packet, issued.packet.text, as_json)

@@ -7,7 +7,7 @@ from muniment.app.actions.projects import project_of, projects
 from muniment.app.actions.review.project import rename_project
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile
-from muniment.app.cli.output import print_json, print_table, progress_bar, say
+from muniment.app.cli.output import answer, print_json, print_table, progress_bar, say
 from muniment.app.cli.reviewing import report, unlocked
 
 command = Typer(help="The scope that each repository's agents work in.", add_completion=False)
@@ -30,10 +30,7 @@ def show(folder: Annotated[Path, Argument(exists=True, file_okay=False)] = Path(
     """Print the scope of a folder's project, for use with --scope. Outside a repository it is empty."""
     with Workspace.open() as workspace:
         scope = project_of(workspace, folder)
-    if as_json:
-        print_json({"scope": scope})
-    else:
-        say(scope)
+    answer({"scope": scope}, scope, as_json)
 
 
 @command.command()

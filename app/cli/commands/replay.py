@@ -7,7 +7,7 @@ from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.verify import replay
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import print_json, say
+from muniment.app.cli.output import answer
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.packet import ReplayResult
 
@@ -17,9 +17,6 @@ def command(packet: Annotated[str, Argument(help="A signed packet's file, or its
     file = Path(packet)
     with Workspace.open() as workspace:
         replayed = replay(workspace, read_limited(file, MAX_ENVELOPE_BYTES) if file.is_file() else packet)
-    if as_json:
-        print_json(replayed)
-    else:
-        say("\n".join((replayed.result, *replayed.causes)))
+    answer(replayed, "\n".join((replayed.result, *replayed.causes)), as_json)
     if replayed.result is ReplayResult.DIVERGED:
         raise Exit(1)

@@ -12,7 +12,7 @@ from muniment.app.actions.returns import submit_return
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import complain, print_json, say
+from muniment.app.cli.output import answer, complain, print_json, say
 from muniment.app.packets.chat import read_return
 from muniment.models.claim import Receipt
 from muniment.models.errors import Unavailable
@@ -44,10 +44,7 @@ def command(
 def _submit(workspace: Workspace, file: Path, as_json: bool) -> None:
     data = sys.stdin.buffer.read(MAX_RETURN_BYTES + 1) if str(file) == "-" else read_limited(file, MAX_RETURN_BYTES)
     receipts = submit_return(workspace, read_return(data))
-    if as_json:
-        print_json(receipts)
-    else:
-        say(_told(receipts))
+    answer(receipts, _told(receipts), as_json)
 
 
 def _sweep(workspace: Workspace, as_json: bool) -> None:

@@ -6,7 +6,7 @@ from muniment.app.actions.review.rules import end_rule, revoke_rule, turn_on, wr
 from muniment.app.actions.rules import apply_rules, rule_named, rules, trial
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason, Scope
-from muniment.app.cli.output import print_json, print_table, say
+from muniment.app.cli.output import answer, print_json, print_table, say
 from muniment.app.cli.reviewing import unlocked
 from muniment.models.delegation import Rule, RuleDraft, RuleMode, Trial
 from muniment.models.instants import iso
@@ -70,7 +70,7 @@ def on(rule: Named, passphrase_file: PassphraseFile = None, as_json: Json = Fals
     with unlocked(passphrase_file) as reviewer:
         rule_id = turn_on(reviewer, rule).id
         promoted = apply_rules(reviewer.workspace)
-    _report({"id": rule_id, "promoted": promoted}, f"Rule {rule_id} is live. Promoted {len(promoted):,}.", as_json)
+    answer({"id": rule_id, "promoted": promoted}, f"Rule {rule_id} is live. Promoted {len(promoted):,}.", as_json)
 
 
 @command.command()
@@ -78,7 +78,7 @@ def apply(as_json: Json = False) -> None:
     """Apply the live rules to what is waiting."""
     with Workspace.open() as workspace:
         promoted = apply_rules(workspace)
-    _report({"promoted": promoted}, f"Promoted {len(promoted):,}.", as_json)
+    answer({"promoted": promoted}, f"Promoted {len(promoted):,}.", as_json)
 
 
 @command.command()
@@ -86,7 +86,7 @@ def end(rule: Named, reason: Reason = "", passphrase_file: PassphraseFile = None
     """Stop a rule for good. What it promoted stays in force."""
     with unlocked(passphrase_file) as reviewer:
         ended = end_rule(reviewer, rule, reason=reason)
-    _report({"id": ended.id, "mode": ended.mode}, f"Rule {ended.id} is {ended.mode}.", as_json)
+    answer({"id": ended.id, "mode": ended.mode}, f"Rule {ended.id} is {ended.mode}.", as_json)
 
 
 @command.command()
@@ -94,14 +94,7 @@ def revoke(rule: Named, reason: Reason = "", passphrase_file: PassphraseFile = N
     """Stop a rule, and send what it promoted back to the inbox."""
     with unlocked(passphrase_file) as reviewer:
         reopened = revoke_rule(reviewer, rule, reason=reason).changed
-    _report({"reopened": reopened}, f"Revoked. Back in the inbox: {len(reopened):,}.", as_json)
-
-
-def _report(value: object, sentence: str, as_json: bool) -> None:
-    if as_json:
-        print_json(value)
-    else:
-        say(sentence)
+    answer({"reopened": reopened}, f"Revoked. Back in the inbox: {len(reopened):,}.", as_json)
 
 
 def _print_rule(workspace: Workspace, rule: Rule, as_json: bool) -> None:

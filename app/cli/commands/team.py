@@ -11,7 +11,7 @@ from muniment.app.actions.sync import has_mirror, move_mirror, sync
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, NoKeyring, PassphraseFile
-from muniment.app.cli.output import complain, print_json, print_table, progress_bar, say
+from muniment.app.cli.output import answer, complain, print_json, print_table, progress_bar, say
 from muniment.app.cli.reviewing import passphrase, unlocked
 from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, require_fingerprint
 from muniment.app.governance.joining import fingerprint as fingerprint_of
@@ -41,7 +41,7 @@ def create(url: Url, passphrase_file: PassphraseFile = None, as_json: Json = Fal
     said = (
         f"The team's mirror is {url}. Events sent: {sent:,}.\nGive teammates a root: `muniment trust export -o FILE`."
     )
-    _report({"workspace": owner.workspace.id, "mirror": url, "sent": sent}, said, as_json)
+    answer({"workspace": owner.workspace.id, "mirror": url, "sent": sent}, said, as_json)
 
 
 @command.command()
@@ -66,7 +66,7 @@ def join(
     said = f"Send {output} to an owner, and tell them this fingerprint another way: {joined.fingerprint}\n"
     if joined.recovery_code:
         said += f"Your recovery code, shown only now: {joined.recovery_code}\n"
-    _report(joined, said + "Once they have admitted you, run `muniment sync`.", as_json)
+    answer(joined, said + "Once they have admitted you, run `muniment sync`.", as_json)
 
 
 @command.command()
@@ -92,7 +92,7 @@ def admit(
         member = members.admit(owner, applicant, wanted, scope or ())
         published = _publish(owner.workspace)
     facts = {"name": member.name, "role": member.role, "fingerprint": found, "published": published}
-    _report(facts, f"Admitted {member.name} as {member.role}, with fingerprint {found}.", as_json)
+    answer(facts, f"Admitted {member.name} as {member.role}, with fingerprint {found}.", as_json)
 
 
 @command.command()
@@ -106,7 +106,7 @@ def remove(
         member = members.remove(owner, name)
         published = _publish(owner.workspace)
     said = f"Removed {member.name}. Now take away their access to the mirror's storage."
-    _report({"name": member.name, "published": published}, said, as_json)
+    answer({"name": member.name, "published": published}, said, as_json)
 
 
 @command.command()
@@ -117,7 +117,7 @@ def rotate(passphrase_file: PassphraseFile = None, as_json: Json = False) -> Non
     with Workspace.open() as workspace:
         published = _publish(workspace)
     said = "Your keys are replaced. Restart the window and your agents, and make a new backup."
-    _report({"device": workspace.device.key, "published": published}, said, as_json)
+    answer({"device": workspace.device.key, "published": published}, said, as_json)
 
 
 @command.command()
@@ -125,7 +125,7 @@ def move(url: Url, as_json: Json = False) -> None:
     """Reach the team's mirror at another address."""
     with Workspace.open() as workspace:
         url = move_mirror(workspace, url)
-    _report({"mirror": url}, f"The team's mirror is now {url}. If it is empty, run `muniment sync --repair`.", as_json)
+    answer({"mirror": url}, f"The team's mirror is now {url}. If it is empty, run `muniment sync --repair`.", as_json)
 
 
 @command.command()
@@ -163,10 +163,3 @@ def _publish(workspace: Workspace) -> bool:
         complain(f"It is recorded here, and the next sync will publish it. {failure}")
         return False
     return True
-
-
-def _report(facts: object, said: str, as_json: bool) -> None:
-    if as_json:
-        print_json(facts)
-    else:
-        say(said)

@@ -7,7 +7,7 @@ from muniment.app.actions.handover import own_recipient
 from muniment.app.actions.verify import device_pem, export_trust_root
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import print_json, say
+from muniment.app.cli.output import answer
 
 command = Typer(help="What others need in order to verify your packets.", add_completion=False)
 
@@ -24,10 +24,7 @@ def export(
             output.write_text(device_pem(workspace), encoding="utf-8")
         else:
             export_trust_root(workspace, output)
-    if as_json:
-        print_json({"workspace": workspace.id, "file": str(output)})
-    else:
-        say(f"Wrote {output} for workspace {workspace.id}.")
+    answer({"workspace": workspace.id, "file": str(output)}, f"Wrote {output} for workspace {workspace.id}.", as_json)
 
 
 @command.command()
@@ -35,7 +32,4 @@ def recipient(as_json: Json = False) -> None:
     """Print the age recipient to which others can encrypt a packet for this device."""
     with Workspace.open() as workspace:
         key = own_recipient(workspace)
-    if as_json:
-        print_json({"recipient": key})
-    else:
-        say(key)
+    answer({"recipient": key}, key, as_json)

@@ -6,7 +6,7 @@ from typer import Argument, Exit, Option
 from muniment.app.actions.handover import inspect, read_trust_root, workspace_if_any
 from muniment.app.actions.user_files import read_limited
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import complain, print_json, print_table, say
+from muniment.app.cli.output import answer, complain, print_table, say
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.handover import Handover
 from muniment.models.instants import local
@@ -29,10 +29,7 @@ def command(
         found = inspect(packet, root, recipient=recipient, identity=key, workspace=workspace)
     answers = {"authentic": found.authentic, "current": found.current, "reproducible": found.reproducible}
     failed = False in answers.values()
-    if as_json:
-        print_json(found)
-    else:
-        say("\n".join(f"{question:<14}{_ANSWERS[answer]}" for question, answer in answers.items()))
+    answer(found, "\n".join(f"{question:<14}{_ANSWERS[answer]}" for question, answer in answers.items()), as_json)
     for note in found.notes if failed or not as_json else ():
         (complain if failed else say)(note)
     if not as_json:
