@@ -56,9 +56,13 @@ def link_between(source: Memory, relation: Relation, target: Memory) -> Link | N
     return next((link for link in source.outgoing(relation) if link.target == target.id), None)
 
 
+def require_distinct(one: Memory, other: Memory) -> None:
+    if one.id == other.id:
+        raise Refused(f"Both ids name {one.id}.", "Give two different memories.")
+
+
 def require_linkable(source: Memory, target: Memory) -> None:
-    if source.id == target.id:
-        raise Refused(f"Both ids name {source.id}.", "Give two different memories.")
+    require_distinct(source, target)
     for end in (source, target):
         if end.erased:
             raise Refused(f"{end.id} was erased.", "Link another memory.")

@@ -54,15 +54,16 @@ def verify(
     payload = packet.payload
     expired = (ours.world if ours else World()).clock() >= payload.expires_at
     stale = [f"It expired at {iso(payload.expires_at)}."] if expired else []
-    if ours is None:
-        note = "Without its workspace, later decisions and reproducibility are unknown."
-        verdict = Verdict(authentic=True, current=False if stale else None, reproducible=None, notes=(*stale, note))
+
+    def unknown(why: str) -> Verified:
+        verdict = Verdict(authentic=True, current=False if stale else None, reproducible=None, notes=(*stale, why))
         return Verified(verdict, packet)
+
+    if ours is None:
+        return unknown("Without its workspace, later decisions and reproducibility are unknown.")
     with ours.reading() as view:
         if not _has_snapshot(view, payload.manifest):
-            note = "This workspace has not yet received all that the packet was made from."
-            verdict = Verdict(authentic=True, current=False if stale else None, reproducible=None, notes=(*stale, note))
-            return Verified(verdict, packet)
+            return unknown("This workspace has not yet received all that the packet was made from.")
         stale += _overtaken(view, payload)
         replayed = _replay(ours, view, payload.manifest, payload.text)
     reproducible = {ReplayResult.IDENTICAL: True, ReplayResult.DIVERGED: False}.get(replayed.result)

@@ -24,7 +24,7 @@ CONDITIONS = (
 Arms: TypeAlias = Mapping[str, Sequence[Trial]]
 """For each arm, a pooled trial for each workstream."""
 
-_AXES: dict[Part, Literal["exchanges", "workers", "depth"]] = {
+AXES: dict[Part, Literal["exchanges", "workers", "depth"]] = {
     Part.COMPACTION: "exchanges",
     Part.FAN_OUT: "workers",
     Part.CHAIN: "depth",
@@ -32,13 +32,13 @@ _AXES: dict[Part, Literal["exchanges", "workers", "depth"]] = {
 
 
 def break_evens(part: Part, arms: Arms) -> Iterator[BreakEven]:
-    if part not in _AXES:
+    if part not in AXES:
         return
     curves = {arm: pooled(trials).curves for arm, trials in arms.items()}
     for arm in PACKET_ERRORS:
         for rival in (each for each in arms if each not in PACKET_ERRORS):
             model, total = (_crossing(curves[arm][cost], curves[rival][cost]) for cost in ("model_cost", "total_cost"))
-            yield BreakEven(part=part, arm=arm, against=rival, by=_AXES[part], model_cost=model, total_cost=total)
+            yield BreakEven(part=part, arm=arm, against=rival, by=AXES[part], model_cost=model, total_cost=total)
 
 
 def findings(part: Part, arms: Arms) -> Iterator[Finding]:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from math import ceil, floor, log10
 
-from muniment.app.evaluation.findings import CONDITIONS
+from muniment.app.evaluation.findings import AXES, CONDITIONS
 from muniment.app.evaluation.results import Part, Results
 from muniment.app.evaluation.tables import Table, break_even_table, figure, findings_table, label, scores_table
 
-_AXES = {Part.COMPACTION: "exchanges", Part.FAN_OUT: "workers", Part.CHAIN: "depth", Part.SEED: "compactions"}
+_AXES = {**AXES, Part.SEED: "compactions"}
 _STROKES = {
     "transcript": ("#8a8a8a", ""),
     "newest": ("#d55e00", "2 3"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from muniment.app.actions.links import require_distinct
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
@@ -36,7 +37,7 @@ def keep_both(
         beside = now.change.get(other)
 
         def decide(memory: Memory) -> None:
-            _require_distinct(_unrivalled(memory), beside)
+            require_distinct(_unrivalled(memory), beside)
             transitions.require_allowed(memory, Disposition.PROMOTE)
             stale = changed_targets(memory, now.change.memory)
             for link in memory.outgoing(Relation.SUPERSEDES):
@@ -66,7 +67,7 @@ def merge(reviewer: Reviewer, duplicate: str, into: str, *, reason: str = "") ->
         kept = now.change.get(into)
 
         def decide(memory: Memory) -> None:
-            _require_distinct(memory, kept)
+            require_distinct(memory, kept)
             if kept.erased or kept.standing not in LIVE:
                 raise Refused(f"{kept.id} is neither in force nor pending.", "Merge into a memory that is.")
             now.rule(memory, Disposition.MERGE, to=kept.id)
@@ -117,7 +118,7 @@ def put_in_force(now: Sitting, memory: Memory, must_keep: bool | None) -> None:
 
 def replace(now: Sitting, old: Memory, new: Memory, must_keep: bool | None) -> None:
     change = now.change
-    _require_distinct(old, new)
+    require_distinct(old, new)
     if new.id in old.successors:
         return
     if new.claim and new.claim.retires:
@@ -152,11 +153,6 @@ def _rule(
 ) -> Outcome:
     with sitting(reviewer, reason, progress) as now:
         return now.each(ids, lambda memory: now.rule(memory, disposition, **details))
-
-
-def _require_distinct(one: Memory, other: Memory) -> None:
-    if one.id == other.id:
-        raise Refused(f"Both ids name {one.id}.", "Give two different memories.")
 
 
 def _unrivalled(memory: Memory) -> Memory:

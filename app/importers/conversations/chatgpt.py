@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from muniment.app.importers.conversations.messages import ancestry, branch_name, moment
+from muniment.app.importers.conversations.messages import branch_name, kept_line, moment
 from muniment.app.importers.json_values import Item, each_object, mapping, objects, sequence, string
 from muniment.app.importers.sources import Source
 from muniment.models.errors import BadInput
@@ -28,7 +28,8 @@ def _conversation(item: Item) -> Iterator[Utterance]:
         raise BadInput("It is not a conversation: it has no mapping of messages.", "Export it again.")
     nodes = {key: mapping(node) for key, node in fields["mapping"].items()}
     parents = {key: string(node.get("parent")) for key, node in nodes.items()}
-    kept = ancestry(parents, _last(nodes, parents, string(fields.get("current_node"))))
+    times = {key: mapping(node.get("message")).get("create_time") for key, node in nodes.items()}
+    kept = kept_line(parents, times, string(fields.get("current_node")))
     abandoned = branch_name([fields.get("id"), fields.get("conversation_id")])
     for key, node in nodes.items():
         message = mapping(node.get("message"))
@@ -37,15 +38,6 @@ def _conversation(item: Item) -> Iterator[Utterance]:
             at = moment(message.get("create_time") or fields.get("create_time"))
             branch = "" if key in kept else abandoned
             yield Utterance(item.where, text, speaker, "ChatGPT", at, branch, string(fields.get("title")))
-
-
-def _last(nodes: Mapping[str, Mapping[str, Any]], parents: Mapping[str, str], current: str) -> str:
-    """Without a current node, the newest leaf."""
-    if current in nodes:
-        return current
-    inner = set(parents.values())
-    leaves = [key for key in reversed(list(nodes)) if key not in inner] or list(nodes)
-    return max(leaves, key=lambda key: moment(mapping(nodes[key].get("message")).get("create_time")) or 0, default="")
 
 
 def _said(message: Mapping[str, Any]) -> tuple[Speaker, str]:

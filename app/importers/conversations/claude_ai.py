@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from muniment.app.importers.conversations.messages import ancestry, branch_name, moment, text_in
+from muniment.app.importers.conversations.messages import branch_name, kept_line, moment, text_in
 from muniment.app.importers.json_values import Item, each_object, mapping, objects, sequence, string
 from muniment.app.importers.sources import Source
 from muniment.models.errors import BadInput
@@ -41,13 +41,8 @@ def _utterances(item: Item) -> Iterator[Utterance]:
 def _kept(messages: list[dict[str, Any]], leaf: str) -> set[str] | None:
     """The line that leads to the newest message. None for older exports, which have no branches."""
     parents = {string(each.get("uuid")): string(each.get("parent_message_uuid")) for each in messages}
-    if not any(parents.values()):
-        return None
-    if leaf not in parents:
-        inner = set(parents.values())
-        leaves = [each for each in reversed(messages) if string(each.get("uuid")) not in inner] or messages
-        leaf = string(max(leaves, key=lambda each: moment(each.get("created_at")) or 0).get("uuid"))
-    return ancestry(parents, leaf)
+    times = {string(each.get("uuid")): each.get("created_at") for each in messages}
+    return kept_line(parents, times, leaf) if any(parents.values()) else None
 
 
 def _said(message: Mapping[str, Any]) -> Iterator[tuple[Speaker, str]]:

@@ -25,8 +25,12 @@ def text_in(content: object, types: Container[str] = ("text",)) -> str:
     )
 
 
-def ancestry(parents: Mapping[str, str], leaf: str) -> set[str]:
-    """The leaf and everything above it."""
+def kept_line(parents: Mapping[str, str], times: Mapping[str, object], leaf: str) -> set[str]:
+    """The leaf and every message above it. If that leaf is not among them, the newest stands for it."""
+    if leaf not in parents:
+        inner = set(parents.values())
+        leaves = [key for key in reversed(list(parents)) if key not in inner] or list(parents)
+        leaf = max(leaves, key=lambda key: moment(times[key]) or 0, default="")
     line: set[str] = set()
     while leaf in parents and leaf not in line:
         line.add(leaf)
