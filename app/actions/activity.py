@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from muniment.app.actions.grants import grant_of, granted_agents
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance.records import to_record
 from muniment.app.store import activity
 from muniment.app.store.receipts import Served, served
 from muniment.models.grant import Grant
@@ -66,5 +65,5 @@ def dealings(workspace: Workspace, agent: str) -> Dealings:
         proposed = view.memories(activity.latest_proposals(view, agent, _RECENT))
         return Dealings(
             served(view, recipient=agent, limit=_RECENT),
-            [to_record(memory, view.memory, view.now, view.now) for memory in proposed],
+            [view.record(memory) for memory in proposed],
         )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from muniment.app.actions.inbox import inbox_items
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import policy
-from muniment.app.governance.records import to_record
 from muniment.app.packets import text
 from muniment.app.packets.tokens import count_tokens
 from muniment.app.store import browse, shelves
@@ -84,7 +83,7 @@ def _counterpart(view: View, memory: Memory, neighbour: Neighbour) -> Counterpar
     carried = served(view, memory_id=memory.id) if memory.rulings else []
     resting = view.memories(link.source for link in memory.incoming(Relation.DEPENDS_ON) if link.confirmed)
     return Counterpart(
-        record=to_record(memory, view.memory, view.now, view.now),
+        record=view.record(memory),
         neighbour=neighbour,
         dependants=sum(each.in_force(view.now) for each in resting),
         tokens=_tokens(memory),

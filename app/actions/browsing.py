@@ -5,7 +5,7 @@ from contextlib import suppress
 from muniment.app.actions.library import Shown, show
 from muniment.app.actions.search import search_ids
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance.records import object_id, to_record
+from muniment.app.governance.records import object_id
 from muniment.app.store import browse, shelves
 from muniment.app.store.receipts import Served, served
 from muniment.app.store.view import View
@@ -65,7 +65,7 @@ def dossier(workspace: Workspace, memory_id: str) -> Dossier:
     shown = show(workspace, memory_id)
     with workspace.reading() as view:
         links = tuple(
-            Linked(link=link, other=to_record(other, view.memory, view.now, view.now))
+            Linked(link=link, other=view.record(other))
             for link in view.get(shown.id).links
             if link.state is not PromotionState.REJECTED and (other := view.memory(link.other(shown.id)))
         )

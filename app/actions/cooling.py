@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import cooling
-from muniment.app.governance.records import to_record
 from muniment.app.store import upkeep
 from muniment.app.store.receipts import last_used
 from muniment.app.store.view import View
@@ -31,7 +30,7 @@ def cooling_policy(workspace: Workspace) -> CoolingPolicy:
 
 def cooled(workspace: Workspace) -> list[Record]:
     with workspace.reading() as view:
-        return [to_record(memory, view.memory, view.now, view.now) for memory in _cooled(view)]
+        return [view.record(memory) for memory in _cooled(view)]
 
 
 def cool(workspace: Workspace) -> Turnover:

@@ -11,7 +11,7 @@ from muniment.app.actions.checks import causes_of, due_in
 from muniment.app.actions.links import pending_links_in
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import triage
-from muniment.app.governance.records import flags, to_record
+from muniment.app.governance.records import flags
 from muniment.app.store import pairs
 from muniment.app.store.view import View
 from muniment.app.store.waiting import waiters
@@ -155,7 +155,7 @@ def _item(view: View, memory: Memory, rows: Mapping[str, InboxRow], beside: Coll
             for each, reason in named.items()
         ]
     return InboxItem(
-        **dict(to_record(memory, view.memory, view.now, view.now)),
+        **dict(view.record(memory)),
         queue=row.queue,
         why=why,
         neighbours=tuple(neighbours),

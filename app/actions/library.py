@@ -73,7 +73,7 @@ def list_ids(workspace: Workspace, listing: Listing) -> list[str]:
 
 def records(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
     with workspace.reading() as view:
-        return [to_record(memory, view.memory, view.now, view.now) for memory in view.memories(ids)]
+        return [view.record(memory) for memory in view.memories(ids)]
 
 
 def list_records(workspace: Workspace, listing: Listing) -> list[Record]:
@@ -103,7 +103,7 @@ def show(workspace: Workspace, reference: str) -> Shown:
     with workspace.reading() as view:
         memory = view.get(reference)
         events = sorted(view.ledger.lines_of([memory.id]), key=lambda event: event.order)
-        record = to_record(memory, view.memory, view.now, view.now)
+        record = view.record(memory)
         return Shown(**dict(record), history=tuple(log_entry(view, event) for event in events))
 
 

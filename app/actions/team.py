@@ -6,7 +6,6 @@ from muniment.app.actions.library import log_entry
 from muniment.app.actions.packets import LAST_SYNC
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.authority import Roster
-from muniment.app.governance.records import to_record
 from muniment.app.governance.roles import Member
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.store import contributions, mirrored
@@ -126,7 +125,7 @@ def _disputes(view: View) -> list[Dispute]:
         if ids not in found:
             versions = view.memories(ids)
             sides = (_side(each.id, ruling) for each in versions for ruling in each.rulings)
-            records = (to_record(each, view.memory, view.now, view.now) for each in versions)
+            records = (view.record(each) for each in versions)
             found[ids] = Dispute(ids=ids, why=memory.dispute, sides=tuple(sides), records=tuple(records))
     return list(found.values())
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance.records import to_record
 from muniment.app.governance.succession import reachable
 from muniment.app.store.view import View
 from muniment.models.memory import Link, Memory
@@ -34,7 +33,7 @@ def web(workspace: Workspace, reference: str) -> Web:
         succession = [link for memory in line for link in _replacements(view, memory) if link.target in lineage]
         own = [link for link in centre.links if link.state is not PromotionState.REJECTED and link not in succession]
         found = view.memories(dict.fromkeys([*lineage, *(link.other(centre.id) for link in own)]))
-        records = {memory.id: to_record(memory, view.memory, view.now, view.now) for memory in found}
+        records = {memory.id: view.record(memory) for memory in found}
         return Web(centre.id, records, lineage, succession + [link for link in own if link.other(centre.id) in records])
 
 
