@@ -3,7 +3,7 @@
 import json
 
 from muniment.app.actions import imports, library
-from muniment.app.actions.review.adopt import adopt_paths
+from muniment.app.actions.review.adopt import adopt_reading
 from muniment.models.imports import ImportOptions
 
 
@@ -36,9 +36,7 @@ def propose(bench, path, content=None, **options):
 
 
 def adopt(bench, path, content=None, **options):
-    return adopt_paths(
-        bench.reviewer, [path if content is None else write(path, content)], ImportOptions.parse(options)
-    )
+    return adopt_reading(bench.reviewer, read(path, content, **options))
 
 
 def in_state(bench, state):

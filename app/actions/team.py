@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.library import log_entry
+from muniment.app.actions.log import log_entry
 from muniment.app.actions.packets import LAST_SYNC
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.authority import Roster

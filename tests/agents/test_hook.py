@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from muniment.app.actions import library
+from muniment.app.actions.exposure import servings
 from muniment.app.actions.review import dispositions
 from muniment.app.agents.hook import run_hook
 from tests.bench import MUNIMENT
@@ -36,7 +36,7 @@ def test_each_host_is_known_by_its_payload_and_gets_only_keys_that_it_knows(benc
     output = hook(payload)
     assert output == {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": context(output)}}
     assert "Never deploy on Friday" in context(output)
-    assert [each.recipient for each in library.servings(bench.workspace)] == [host]
+    assert [each.recipient for each in servings(bench.workspace)] == [host]
 
 
 def test_cursor_gets_its_own_shape_for_its_own_folder(bench, hook, git):
@@ -87,7 +87,7 @@ def test_what_a_client_loads_from_its_own_files_is_not_sent_to_it_again(cli, hoo
 
 def test_events_that_take_no_context_issue_no_packet(bench, hook):
     assert [hook({**CLAUDE, "hook_event_name": each}) for each in ("PreCompact", "Stop")] == [{}, {}]
-    assert library.servings(bench.workspace) == []
+    assert servings(bench.workspace) == []
 
 
 def test_without_a_workspace_both_agent_and_person_are_told(hook):

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from muniment.app.actions.importing.files import read_paths
 from muniment.app.actions.importing.matching import is_named_by
 from muniment.app.actions.importing.plan import make_plan
 from muniment.app.actions.importing.reading import Reading
@@ -17,19 +15,13 @@ from muniment.app.governance.succession import accepted
 from muniment.models.claim import Claim
 from muniment.models.errors import Refused
 from muniment.models.facts import Decided
-from muniment.models.imports import ImportOptions, ImportReport, Tie
+from muniment.models.imports import ImportReport, Tie
 from muniment.models.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Disposition, Level, PromotionState, Relation, Standing
 
 OPEN = UNDECIDED - {Standing.DISPUTED}
 """What an adoption may decide. A dispute is settled on its own."""
-
-
-def adopt_paths(
-    reviewer: Reviewer, paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = silent
-) -> ImportReport:
-    return adopt_reading(reviewer, read_paths(paths, options, progress), progress=progress)
 
 
 def adopt_reading(

@@ -1,4 +1,4 @@
-from muniment.app.actions.library import Exposure, exposure
+from muniment.app.actions.exposure import Exposure, exposure
 from muniment.app.actions.review.dispositions import retract
 from muniment.app.actions.review.sitting import Outcome
 from muniment.app.cli.options import Ids, Json, PassphraseFile, Reason
