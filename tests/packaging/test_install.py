@@ -23,13 +23,14 @@ def test_the_sdist_makes_a_wheel_that_runs_the_loop_outside_the_checkout(tmp_pat
 
     uv("build", "--out-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
-    uv("tool", "install", wheel, "--constraints", ROOT / "packaging" / "requirements.lock")
-    (program,) = (tmp_path / "bin").iterdir()
-    subprocess.run([sys.executable, ROOT / "packaging" / "smoke.py", program], check=True)
     packed = set(zipfile.ZipFile(wheel).namelist())
     sources = (path for name in ("app", "ui", "models", "resources") for path in (ROOT / name).rglob("*.*"))
     assert packed > {f"muniment/{path.relative_to(ROOT).as_posix()}" for path in sources if ".pyc" not in path.name}
     assert all(name.startswith("muniment") for name in packed)
+
+    uv("tool", "install", wheel, "--constraints", ROOT / "packaging" / "requirements.lock")
+    (program,) = (tmp_path / "bin").iterdir()
+    subprocess.run([sys.executable, ROOT / "packaging" / "smoke.py", program], check=True)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it drives bash")

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import zipfile
+from functools import partial
 
 import zstandard
 
@@ -117,7 +118,7 @@ def limits(folder, random, scale):
     seconds, faults = {}, []
     for name, (command, write) in (past | awkward).items():
         write(folder / name)
-        ended = fork(lambda name=name, command=command: cap(SECONDS) or muniment.run(command, folder / name))
+        ended = fork(partial(_capped, muniment, command, folder / name))
         seconds[name] = ended.cpu_seconds
         if not (ended.failed_clearly() or (name in awkward and ended.status == 0)) or len(ended.err) > 300_000:
             faults.append(f"{name}: status {ended.status}: {ended.err[-600:]}")
@@ -131,6 +132,11 @@ def limits(folder, random, scale):
         f"Limits: {len(past)} inputs past one and {len(awkward)} awkward ones, within {SPARE_MEMORY // 2**20} MiB; "
         f"most CPU: {', '.join(f'{name} {seconds[name]:.1f} s' for name in slowest)}"
     )
+
+
+def _capped(muniment, command, path):
+    cap(SECONDS)
+    return muniment.run(command, path)
 
 
 def _hook(path):
