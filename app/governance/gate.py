@@ -10,8 +10,8 @@ from muniment.models.claim import Claim, Draft, Intake, Reference, Wording
 from muniment.models.facts import Proposed
 from muniment.models.fields import MAX_NAME
 from muniment.models.instants import Instant
-from muniment.models.memory import UNDECIDED, Memory
-from muniment.models.scopes import encloses
+from muniment.models.memory import TURNED_DOWN, UNDECIDED, Memory
+from muniment.models.scopes import encloses, overlaps
 from muniment.models.vocabulary import (
     Boundary,
     BranchStatus,
@@ -25,7 +25,6 @@ from muniment.models.vocabulary import (
 
 _PROSE = ("content", "short_form", "source", "evidence", "reopen_conditions", "use_guidance")
 _LABELS = ("branch", "object_id", "version", "packet_id")
-_TURNED_DOWN = frozenset({Standing.REJECTED, Standing.RULED_OUT, Standing.RETRACTED})
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Proposer:
         if memory.claim is None or not self.boundary.admits(memory.facts.boundary):
             return False
         scope = memory.claim.scope
-        return any(encloses(granted, scope) or encloses(scope, granted) for granted in self.scopes)
+        return any(overlaps(granted, scope) for granted in self.scopes)
 
     def may_know_of(self, memory: Memory) -> bool:
         if memory.claim and self.author in (memory.claim.author, *memory.witnesses):
@@ -58,7 +57,7 @@ class Proposer:
 
     def may_repeat(self, memory: Memory) -> bool:
         """A rejection within their grant also counts: they brought the text, and learn only that it is not wanted."""
-        return self.may_know_of(memory) or (memory.standing in _TURNED_DOWN and self.reaches(memory))
+        return self.may_know_of(memory) or (memory.standing in TURNED_DOWN and self.reaches(memory))
 
 
 def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> Claim:
@@ -163,4 +162,4 @@ def repeat_state(known: Memory, now: Instant) -> Intake | None:
         return Intake.ALREADY_KNOWN
     if known.standing in UNDECIDED and not lapsed(known, now):
         return Intake.ALREADY_PENDING
-    return Intake.PREVIOUSLY_REJECTED if known.standing in _TURNED_DOWN else None
+    return Intake.PREVIOUSLY_REJECTED if known.standing in TURNED_DOWN else None

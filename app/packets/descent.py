@@ -3,7 +3,7 @@
 from muniment.models.errors import NotFound, Refused
 from muniment.models.instants import Instant, iso
 from muniment.models.packet import Issuance, PacketRequest
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 
 
 def no_such_packet(reference: str) -> NotFound:
@@ -17,7 +17,7 @@ def no_such_packet(reference: str) -> NotFound:
 def narrowed(request: PacketRequest, parent_id: str, parent: Issuance, now: Instant) -> PacketRequest:
     """The request, cut down to the parent's scope, boundary, times and contract. Its items are cut down later."""
     theirs = parent.manifest.request
-    if not (encloses(request.scope, theirs.scope) or encloses(theirs.scope, request.scope)):
+    if not overlaps(request.scope, theirs.scope):
         raise no_such_packet(request.parent)
     if now >= parent.expires_at:
         raise Refused(f"{parent_id} expired at {iso(parent.expires_at)}.", "Ask for a packet without a parent.")

@@ -12,7 +12,7 @@ from muniment.app.store.ledger import as_list
 from muniment.app.store.view import View
 from muniment.app.store.waiting import AWAITING, LIVE
 from muniment.models.instants import FOREVER, Instant
-from muniment.models.scopes import encloses
+from muniment.models.scopes import overlaps
 
 _COMMON = 1_500
 """A word that so many memories hold tells little by itself, and is dear to look up."""
@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
         return (
             self.id != other.id
             and (self.waiting or other.waiting)
-            and (encloses(self.scope, other.scope) or encloses(other.scope, self.scope))
+            and overlaps(self.scope, other.scope)
             and (None in (self.branch, other.branch) or self.branch == other.branch)
             and max(self.valid_from, other.valid_from) <= min(self.valid_to, other.valid_to)
         )
