@@ -26,8 +26,8 @@ class Facts(QWidget):
         self._rows: list[tuple[QLabel, Prose]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(10)
-        self._grid.setColumnMinimumWidth(0, 92)
+        self._grid.setVerticalSpacing(5)
+        self._grid.setColumnMinimumWidth(0, 80)
         self._grid.setColumnStretch(1, 1)
         self.display(facts or {})
 
@@ -53,7 +53,7 @@ class MemoryCard(QFrame):
         self.note.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.text, self.chips, self.facts = Prose(role="statement"), Chips(), Facts()
         parts = row(self.title, self.note, grow=self.note), self.text, self.chips, frame(role="rule"), self.facts, None
-        self.setLayout(column(*parts, spacing=13, margins=(17, 15, 17, 15)))
+        self.setLayout(column(*parts, spacing=9, margins=(17, 13, 17, 13)))
         styled(self, role="card", tone=tone.value)
 
     def display(

@@ -140,18 +140,18 @@ class Case:
         if other and self.would_supersede:
             return Notice(tr("If you supersede"), self._replacing(other))
         if other and self.would_be_superseded:
-            text = tr("{id}, on the right, is promoted in its place, and this one leaves the queue.")
-            return Notice(tr("If you let it be replaced"), text.format(id=other.record.id))
+            text = tr("The one on the right is promoted in its place, and this one leaves the queue.")
+            return Notice(tr("If you let it be replaced"), text)
         if other and self.likeness is Likeness.DUPLICATE:
-            text = tr("It leaves the queue as a repeat of {id}, which stays as it is.")
-            return Notice(tr("If it is a duplicate"), text.format(id=other.record.id))
+            text = tr("It leaves the queue as a repeat of the one on the right, which stays as it is.")
+            return Notice(tr("If it is a duplicate"), text)
         if other and self.likeness is Likeness.CONFLICT:
             text = tr(
-                "Supersede chooses the left over {id}. Keep both records that they are compatible. Kept as a conflict, "
+                "Supersede chooses the left. Keep both says that they are compatible. Kept as a conflict, "
                 "both go into packets, marked."
             )
             waits = tr(" Either way of keeping leaves the right to be decided.") if self.is_rival else ""
-            return Notice(tr("Your choice"), text.format(id=other.record.id) + waits)
+            return Notice(tr("Your choice"), text + waits)
         reach = tr("agents in {scope}").format(scope=self.item.scope) if self.item.scope else tr("agents everywhere")
         text = (
             tr("It goes into every packet for {reach}.") if self.must_keep else tr("It reaches {reach} when relevant.")
@@ -170,15 +170,15 @@ class Case:
         return {name: value for name, value in ours.items() if value}, theirs
 
     def _replacing(self, other: Counterpart) -> str:
-        text = tr("{id} stays in history as true until this takes over.")
+        text = tr("The one on the right stays in history, as true until this takes over.")
         if self.is_rival:
-            text = tr("{id} leaves the queue, replaced before it was ever in force.")
+            text = tr("The one on the right leaves the queue, replaced before it was ever in force.")
         resting = counted(
             " {n} memory depends on it and comes back for a check.",
             " {n} memories depend on it and come back for a check.",
             other.dependants,
         )
-        return text.format(id=other.record.id) + (resting if other.dependants else "")
+        return text + (resting if other.dependants else "")
 
 
 def _after_the_label(reason: str) -> str:

@@ -30,12 +30,12 @@ class CaseView(QWidget):
         self.must_keep = QCheckBox(tr("Must keep (M)"))
         self.must_keep.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         effect = column(
-            row(self.effect_title, None, self.must_keep), self.effect, self.budget, spacing=9, margins=(17, 12, 17, 14)
+            row(self.effect_title, None, self.must_keep), self.effect, self.budget, spacing=6, margins=(17, 10, 17, 12)
         )
         above = self.standing, self.relation, self.cards, None
-        self.scroller = scrolling(column(*above, spacing=14, margins=(GUTTER, 18, GUTTER, 2)))
+        self.scroller = scrolling(column(*above, spacing=10, margins=(GUTTER, 14, GUTTER, 0)))
         below = column(frame(effect, "panel"), margins=(GUTTER, 0, GUTTER, 0))
-        self.setLayout(column(self.scroller, below, grow=self.scroller))
+        self.setLayout(column(self.scroller, below, spacing=8, grow=self.scroller))
         desk.changed.connect(self._fresh.clear)
 
     def display(self, case: Case) -> None:

@@ -56,7 +56,7 @@ class QueuePage(Page):
         self.footnote = Elided(role="muted")
         self._footer = frame(row(self.footnote, margins=(19, 11, 12, 11)), "footer")
         self._routine = Button("", partial(desk.go, Place.ROUTINE))
-        connect = Button(tr("Connect an agent"), partial(choose_client, desk), "primary")
+        connect = Button(tr("Connect an agent…"), partial(choose_client, desk), "primary")
         self._first_steps = frame(row(connect, Button(tr("Import a file…"), partial(choose_import, desk))))
         left = frame(column(self.list, self._footer, spacing=0))
         left.setMinimumWidth(260)
