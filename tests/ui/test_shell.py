@@ -138,3 +138,18 @@ def test_every_text_colour_has_a_contrast_of_at_least_4_5(colours):
     for pair in pairs:
         darker, lighter = sorted(map(luminance, pair))
         assert lighter / darker >= 4.5, pair
+
+
+def test_the_palette_says_when_nothing_matches_and_goes_on_listening(ui):
+    ui.press("Ctrl+K")
+    ui.type("go librx")
+    assert "Nothing matches" in ui.text()
+    ui.press("Backspace")
+    assert "Nothing matches" not in ui.text()
+    ui.press("Return")
+    assert ui.workbench.stage.place is Place.LIBRARY
+
+
+def test_on_coming_back_to_an_empty_page_return_takes_its_offer(ui):
+    ui.press("Ctrl+0", "Ctrl+4", "Ctrl+0", "Return")
+    assert ui.dialog.windowTitle() == "Start a team"

@@ -16,6 +16,7 @@ from muniment.ui.widgets.describe import standing_chip, text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line
 from muniment.ui.widgets.layout import column
+from muniment.ui.widgets.notices import EmptyState, OrEmpty
 from muniment.ui.widgets.table import Table
 from muniment.ui.words import tr
 
@@ -32,7 +33,9 @@ class Palette(QDialog):
         self.query = line(self.windowTitle())
         self.results = _two_columns(tr("Results"))
         self.results.steer_from(self.query)
-        self.setLayout(column(self.query, self.results, spacing=8, margins=12))
+        nothing = EmptyState(tr("Nothing matches"), tr("No memory has those words, nor has any command on this page."))
+        self._found = OrEmpty(self.results, nothing)
+        self.setLayout(column(self.query, self._found, spacing=8, margins=12))
         self.resize(640, 440)
         self.query.textChanged.connect(self._look)
         self.query.returnPressed.connect(self._run)
@@ -43,7 +46,11 @@ class Palette(QDialog):
         text = self.query.text()
         self._list(())
         self.results.selectRow(0)
-        self._desk.read(lambda workspace: search(workspace, text, limit=_MEMORIES_SHOWN), self._list, latest=Palette)
+        self._desk.read(lambda workspace: search(workspace, text, limit=_MEMORIES_SHOWN), self._take, latest=Palette)
+
+    def _take(self, found: Sequence[Record]) -> None:
+        self._list(found)
+        self._found.set_empty(not self.results.values)
 
     def _list(self, found: Sequence[Record]) -> None:
         typed = self.query.text().casefold()

@@ -1,6 +1,6 @@
 """Holds the pages: builds each when it is first visited, and refreshes only the one that is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from muniment.ui.desk import Desk
 from muniment.ui.feature import Mount, Page
 from muniment.ui.places import Place
+from muniment.ui.widgets.notices import EmptyState
 
 
 class Stage(QStackedWidget):
@@ -53,10 +54,10 @@ class Stage(QStackedWidget):
             self.focus_page()
 
     def focus_page(self) -> None:
-        """On the widget that the page names as its focus proxy, or else on its first."""
+        """On the widget that the page names as its focus proxy, or else on its first. If empty, on what it offers."""
         if page := self.page:
-            able = (each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
-            (page.focusProxy() or next((each for each in able if each.isVisibleTo(page)), page)).setFocus()
+            offers = (each for empty in page.findChildren(EmptyState) for each in _stops(empty, page))
+            (next(offers, None) or page.focusProxy() or next(_stops(page, page), page)).setFocus()
 
     def _mounts_at(self, place: Place | None) -> list[Mount]:
         return [mount for mount in self._mounts if mount.place is place]
@@ -79,3 +80,9 @@ class Stage(QStackedWidget):
     def _refresh(self) -> None:
         if page := self.page:
             page.refresh()
+
+
+def _stops(within: QWidget, page: Page) -> Iterator[QWidget]:
+    """Where the Tab key can stop."""
+    able = (each for each in within.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    return (each for each in able if each.isVisibleTo(page))
