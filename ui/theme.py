@@ -126,6 +126,7 @@ def apply(appearance: Appearance) -> None:
     template = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
     sheet = template.substitute(asdict(chosen), resources=RESOURCES.as_posix())
     if sheet != app.styleSheet():
+        app.setStyleSheet("")  # Qt replaces one sheet with another several times more slowly.
         app.setPalette(_palette(chosen))
         app.setStyleSheet(sheet)
 
