@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -237,3 +238,13 @@ def test_a_fork_of_the_memory_server_reads_like_the_original(tmp_path):
     ]
     expected = ["Shed: Green", "The Shed leaks", "Pond is a known place.", "Shed stands by Pond."]
     assert contents(tmp_path / "memory.json", graph) == expected
+
+
+def test_a_repository_named_with_a_tilde_gives_only_its_instruction_files(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "shop" / ".git").mkdir(parents=True)
+    write(tmp_path / "shop" / "AGENTS.md", "- Never push to main.\n")
+    write(tmp_path / "shop" / "manual.md", "The shop sells shoes.\n")
+
+    assert contents(Path("~/shop")) == ["Never push to main."]

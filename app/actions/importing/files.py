@@ -31,11 +31,11 @@ _DECISION_FOLDER = re.compile(r"(?i)adrs?|.*decisions?(?:[-_]records)?")
 
 
 def read_paths(paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = silent) -> Reading:
-    options = options or ImportOptions()
+    options, paths = options or ImportOptions(), [path.expanduser() for path in paths]
     names = ", ".join(path.absolute().name for path in paths[:3]) + ", …" * (len(paths) > 3)
     reading = Reading(_shown(names), options.scope)
     reader = _Reader(reading, Endpoint(options.endpoint, options.model) if options.endpoint else None, progress)
-    chosen = {path.expanduser().resolve() for path in paths}
+    chosen = {path.resolve() for path in paths}
     sources = {source.path: source for path in paths for source in _worth_reading(reading, path, options)}
     reader.total = sum(source.size for source in sources.values())
     for source in sources.values():
