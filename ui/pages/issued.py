@@ -49,7 +49,7 @@ _REPLAYS = {
 
 
 class IssuedPage(Page):
-    hints = (tr("J / K move"), tr("O open what came back"), tr("V paste a return"))
+    hints = (tr("J / K move"),)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

@@ -84,6 +84,7 @@ class Table(QTableView, Generic[T]):
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def fit_height(self, most_rows: int) -> None:
+        self.ensurePolished()  # The style sheet makes the header taller.
         rows = min(len(self.values), most_rows) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
 

@@ -30,8 +30,6 @@ class _Row(NamedTuple):
 
 
 class ClientsPage(Page):
-    hints = (tr("C connect"), tr("D disconnect"))
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.clients = Table[_Row](

@@ -28,8 +28,6 @@ from muniment.ui.words import ago, counted, moment, tr
 
 
 class AgentsPage(Page):
-    hints = (tr("G grant"), tr("R revoke"), tr("C connect"))
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.agents = self._agents_table()
@@ -51,7 +49,7 @@ class AgentsPage(Page):
             },
         )
         self.name, self.grant = Elided(role="title"), Prose(role="muted")
-        tabs = QTabWidget(documentMode=True)
+        tabs = QTabWidget()
         for table in (self.proposals, self.served):
             tabs.addTab(table, table.accessibleName())
 
@@ -61,8 +59,8 @@ class AgentsPage(Page):
         self._add = Command(tr("Add an agent…"), lambda: ask_grant(desk, None), ("A",))
         chosen = row(self.name, Button.of(self._grant), Button.of(self._revoke), grow=self.name)
         body = column(row(Button.of(self._connect), Button.of(self._add), None), margins=GUTTER)
-        body.addWidget(self.agents, 2)
-        body.addLayout(column(chosen, self.grant, tabs, spacing=8, grow=tabs), 3)
+        body.addWidget(self.agents)
+        body.addLayout(column(chosen, self.grant, tabs, spacing=8, grow=tabs), 1)
         empty = EmptyState(
             tr("No agent yet"),
             tr("Connect a client, and its agent starts each session with what you have decided."),
@@ -110,6 +108,7 @@ class AgentsPage(Page):
     def _show(self, found: list[Agent]) -> None:
         self._content.set_empty(not found)
         self.agents.display(found)
+        self.agents.fit_height(4)
 
     def _show_chosen(self) -> None:
         if agent := self.agents.current:

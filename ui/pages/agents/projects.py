@@ -17,16 +17,14 @@ from muniment.ui.words import tr
 
 
 class ProjectsPage(Page):
-    hints = (tr("R rename"),)
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         columns = {tr("Project"): lambda each: each.scope, tr("Repository"): lambda each: each.folder}
         self.projects = Table[Project](tr("Projects"), columns, key=lambda each: each.folder)
         self._rename = Command(tr("Rename…"), self._ask_name, ("R",))
         listed = column(row(Button.of(self._rename), None), self.projects, margins=GUTTER, grow=self.projects)
-        empty = EmptyState(tr("No project yet"), tr("A repository becomes a project when an agent first works in it."))
-        self._content = OrEmpty(frame(listed), empty)
+        about = tr("When an agent first works in a repository, it is listed here with the project that it belongs to.")
+        self._content = OrEmpty(frame(listed), EmptyState(tr("No repository yet"), about))
         self.setLayout(column(self._content))
         self.setFocusProxy(self.projects)
 

@@ -28,8 +28,6 @@ _SHOWN = 500
 
 
 class ImportsPage(Page):
-    hints = (tr("A adopt"), tr("R reject"), tr("F put forward"), tr("C contradictions"), tr("U undo the import"))
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._wanted = ""

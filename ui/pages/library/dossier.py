@@ -35,9 +35,8 @@ class DossierView(QWidget):
             {
                 tr("When"): lambda each: moment(each.at, desk.now()),
                 tr("Who"): lambda each: name_of(each.by),
-                tr("What"): lambda each: each.what,
                 tr("Version"): lambda each: next(iter(each.memories), ""),
-                tr("Reason"): lambda each: each.reason,
+                tr("What"): lambda each: " — ".join(filter(None, [each.what, each.reason])),
             },
         )
         self.servings = servings_table(desk)

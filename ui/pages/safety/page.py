@@ -10,7 +10,7 @@ from muniment.ui.feature import Page
 from muniment.ui.pages.safety import verbs
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
-from muniment.ui.widgets.layout import GUTTER, column, row
+from muniment.ui.widgets.layout import GUTTER, column, frame, row
 from muniment.ui.widgets.notices import Banner, EmptyState, OrEmpty
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Prose, label
@@ -40,6 +40,7 @@ class SafetyPage(Page):
         parts = (
             row(label(tr("Audit"), "strong"), None, self.rebuild, self._button(tr("Audit now"), verbs.audit_now)),
             self.verdict,
+            frame(role="rule"),
             row(
                 label(tr("Keys"), "strong"),
                 None,
@@ -47,6 +48,7 @@ class SafetyPage(Page):
                 self._button(tr("Change passphrase…"), verbs.change_passphrase),
             ),
             self.keys,
+            frame(role="rule"),
             row(
                 label(tr("Backups"), "strong"),
                 None,

@@ -21,8 +21,6 @@ from muniment.ui.words import ago, counted, tr
 
 
 class MembersPage(Page):
-    hints = (tr("F5 sync"), tr("A admit"))
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._status: TeamStatus | None = None
@@ -85,6 +83,8 @@ class MembersPage(Page):
     def _display(self, found: TeamStatus) -> None:
         self._status = found
         self._content.set_empty(not self._shared())
+        if not self._shared():
+            return
         self.mirror.display(found)
         self._disputes.setText(counted("{n} dispute to settle", "{n} disputes to settle", found.disputes))
         self._disputes.setVisible(found.disputes > 0)
