@@ -26,7 +26,7 @@ from muniment.ui.words import quoted, tr
 
 
 def scope_field(desk: Desk, scope: str = "") -> QLineEdit:
-    field = line(tr("Everywhere, or a project such as shop/api"), scope)
+    field = line(tr("Everywhere, or type a project"), scope)
     field.setCompleter(QCompleter([each for each in desk.queues.projects if each], field))
     return field
 

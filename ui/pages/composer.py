@@ -118,7 +118,9 @@ class Composer(Page):
             "{n} memory, {must} that must be kept", "{n} memories, {must} that must be kept", len(packet.items)
         )
         self.bar.display(held.format(must=must), packet.tokens, packet.manifest.request.budget)
-        self.left_out.setText("\n".join(each.why for each in packet.exclusions) or tr("Nothing that it may see."))
+        self.left_out.setText(
+            "\n".join(each.why for each in packet.exclusions) or tr("Nothing. It holds all that this reader may see.")
+        )
         self.refusal.display("")
         self._enlarge.hide()
         self._set(packet)

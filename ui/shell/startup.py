@@ -86,7 +86,7 @@ class Startup(QObject):
         desk.is_sample = True
         desk.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
         desk.lock.hold(reviewer)
-        desk.say(tr("Everything here is invented. J moves on, 1 promotes, 3 rejects and Z undoes."))
+        desk.say(tr("Everything here is invented. Try anything: Z undoes a decision."))
 
     def _attach(self, workspace: Workspace, features: Sequence[Feature]) -> Workbench:
         workbench = self._window.attach(workspace, features)

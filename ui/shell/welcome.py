@@ -30,7 +30,7 @@ class Welcome(QStackedWidget):
         self.passphrase = form.field(tr("Passphrase"), secret(tr("Only you can promote, and only with this")))
         self.again = form.field(tr("Once more"), secret())
         self.error = Prose(role="error")
-        self.key_file = QCheckBox(tr("Keep this device's keys in a file that only I can read"))
+        self.key_file = QCheckBox(tr("Keep this device's keys in a file instead"))
         self.submit = Button(tr("Create workspace"), self._found, "primary")
         links = column(*(row(Button(title, run, "link"), None) for title, run in other_ways.items()), spacing=4)
         pitch = tr("Agents propose. You decide. Agents get a signed packet of what was decided, and never the store.")
@@ -60,9 +60,7 @@ class Welcome(QStackedWidget):
             raise error
         cause, remedy = explain(error)
         if isinstance(error, NoKeyring):
-            remedy = tr(
-                "Unlock or install one and try again, or choose a key file: anyone with your disk can read that."
-            )
+            remedy = tr("Unlock it and try again, or tick the box below. Anyone with your disk can read a key file.")
             self.key_file.show()
             self.key_file.setFocus()
         self.error.setText(f"{cause} {remedy}")

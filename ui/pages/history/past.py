@@ -29,7 +29,7 @@ class PastPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._listing = Listing()
-        self.as_of, self.valid_at = When(tr("Known on"), tr("now")), When(tr("True on"), tr("that same time"))
+        self.as_of, self.valid_at = When(tr("Known on"), tr("now")), When(tr("True on"), tr("the same day"))
         self.words = line(tr("Containing…"))
         self.summary, self.plot = Elided(role="muted"), TimePlot()
         self.memories = Table[Record](
@@ -44,7 +44,7 @@ class PastPage(Page):
         )
         both = frame(column(self.memories, frame(role="rule"), self.plot, spacing=6, grow=self.memories))
         self.content = OrEmpty(both, EmptyState(tr("Nothing was in force"), tr("Try other dates, or other words.")))
-        question = label(tr("What did we believe on")), self.as_of, label(tr("about")), self.valid_at, self.words
+        question = label(tr("As known on")), self.as_of, label(tr("and true on")), self.valid_at, self.words
         self.setLayout(
             column(row(*question, grow=self.words), self.summary, self.content, margins=GUTTER, grow=self.content)
         )

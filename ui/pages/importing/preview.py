@@ -51,6 +51,8 @@ _ENCODINGS = {
     "cp932": tr("Japanese (Shift JIS)"),
     "gb18030": tr("Chinese (GB18030)"),
 }
+_STATE = 2
+"""The column for the state that a file claims. Most files claim none."""
 _FATES = {
     Fate.CHANGED: tr("Changed"),
     Fate.REMOVED: tr("Removed"),
@@ -82,7 +84,7 @@ class ImportDialog(Dialog):
         self.records: Table[Foreseen] = Table(
             tr("What the files say"),
             {
-                tr("Is"): lambda each: _FATES[each.fate],
+                tr("Change"): lambda each: _FATES[each.fate],
                 tr("Kind"): lambda each: (
                     said(each.claim.kind) + tr(", high stakes") * (each.claim.stakes is Level.HIGH)
                 ),
@@ -129,10 +131,10 @@ class ImportDialog(Dialog):
         self.body.addLayout(row(label(tr("Project"), "muted"), self.scope, self.format, self.encoding, grow=self.scope))
         for part in (self.summary, self.records, self.details, self.remarks, self._gauge):
             self.body.addWidget(part, int(part is self.records))
-        meaning = label(tr("Adopting takes the files' word, in one decision that you can undo."), "small")
+        meaning = label(tr("Adopting skips the review, in one decision that you can undo."), "small")
         self.buttons.insertWidget(0, meaning)
         self.buttons.insertWidget(self.buttons.count() - 1, self.adopt)
-        self.resize(900, 640)
+        self.resize(900, 580)
 
     def _reconsider(self) -> None:
         if not (self._paths and self.isVisible()):
@@ -167,6 +169,7 @@ class ImportDialog(Dialog):
         self._reading, report = reading, preview.report
         self.summary.setText(_summary(report))
         self.records.display(preview.records)
+        self.records.setColumnHidden(_STATE, not any(each.claim.claimed.promotion_state for each in preview.records))
         left_out = [f"{each.where}: {each.why}" for each in (*report.skipped, *report.notes)]
         self.remarks.setPlainText("\n".join(left_out))
         self.remarks.setVisible(bool(left_out))
