@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 LIBRARIES = ("typer", "pydantic", "sqlmodel", "sqlcipher3", "cryptography.hazmat.primitives.asymmetric.ed25519")
@@ -41,6 +41,12 @@ def empty() -> None:
     app.exec()
 
 
+def paint() -> None:
+    """Whatever is waiting to be laid out or drawn."""
+    for pending in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+        QApplication.sendPostedEvents(None, pending)
+
+
 def card(window: Any) -> str | None:
     page = window.workbench and window.workbench.stage.page
     return page and page.review.case and page.review.case.item.id
@@ -51,7 +57,7 @@ def watch(window: Any, passphrase: Path | None) -> Iterator[None]:
     first_paint = time.time()
     while not card(window):
         yield
-    window.repaint()
+    paint()
     if passphrase is None:
         finish([first_paint, time.time()])
 
@@ -73,7 +79,7 @@ def watch(window: Any, passphrase: Path | None) -> Iterator[None]:
             if time.perf_counter() > pressed + 30:
                 os._exit(1)
             yield
-        window.repaint()
+        paint()
         times.append(time.perf_counter() - pressed)
     finish(times)
 
