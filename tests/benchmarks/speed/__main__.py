@@ -1,6 +1,7 @@
 """Runs Muniment beside its peers and prints each figure against its target. It needs a display, npm and a network."""
 
 import argparse
+import compileall
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -65,6 +66,8 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, default=user_cache_path("muniment-speed"), help="where the peers go")
     arguments = parser.parse_args()
     sizes = [SMALL, MIDDLE, LARGE, *([1_000_000] if arguments.million else [])]
+    for folder in ("app", "ui", "models"):  # As in any installation, and as the peers are.
+        compileall.compile_dir(Path(__file__).parents[3] / folder, quiet=1)
     arguments.cache.mkdir(parents=True, exist_ok=True)
     print("| Work | Ours | Against | Ratio | Target | |\n|---|---|---|---|---|---|")
     # Beside the cache, since a temporary folder may be in memory, where durability costs nothing.
