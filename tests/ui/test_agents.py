@@ -84,6 +84,8 @@ def test_eight_servers_proposing_a_hundred_each_with_the_window_open_leave_800(b
         running = [pool.submit(propose_a_hundred, f"agent-{number}") for number in range(8)]
         qtbot.waitUntil(lambda: all(each.done() for each in running), timeout=200_000)
     acknowledged = {receipt for each in running for receipt in each.result()}
-    assert acknowledged == set(library.list_ids(bench.workspace, library.Listing(state="proposed")))
+    assert acknowledged == {
+        each.id for each in library.list_records(bench.workspace, library.Listing(state="proposed"))
+    }
     ui.notice()
     assert [each.proposals for each in page.agents.values] == [{"proposed": 100}] * 8

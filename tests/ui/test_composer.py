@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from muniment.app.actions.library import servings
+from muniment.app.actions.exposure import servings
 from muniment.app.actions.verify import trust_root, verify
 from muniment.ui.places import Place
 

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from muniment.app.actions.browsing import Served
-from muniment.app.actions.library import servings
+from muniment.app.actions.exposure import servings
 from muniment.app.actions.review.dispositions import retract
 from muniment.app.actions.review.erase import Erasure, erase
 from muniment.app.actions.review.sitting import Outcome

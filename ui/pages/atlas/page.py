@@ -61,9 +61,9 @@ class AtlasPage(Page):
         self.setFocusProxy(self.map)
         self.map.moved.connect(lambda: self.members.display(self.map.current[1].points if self.map.current else []))
         self.map.activated.connect(self._open_cluster)
-        self.members.activated.connect(lambda: self.members.current and self.reveal(self.members.current.id))
+        self.members.activated.connect(lambda: self.reveal(each.id) if (each := self.members.current) else None)
         graph = self.surroundings.graph
-        graph.activated.connect(lambda: graph.current and self.reveal(graph.current[0].id))
+        graph.activated.connect(lambda: self.reveal(graph.current[0].id) if graph.current else None)
 
     def commands(self) -> Sequence[Command]:
         return self.back, *self.surroundings.commands

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from muniment.app.actions.diff import compare
-from muniment.app.actions.library import servings
+from muniment.app.actions.exposure import servings
 from muniment.app.actions.workspace import Workspace
 from muniment.models.difference import Difference
 from muniment.models.errors import MunimentError
@@ -44,9 +44,11 @@ class Differences(QWidget):
         )
         self.setLayout(column(self.summary, self.table, grow=self.table))
         self.setFocusProxy(self.table)
-        self.table.activated.connect(
-            lambda: (each := self.table.current) and each.id and desk.go(Place.LIBRARY, each.id)
-        )
+        self.table.activated.connect(lambda: self._open(desk))
+
+    def _open(self, desk: Desk) -> None:
+        if (change := self.table.current) and change.id:
+            desk.go(Place.LIBRARY, change.id)
 
     def display(self, found: list[Difference]) -> None:
         counts = Counter(each.type for each in found).most_common()
@@ -74,7 +76,9 @@ class ChangesPage(Page):
         self.by_packet.setAccessibleName(tr("Compare"))
         self.start, self.end = When(tr("From"), tr("the beginning")), When(tr("To"), tr("now"))
         self.start.setText(iso(desk.now() - 7 * DAY)[:10])
-        self.first, self.second = QComboBox(accessibleName=tr("From")), QComboBox(accessibleName=tr("To"))
+        self.first, self.second = QComboBox(), QComboBox()
+        self.first.setAccessibleName(tr("From"))
+        self.second.setAccessibleName(tr("To"))
         self._times = frame(row(self.start, label(tr("to")), self.end))
         self._packets = frame(row(self.first, label(tr("to")), self.second))
         self._packets.hide()

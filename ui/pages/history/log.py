@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from muniment.app.actions.library import LogEntry, log, records
+from muniment.app.actions.library import records
+from muniment.app.actions.log import LogEntry, log
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command

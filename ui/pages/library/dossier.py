@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.browsing import Dossier, Linked
-from muniment.app.actions.library import LogEntry
+from muniment.app.actions.log import LogEntry
 from muniment.ui.desk import Desk
 from muniment.ui.memory.withdrawal import servings_table
 from muniment.ui.places import Place
