@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from muniment.app.actions.branches import memories_on
-from muniment.app.actions.exposure import servings as servings
-from muniment.app.actions.log import LogEntry as LogEntry
-from muniment.app.actions.log import log as log
-from muniment.app.actions.log import log_entry
+from muniment.app.actions.log import LogEntry, log_entry
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.records import standing_at, to_record
 from muniment.app.store import browse
@@ -37,12 +34,6 @@ class Listing(Value):
 
 class Shown(Record):
     history: tuple[LogEntry, ...]
-
-
-def list_ids(workspace: Workspace, listing: Listing) -> list[str]:
-    """Newest first, as known now. `records` loads a page of them."""
-    with workspace.reading() as view:
-        return _ids(view, listing)
 
 
 def records(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
