@@ -11,6 +11,7 @@ def composer(ui, bench):
     bench.confirm("Never migrate on Fridays, because nobody is there at the weekend to mend it.", must_keep=True)
     bench.confirm("The contract caps the fee.", boundary="confidential")
     bench.propose("Use MongoDB.")
+    ui.notice()
     return ui.go(Place.PACKETS)
 
 
