@@ -42,4 +42,4 @@ def _ask(call: Callable[[], T], patience: float, remedy: str) -> T:
     except TimeoutError:
         raise NoKeyring("The system keyring is locked, and did not answer.", remedy) from None
     except Exception as error:
-        raise NoKeyring(f"The system keyring is locked or absent ({type(error).__name__}).", remedy) from None
+        raise NoKeyring("The system keyring is locked or absent.", remedy) from error

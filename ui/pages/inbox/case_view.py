@@ -52,7 +52,7 @@ class CaseView(QWidget):
                 note = tr("{at} of {count} (N)").format(at=counterparts.index(other) + 1, count=len(counterparts))
         self.cards.display(
             case.item,
-            other and other.record,
+            other.record if other else None,
             now,
             titles=("", title),
             note=note,
