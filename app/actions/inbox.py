@@ -89,7 +89,9 @@ def _survey(workspace: Workspace, view: View, wanted: Collection[str] = ()) -> _
     from muniment.app.actions.comparing import compare_by_words
 
     behind = pairs.backlog(view, pairs.WORDS).ids
-    now = {*behind[:_COMPARED_AT_ONCE], *set(behind).intersection(wanted)}
+    # While the analysis is far behind, a card pays for its own comparison alone.
+    unasked = () if wanted and len(behind) > _COMPARED_AT_ONCE else behind[:_COMPARED_AT_ONCE]
+    now = {*unasked, *set(behind).intersection(wanted)}
     rows, unstored = _rows(view, compare_by_words(view, sorted(now)))
     survey = _surveys[workspace] = _Survey(_state(view), view.now, rows, unstored, frozenset(behind) - now)
     return survey

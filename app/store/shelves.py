@@ -11,7 +11,7 @@ from muniment.models.scopes import enclosing
 
 
 def must_keep() -> Condition:
-    return col(MemoryRow.id).in_(select(EntryRow.id).where(EntryRow.weight == Weight.MUST_KEEP.value))
+    return col(MemoryRow.number).in_(select(EntryRow.number).where(EntryRow.weight == Weight.MUST_KEEP.value))
 
 
 def seen_from(scope: str) -> Condition:
