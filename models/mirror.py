@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from muniment.models.errors import Damaged
-from muniment.models.events import Exhibit, Heads
 from muniment.models.instants import Time
+from muniment.models.ledger.events import Exhibit, Heads
 from muniment.models.value import Value
 from muniment.models.vocabulary import Word
 

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from muniment.models.claim import Claimed, Reference
 from muniment.models.instants import EndTime, StartTime
+from muniment.models.memories.claim import Claimed, Reference
 from muniment.models.value import Value
 from muniment.models.vocabulary import (
     Boundary,

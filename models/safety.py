@@ -1,7 +1,7 @@
 """What audits, backups and erasures report."""
 
-from muniment.models.events import Heads
 from muniment.models.instants import Time
+from muniment.models.ledger.events import Heads
 from muniment.models.value import Value
 
 BACKUP_SUFFIX = ".muniment-backup"

@@ -8,12 +8,12 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from muniment.app.evaluation.results import Results
 from muniment.app.evaluation.tasks import Tasks
-from muniment.models.claim import Wording
 from muniment.models.fields import MAX_CONTENT, MAX_LIST
-from muniment.models.packet import Packet, Payload
-from muniment.models.proposal import PROPOSAL_FIELDS
+from muniment.models.memories.claim import Wording
+from muniment.models.memories.proposal import PROPOSAL_FIELDS
+from muniment.models.packets.packet import Packet, Payload
+from muniment.models.packets.returns import Return
 from muniment.models.record import Record
-from muniment.models.returns import Return
 from muniment.models.value import Value
 from muniment.models.vocabulary import Relation
 

@@ -9,14 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from muniment.app.actions import library, packets
-from muniment.app.actions.propose import as_agent, propose
+from muniment.app.actions.intake.propose import as_agent, propose
+from muniment.app.actions.library import records
+from muniment.app.actions.packets import issuing
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.reviewer import found
 from muniment.app.actions.workspace import World
 from muniment.app.cli.root import run
-from muniment.models.claim import Draft
-from muniment.models.packet import PacketRequest
+from muniment.models.memories.claim import Draft
+from muniment.models.packets.packet import PacketRequest
 from muniment.models.vocabulary import Relation
 
 PASSPHRASE = "an invented passphrase"
@@ -56,13 +57,13 @@ class Bench:
         return memory_id
 
     def show(self, reference):
-        return library.show(self.workspace, reference)
+        return records.show(self.workspace, reference)
 
     def in_force(self, **listing):
-        return {record.content for record in library.list_records(self.workspace, library.Listing.parse(listing))}
+        return {record.content for record in records.list_records(self.workspace, records.Listing.parse(listing))}
 
     def issue(self, purpose="anything", **request):
-        return packets.issue(self.workspace, PacketRequest.parse({"purpose": purpose, "recipient": "codex", **request}))
+        return issuing.issue(self.workspace, PacketRequest.parse({"purpose": purpose, "recipient": "codex", **request}))
 
     def packet(self, purpose="anything", **request):
         return self.issue(purpose, **request).packet

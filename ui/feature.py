@@ -14,7 +14,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
 from muniment.ui import pages
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from muniment.app.actions.inbox import inbox_rows, scopes
+from muniment.app.actions.inbox.queues import inbox_rows, scopes
 from muniment.app.actions.workspace import Workspace
-from muniment.models.inbox import InboxRow
 from muniment.models.progress import Progress
+from muniment.models.review.inbox import InboxRow
 from muniment.models.vocabulary import Queue
 from muniment.ui.places import Place
 from muniment.ui.runner import Runner, Task

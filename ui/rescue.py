@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from muniment.app.actions.backups import automatic_backups
 from muniment.app.actions.review.recover import recover
 from muniment.app.actions.review.restore import restore
+from muniment.app.actions.safety.backups import automatic_backups
 from muniment.app.keys.home import Home
 from muniment.models.errors import BadInput, Locked, NoKeyring
 from muniment.models.progress import Progress

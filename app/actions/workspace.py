@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from muniment.app.actions.backup_shelf import BackupShelf
-from muniment.app.actions.safekeeping import Safekeeping
+from muniment.app.actions.safety.backup_store import BackupShelf
+from muniment.app.actions.safety.routine_backup import Safekeeping
 from muniment.app.governance.authority import ROSTER, Roster
 from muniment.app.keys.device import DeviceKeys, load_keys
 from muniment.app.keys.home import Home
@@ -18,15 +18,15 @@ from muniment.app.ledger.encoding import digest
 from muniment.app.ledger.events import workspace_id
 from muniment.app.ledger.signatures import Signer
 from muniment.app.store import schema
-from muniment.app.store.catalogue import Catalogue
-from muniment.app.store.change import Change, Entropy, Installation
 from muniment.app.store.database import RESTORE, Database
 from muniment.app.store.ledger import Ledger
-from muniment.app.store.view import View
-from muniment.app.store.witness import roster_at
+from muniment.app.store.packets.corpus_cache import Catalogue
+from muniment.app.store.packets.verified_reader import roster_at
+from muniment.app.store.read_transaction import View
+from muniment.app.store.write_transaction import Change, Entropy, Installation
 from muniment.models.errors import Damaged, MunimentError
-from muniment.models.events import Heads
 from muniment.models.instants import Instant
+from muniment.models.ledger.events import Heads
 from muniment.models.progress import Progress, silent
 
 

@@ -46,14 +46,14 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def _packet_and_notice(moment: Moment, options: argparse.Namespace) -> tuple[str, str]:
-    from muniment.app.actions.attend import text_for
-    from muniment.app.actions.inbox import waiting
-    from muniment.app.actions.instruction_files import loaded_by
-    from muniment.app.actions.projects import caller_in
+    from muniment.app.actions.inbox.queues import waiting
+    from muniment.app.actions.serving.agent_api import text_for
+    from muniment.app.actions.serving.instruction_files import loaded_by
+    from muniment.app.actions.serving.projects import caller_in
     from muniment.app.actions.workspace import Workspace
     from muniment.app.keys.home import Home
-    from muniment.models.grant import CHANNEL_BYTES
-    from muniment.models.packet import Format, PacketRequest
+    from muniment.models.packets.grant import CHANNEL_BYTES
+    from muniment.models.packets.packet import Format, PacketRequest
 
     home = Home.at(options.home) if options.home else Home.default()
     with Workspace.open(home, patience=_PATIENCE) as workspace:

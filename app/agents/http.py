@@ -14,12 +14,12 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from muniment.app.actions.grants import bearer_of
-from muniment.app.actions.sync import has_mirror, keep_in_sync, sync
+from muniment.app.actions.serving.grants import bearer_of
+from muniment.app.actions.team.sync import has_mirror, keep_in_sync, sync
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.reception import Reception
+from muniment.app.agents.lazy_workspace import Standby
 from muniment.app.agents.server import Context, Reply, mcp_server
-from muniment.app.agents.standby import Standby
+from muniment.app.agents.tool_handler import Reception
 from muniment.models.errors import MunimentError, Unavailable
 
 _AGENT = "muniment.agent"

@@ -6,18 +6,18 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, NotRequired, Self, TypedDict, Unpack
 
-from muniment.app.actions import verify as checking
-from muniment.app.actions.attend import packet_for, propose_for
-from muniment.app.actions.handover import read_trust_root, workspace_if_any
-from muniment.app.actions.projects import caller_in
-from muniment.app.actions.returns import submit_return
+from muniment.app.actions.intake.returns import submit_return
+from muniment.app.actions.packets import verify as checking
+from muniment.app.actions.packets.handover import read_trust_root, workspace_if_any
+from muniment.app.actions.serving.agent_api import packet_for, propose_for
+from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
-from muniment.models.claim import Receipt
 from muniment.models.errors import MunimentError
-from muniment.models.packet import Packet, PacketRequest, Verdict
-from muniment.models.proposal import PROPOSAL_FIELDS, draft_of
-from muniment.models.returns import Return
+from muniment.models.memories.claim import Receipt
+from muniment.models.memories.proposal import PROPOSAL_FIELDS, draft_of
+from muniment.models.packets.packet import Packet, PacketRequest, Verdict
+from muniment.models.packets.returns import Return
 
 __all__ = ["Agent", "Claim", "Edge", "MunimentError", "Receipt", "SignedPacket", "Verdict", "verify"]
 

@@ -9,12 +9,12 @@ import anyio
 from mcp import stdio_server
 from mcp.server import Server
 
-from muniment.app.agents.farewell import Replies, Requests
+from muniment.app.agents.drain_requests import Replies, Requests
 from muniment.app.agents.roots import working_folder
 from muniment.app.agents.server import Context, Reply, mcp_server
 
 if TYPE_CHECKING:
-    from muniment.app.agents.reception import LocalReception
+    from muniment.app.agents.tool_handler import LocalReception
 
 
 def serve_stdio(agent: str, folder: Path, scope: str | None, max_bytes: int) -> None:
@@ -30,7 +30,7 @@ def serve_stdio(agent: str, folder: Path, scope: str | None, max_bytes: int) -> 
         nonlocal reception
         with first_call:
             if reception is None:
-                from muniment.app.agents import reception as module
+                from muniment.app.agents import tool_handler as module
 
                 reception = module.LocalReception(folder, scope, max_bytes)
         return reception.answer(agent, tool, arguments)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from muniment.models.instants import duration
-from muniment.models.packet import PacketRequest, ReturnContract
+from muniment.models.packets.packet import PacketRequest, ReturnContract
 
 Budget = Annotated[int, Option(help="In tokens.")]
 MaxBytes = Annotated[int | None, Option(help="A second limit, in UTF-8 bytes.")]

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import orjson
 
-from muniment.models.claim import Receipt
+from muniment.models.memories.claim import Receipt
 from muniment.models.progress import Progress, silent
 from muniment.models.record import Record
 from muniment.models.value import Value

@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 
 from muniment.app.actions.review.reviewer import Reviewer, unlock
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.output import complain, print_json, say
 from muniment.models.errors import Locked

@@ -2,22 +2,22 @@
 
 import orjson
 
-from muniment.app.actions import library
-from muniment.app.actions.inbox import inbox
-from muniment.app.actions.packets import Issued, issue
-from muniment.app.actions.propose import as_agent, propose
-from muniment.app.actions.returns import submit_return
+from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.intake.propose import as_agent, propose
+from muniment.app.actions.intake.returns import submit_return
+from muniment.app.actions.library import records
+from muniment.app.actions.packets.issuing import Issued, issue
+from muniment.app.actions.packets.verify import trust_root, verify
 from muniment.app.actions.review import dispositions, sample
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.throwaway import throwaway_home
-from muniment.app.actions.verify import trust_root, verify
+from muniment.app.actions.temporary_home import throwaway_home
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.output import print_table, say
 from muniment.app.ledger.encoding import from_base64, to_base64
-from muniment.models.claim import Draft
-from muniment.models.inbox import Likeness, Matter
-from muniment.models.packet import PacketRequest
-from muniment.models.returns import Return
+from muniment.models.memories.claim import Draft
+from muniment.models.packets.packet import PacketRequest
+from muniment.models.packets.returns import Return
+from muniment.models.review.inbox import Likeness, Matter
 from muniment.models.vocabulary import Queue
 
 _REQUEST = PacketRequest(purpose="change the admin proxy", recipient="codex", scope="shop", budget=480)
@@ -59,9 +59,9 @@ def _review(reviewer: Reviewer) -> None:
     conflict = next(each for each in proposal.neighbours if each.relation is Likeness.CONFLICT)
     say(f"\n3. {conflict.reason}")
     say(f"   Proposed  {proposal.id}  {proposal.content}")
-    say(f"   In force  {conflict.id}  {library.show(reviewer.workspace, conflict.id).content}")
+    say(f"   In force  {conflict.id}  {records.show(reviewer.workspace, conflict.id).content}")
     dispositions.supersede(reviewer, conflict.id, proposal.id, reason="Moved after the clash.")
-    standing = library.show(reviewer.workspace, conflict.id).standing
+    standing = records.show(reviewer.workspace, conflict.id).standing
     say(f"   {reviewer.name} supersedes the old one, which is now {standing}.")
 
 

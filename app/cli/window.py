@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import nullcontext
 
-from muniment.app.actions.throwaway import throwaway_home
+from muniment.app.actions.temporary_home import throwaway_home
 from muniment.app.cli.output import say
 from muniment.app.keys.home import Home
 from muniment.models.errors import Unavailable

@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 from muniment.app.comparison import rules
 from muniment.app.comparison.contrast import Contrast
 from muniment.app.comparison.statements import Statement
-from muniment.models.inbox import Likeness
-from muniment.models.vectors import Inference
+from muniment.models.review.inbox import Likeness
+from muniment.models.review.vectors import Inference
 
 Infer: TypeAlias = Callable[[str, str], Inference]
 Text: TypeAlias = Sequence[Statement]

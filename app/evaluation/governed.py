@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from muniment.app.actions.packets import issue
-from muniment.app.actions.propose import as_agent, submit
+from muniment.app.actions.intake.propose import as_agent, submit
+from muniment.app.actions.packets.issuing import issue
 from muniment.app.actions.review.dispositions import put_in_force
 from muniment.app.actions.review.reviewer import Reviewer, found
-from muniment.app.actions.review.sitting import sitting
+from muniment.app.actions.review.transaction import sitting
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.evaluation.baselines import Arm
 from muniment.app.evaluation.costs import Upkeep
@@ -20,9 +20,9 @@ from muniment.app.evaluation.synthetic import AGENTS, PERSON
 from muniment.app.evaluation.tasks import Act, Assignment, Exchange, Statement
 from muniment.app.keys.home import Home
 from muniment.app.packets.tokens import count_tokens
-from muniment.models.claim import Draft
 from muniment.models.instants import start_of
-from muniment.models.packet import PacketRequest
+from muniment.models.memories.claim import Draft
+from muniment.models.packets.packet import PacketRequest
 from muniment.models.vocabulary import BranchStatus, Disposition, Kind, Level, Relation
 
 _NOW = start_of("2026-01-05")

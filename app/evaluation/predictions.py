@@ -10,7 +10,7 @@ from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from muniment.app.actions.packets import preview
+from muniment.app.actions.packets.issuing import preview
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.evaluation.baselines import CUES, Arm
 from muniment.app.evaluation.governed import Packets
@@ -21,7 +21,7 @@ from muniment.app.evaluation.synthetic import AGENTS
 from muniment.app.evaluation.tasks import Act, Assignment, Exchange, Statement, Turn, Workstream, interleaved, truths
 from muniment.app.evaluation.tiers import SEAMS
 from muniment.app.git import run_git
-from muniment.models.packet import Format
+from muniment.models.packets.packet import Format
 
 RESUMING_CUES = CUES._replace(vital=f"{CUES.vital} edited N_persist")
 

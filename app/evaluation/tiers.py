@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, cycle, islice
 from statistics import fmean
 
-from muniment.app.actions.fan_out import shared_prefix
+from muniment.app.actions.packets.fan_out import shared_prefix
 from muniment.app.evaluation.baselines import Arm
 from muniment.app.evaluation.costs import Bill, Costs, Upkeep, handoff_bill, upkeep_bill
 from muniment.app.evaluation.grading import Failure, Grade, grade

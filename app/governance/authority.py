@@ -17,10 +17,10 @@ from muniment.app.governance.joining import consented
 from muniment.app.governance.roles import DEVICE_MAY_SIGN, Member
 from muniment.app.ledger.events import body_of, facts_of, workspace_id
 from muniment.models.errors import Refused
-from muniment.models.events import Event, EventType, Lane
-from muniment.models.facts import Keyed, Named
-from muniment.models.membership import Admitted, Authorised, Cut, Removed, Rotated
-from muniment.models.memory import Lookup
+from muniment.models.ledger.events import Event, EventType, Lane
+from muniment.models.ledger.facts import Keyed, Named
+from muniment.models.memories.memory import Lookup
+from muniment.models.team.membership import Admitted, Authorised, Cut, Removed, Rotated
 from muniment.models.vocabulary import Role
 
 ROSTER = "roster"

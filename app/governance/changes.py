@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from muniment.app.governance.records import object_id
 from muniment.app.governance.succession import accepted
-from muniment.models.difference import ChangeType, Difference
 from muniment.models.instants import Instant
-from muniment.models.memory import Lookup, Memory
+from muniment.models.memories.difference import ChangeType, Difference
+from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.vocabulary import Relation, Standing
 
 _HOLDING = (Standing.CONFIRMED, Standing.SUPERSEDED)

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 
 from muniment.app.governance.authority import Roster
 from muniment.app.ledger.events import facts_of
-from muniment.models.delegation import Cooled, CoolingPolicy
-from muniment.models.events import Event, EventType, Lane
 from muniment.models.instants import DAY, FOREVER, Instant
-from muniment.models.memory import Memory
+from muniment.models.ledger.events import Event, EventType, Lane
+from muniment.models.memories.memory import Memory
+from muniment.models.review.delegation import Cooled, CoolingPolicy
 from muniment.models.vocabulary import Kind, Level, Standing
 
 POLICY = "cooling"

@@ -14,13 +14,13 @@ from muniment.app.governance.authority import Roster
 from muniment.app.governance.statement import commit_record
 from muniment.app.ledger.encoding import letters, opaque, opaque_scope
 from muniment.app.ledger.events import facts_of
-from muniment.models.claim import Claim
-from muniment.models.delegation import Applied, RuleDraft, RuleMode, RuleSet, Terms
-from muniment.models.events import Event, EventType, Lane
-from muniment.models.facts import Decided, Proposed
 from muniment.models.instants import Instant
-from muniment.models.memory import Ruling
+from muniment.models.ledger.events import Event, EventType, Lane
+from muniment.models.ledger.facts import Decided, Proposed
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import Ruling
 from muniment.models.record import Record
+from muniment.models.review.delegation import Applied, RuleDraft, RuleMode, RuleSet, Terms
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Kind, Level, Trust
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from muniment.app.governance import policy
 from muniment.app.governance.screening import gives_orders, screen
 from muniment.app.ledger.encoding import opaque, opaque_scope
-from muniment.models.claim import PROSE, Claim, Draft, Intake, Reference, Wording
-from muniment.models.facts import Proposed
 from muniment.models.fields import MAX_NAME
 from muniment.models.instants import Instant
-from muniment.models.memory import TURNED_DOWN, UNDECIDED, Memory
+from muniment.models.ledger.facts import Proposed
+from muniment.models.memories.claim import PROSE, Claim, Draft, Intake, Reference, Wording
+from muniment.models.memories.memory import TURNED_DOWN, UNDECIDED, Memory
 from muniment.models.scopes import encloses, overlaps
 from muniment.models.vocabulary import (
     Boundary,

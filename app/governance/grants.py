@@ -6,8 +6,8 @@ from functools import reduce
 
 from muniment.app.ledger.encoding import digest, opaque
 from muniment.app.ledger.events import body_of, facts_of
-from muniment.models.events import Event
-from muniment.models.grant import Grant, Granted
+from muniment.models.ledger.events import Event
+from muniment.models.packets.grant import Grant, Granted
 from muniment.models.scopes import overlaps
 
 GRANTS = "grants"

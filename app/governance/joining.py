@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from muniment.app.ledger.encoding import canonical, from_base64, letters, sparse, to_base64
 from muniment.app.ledger.signatures import Signer, signed_by
 from muniment.models.errors import BadInput, Refused
-from muniment.models.membership import Applicant, JoinRequest
+from muniment.models.team.membership import Applicant, JoinRequest
 
 MAX_REQUEST_BYTES = 16_384
 

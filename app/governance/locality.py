@@ -1,7 +1,7 @@
 """Which events bear on which memories, so that a few can be folded without reading the rest."""
 
 from muniment.app.governance import cooling, delegation
-from muniment.models.events import Event, EventType
+from muniment.models.ledger.events import Event, EventType
 
 
 def needed_by(event: Event) -> list[str]:

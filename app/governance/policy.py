@@ -1,7 +1,7 @@
 """The defaults that stand in where a person typed nothing."""
 
-from muniment.models.claim import Wording
 from muniment.models.instants import DAY, Instant
+from muniment.models.memories.claim import Wording
 from muniment.models.vocabulary import EpistemicStatus, Kind, Level, TruthClass
 
 LAPSE_AFTER = 14 * DAY

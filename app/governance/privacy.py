@@ -5,8 +5,8 @@ from functools import cache
 
 from muniment.app.governance.screening import fingerprint
 from muniment.app.ledger.events import body_of
-from muniment.models.claim import Claim
-from muniment.models.events import Event, EventType
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.memories.claim import Claim
 from muniment.models.vocabulary import Boundary
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from muniment.app.governance import policy
 from muniment.app.governance.gate import lapsed
 from muniment.app.governance.succession import newest_versions, reachable
-from muniment.models.claim import Claim, Reference
 from muniment.models.instants import DAWN, Instant, iso
-from muniment.models.memory import AWAITING_REVIEW, UNDECIDED, Lookup, Memory
+from muniment.models.memories.claim import Claim, Reference
+from muniment.models.memories.memory import AWAITING_REVIEW, UNDECIDED, Lookup, Memory
 from muniment.models.record import Provenance, Record, TransactionTime, ValidTime
 from muniment.models.vocabulary import EpistemicStatus, Flag, PromotionState, Relation, Standing
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from muniment.models.events import EventType
 from muniment.models.instants import Instant
+from muniment.models.ledger.events import EventType
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Role
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from muniment.app.governance import policy
 from muniment.app.governance.succession import newest_versions
-from muniment.models.checks import Cause, Occasion
 from muniment.models.errors import BadInput
 from muniment.models.instants import FOREVER, Instant, iso, start_of
-from muniment.models.memory import Link, Lookup, Memory, Ruling
+from muniment.models.memories.memory import Link, Lookup, Memory, Ruling
+from muniment.models.review.checks import Cause, Occasion
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _RESTS_ON = {Relation.DEPENDS_ON: "depends on", Relation.DERIVED_FROM: "is derived from"}

@@ -14,11 +14,11 @@ from muniment.app.governance import cooling, delegation, staleness
 from muniment.app.governance.authority import Roster
 from muniment.app.governance.succession import follow_succession
 from muniment.app.ledger.events import body_of, facts_of
-from muniment.models.claim import Claim, Repeat
-from muniment.models.events import Event, EventType, Lane
-from muniment.models.facts import Decided, Linked, Proposed, Reason
 from muniment.models.instants import DAWN, FOREVER, Instant
-from muniment.models.memory import Link, Memory, Ruling
+from muniment.models.ledger.events import Event, EventType, Lane
+from muniment.models.ledger.facts import Decided, Linked, Proposed, Reason
+from muniment.models.memories.claim import Claim, Repeat
+from muniment.models.memories.memory import Link, Memory, Ruling
 from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
 
 _STANDINGS = {

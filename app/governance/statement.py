@@ -4,8 +4,8 @@ import hashlib
 
 from muniment.app.governance import policy
 from muniment.app.ledger.encoding import canonical, digest
-from muniment.models.claim import Claim
-from muniment.models.events import Body
+from muniment.models.ledger.events import Body
+from muniment.models.memories.claim import Claim
 from muniment.models.record import Record
 
 

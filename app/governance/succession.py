@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations
 
 from muniment.models.instants import Instant
-from muniment.models.memory import LIVE, Link, Lookup, Memory
+from muniment.models.memories.memory import LIVE, Link, Lookup, Memory
 from muniment.models.vocabulary import Disposition, Relation, Standing
 
 _AFTER_PROMOTION = frozenset({Disposition.PROMOTE, Disposition.RETIRE, Disposition.RETRACT, Disposition.MERGE})

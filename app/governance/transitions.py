@@ -3,9 +3,9 @@
 from muniment.app.governance import policy
 from muniment.app.governance.statement import commit_claim
 from muniment.models.errors import Refused
-from muniment.models.facts import Decided
 from muniment.models.instants import Instant
-from muniment.models.memory import LIVE, UNDECIDED, Memory
+from muniment.models.ledger.facts import Decided
+from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import Disposition, Standing
 
 _REJECTED = {Standing.REJECTED, Standing.RULED_OUT}

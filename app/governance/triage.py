@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from muniment.app.governance import policy
 from muniment.app.governance.records import changed_targets
-from muniment.models.inbox import InboxRow, Likeness, Pair, Waiter
 from muniment.models.instants import Instant
-from muniment.models.memory import Lookup, Memory
+from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.progress import Progress, reporting, silent
+from muniment.models.review.inbox import InboxRow, Likeness, Pair, Waiter
 from muniment.models.scopes import overlaps
 from muniment.models.vocabulary import Flag, Kind, Level, PromotionState, Queue, Relation, Standing
 

@@ -9,9 +9,9 @@ from muniment.app.importers.notes import drafts_of, tags_in
 from muniment.app.importers.outline import Statement, statements
 from muniment.app.importers.phrasing import about, kind_named, related
 from muniment.app.importers.sources import Source
-from muniment.models.claim import Draft
 from muniment.models.errors import BadInput
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
+from muniment.models.memories.claim import Draft
 from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import Kind
 

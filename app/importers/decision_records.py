@@ -11,11 +11,11 @@ from muniment.app.importers.notes import tags_in
 from muniment.app.importers.phrasing import sentences
 from muniment.app.importers.sources import Source
 from muniment.app.importers.statuses import state_of
-from muniment.models.claim import Claimed, Draft
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_EVIDENCE, MAX_NAME, MAX_NOTE
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
 from muniment.models.instants import Instant, start_of
+from muniment.models.memories.claim import Claimed, Draft
 from muniment.models.omissions import Remark
 from muniment.models.vocabulary import Kind, PromotionState, Relation
 

@@ -9,7 +9,7 @@ from muniment.app.importers.phrasing import kind_named
 from muniment.app.importers.sources import Source
 from muniment.app.ledger.encoding import letters
 from muniment.models.errors import BadInput
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
 from muniment.models.instants import iso
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.record import Record

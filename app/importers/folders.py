@@ -17,7 +17,7 @@ from muniment.app.importers.sources import (
     require_size,
 )
 from muniment.models.errors import BadInput
-from muniment.models.imports import ImportOptions
+from muniment.models.files.imports import ImportOptions
 
 _READABLE = MARKDOWN_SUFFIXES | JSON_SUFFIXES | TABLE_SUFFIXES
 _AGENT_FOLDERS = frozenset({".claude", ".cursor", ".clinerules", ".codex", ".gemini", ".github", ".windsurf"})

@@ -18,7 +18,7 @@ from muniment.app.importers import (
 from muniment.app.importers.conversations import chatgpt, claude_ai, claude_code, codex
 from muniment.app.importers.json_values import Item, objects
 from muniment.app.importers.sources import JSON_SUFFIXES, MARKDOWN_SUFFIXES, TABLE_SUFFIXES, Source, is_instruction_file
-from muniment.models.imports import Format, Found, Utterance
+from muniment.models.files.imports import Format, Found, Utterance
 from muniment.models.omissions import Remark, Skipped
 
 Finding: TypeAlias = Found | Utterance | Skipped | Remark

@@ -11,7 +11,7 @@ from muniment.app.importers.phrasing import about, classify, kind_named, related
 from muniment.app.importers.sources import Source
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_EVIDENCE
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
 from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import Kind
 

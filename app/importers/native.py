@@ -9,10 +9,10 @@ from typing import Any
 from muniment.app.importers.json_values import each_object, mapping, objects
 from muniment.app.importers.limits import MAX_RECORDS
 from muniment.app.importers.sources import Source
-from muniment.models.claim import Claimed, Draft, Reference, Wording
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_NOTE, Names, listed
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
+from muniment.models.memories.claim import Claimed, Draft, Reference, Wording
 from muniment.models.omissions import Skipped
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState, Relation, Standing

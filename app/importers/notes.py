@@ -11,9 +11,9 @@ from muniment.app.importers.marked_block import find_block, without_block
 from muniment.app.importers.outline import Statement, statements
 from muniment.app.importers.phrasing import classify, forbids
 from muniment.app.importers.sources import Source, is_instruction_file
-from muniment.models.claim import Draft
 from muniment.models.fields import MAX_CONTENT, MAX_EVIDENCE, MAX_LIST, MAX_NAME, MAX_NOTE
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
+from muniment.models.memories.claim import Draft
 from muniment.models.omissions import Remark
 from muniment.models.vocabulary import Kind, Level
 

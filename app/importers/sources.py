@@ -16,7 +16,7 @@ import zstandard
 
 from muniment.app.importers.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES
 from muniment.models.errors import BadInput
-from muniment.models.imports import ImportOptions
+from muniment.models.files.imports import ImportOptions
 from muniment.models.text import well_formed
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".mdc", ".markdown", ".mdx"})

@@ -13,7 +13,7 @@ from muniment.app.importers.sources import Source, require_text, text_fault
 from muniment.app.importers.statuses import state_of
 from muniment.models.errors import BadInput
 from muniment.models.fields import listed
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.vocabulary import Kind
 

@@ -8,7 +8,7 @@ import orjson
 from muniment.app.git import run_git
 from muniment.app.governance.screening import screen
 from muniment.models.fields import MAX_NAME
-from muniment.models.packet import ChangedFile, Observed
+from muniment.models.packets.packet import ChangedFile, Observed
 
 _FILES = 40
 _COMMITS = 3

@@ -7,7 +7,7 @@ from muniment.app.keys.device import load_marker
 from muniment.app.keys.files import write_private
 from muniment.app.keys.home import Home
 from muniment.app.ledger.encoding import letters
-from muniment.models.events import Heads
+from muniment.models.ledger.events import Heads
 
 _PATIENCE = 5
 _REMEDY = "Unlock it: it holds the heads against which the ledger is audited."

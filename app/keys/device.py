@@ -10,7 +10,7 @@ from muniment.app.keys import system_keyring
 from muniment.app.keys.files import alone_in, sync_folder, write_private
 from muniment.app.keys.home import Home
 from muniment.models.errors import NoKeyring, NoWorkspace, Refused, UpgradeNeeded
-from muniment.models.events import FORMAT
+from muniment.models.ledger.events import FORMAT
 from muniment.models.value import Value
 
 _RECOVER = "run `muniment recover` with your passphrase or recovery code."

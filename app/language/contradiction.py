@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer, Truncation
 
-from muniment.models.vectors import Inference
+from muniment.models.review.vectors import Inference
 
 Array: TypeAlias = NDArray[np.float32]
 

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
-from muniment.models.vectors import SCALE, Vector
+from muniment.models.review.vectors import SCALE, Vector
 
 _MOST_TOKENS = 256
 

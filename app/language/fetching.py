@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from muniment.app.language.shelf import Model, ModelFile, ModelShelf
+from muniment.app.language.model_store import Model, ModelFile, ModelShelf
 from muniment.models.errors import BadInput, Damaged, Unavailable
 from muniment.models.progress import Progress
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from muniment.app.language.shelf import CONTRADICTION, EMBEDDING, ModelShelf
+from muniment.app.language.model_store import CONTRADICTION, EMBEDDING, ModelShelf
 from muniment.models.errors import Unavailable
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """What makes a run of events a chain."""
 
-from muniment.models.events import Event, Head
+from muniment.models.ledger.events import Event, Head
 
 
 def break_between(head: Head | None, event: Event) -> str | None:

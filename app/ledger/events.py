@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from muniment.app.ledger.encoding import canonical, digest, from_base64, letters, sparse, to_base64
 from muniment.app.ledger.signatures import Signer, signed_by
 from muniment.models.errors import Damaged, UpgradeNeeded
-from muniment.models.events import (
+from muniment.models.instants import DAY, Instant
+from muniment.models.ledger.events import (
     FORMAT,
     HARMLESS_TO_SKIP,
     Body,
@@ -22,7 +23,6 @@ from muniment.models.events import (
     Header,
     Heads,
 )
-from muniment.models.instants import DAY, Instant
 from muniment.models.value import Value
 
 SALT_BYTES = 16

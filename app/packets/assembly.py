@@ -25,7 +25,7 @@ from muniment.app.packets.text import Outline
 from muniment.app.packets.tokens import COUNTER, count_tokens
 from muniment.models.errors import BudgetTooSmall, UpgradeNeeded
 from muniment.models.instants import FOREVER
-from muniment.models.packet import Basis, Exclusion, Item, Manifest, Packet, Placement, Versions
+from muniment.models.packets.packet import Basis, Exclusion, Item, Manifest, Packet, Placement, Versions
 from muniment.models.vocabulary import Tier
 
 CURRENT = Versions(policy=POLICY, ranker=LEXICAL, renderer=text.RENDERER, counter=COUNTER)

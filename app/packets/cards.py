@@ -9,7 +9,7 @@ from muniment.app.governance.succession import accepted, newest_versions
 from muniment.app.packets.corpus import Corpus, entry_of
 from muniment.models.errors import Damaged
 from muniment.models.instants import Instant
-from muniment.models.memory import Memory
+from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Relation, Standing
 
 

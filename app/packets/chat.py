@@ -6,8 +6,8 @@ import re
 import orjson
 
 from muniment.models.errors import BadInput
-from muniment.models.packet import Packet
-from muniment.models.returns import MAX_RETURN_BYTES, Return
+from muniment.models.packets.packet import Packet
+from muniment.models.packets.returns import MAX_RETURN_BYTES, Return
 
 _FENCED = re.compile(r"^ *```[^\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 _SHAPE = 'A return is one JSON object, such as {"packet_id": "p-…", "claims": [{"content": "…"}]}.'

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from muniment.models.errors import Refused
 from muniment.models.instants import Instant, iso
-from muniment.models.packet import Issuance, ReturnContract
-from muniment.models.returns import Return
+from muniment.models.packets.packet import Issuance, ReturnContract
+from muniment.models.packets.returns import Return
 from muniment.models.vocabulary import Flag, Kind, Relation
 
 _PARTS = ReturnContract().may_return

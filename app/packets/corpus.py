@@ -12,8 +12,8 @@ from muniment.app.governance.policy import GOVERNING_KINDS
 from muniment.app.ledger.encoding import opaque, opaque_scope
 from muniment.app.packets.terms import terms
 from muniment.models.instants import FOREVER, Instant
-from muniment.models.memory import Memory
-from muniment.models.packet import PacketRequest
+from muniment.models.memories.memory import Memory
+from muniment.models.packets.packet import PacketRequest
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Disposition, Kind, Level, Standing
 

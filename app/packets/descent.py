@@ -2,7 +2,7 @@
 
 from muniment.models.errors import NotFound, Refused
 from muniment.models.instants import Instant, iso
-from muniment.models.packet import Issuance, PacketRequest
+from muniment.models.packets.packet import Issuance, PacketRequest
 from muniment.models.scopes import overlaps
 
 

@@ -5,7 +5,7 @@ from pydantic import Field, ValidationError
 from muniment.app.ledger.encoding import canonical, from_base64, to_base64
 from muniment.app.ledger.signatures import Signer, signed_by
 from muniment.models.errors import Damaged
-from muniment.models.packet import PAYLOAD_TYPE, Payload
+from muniment.models.packets.packet import PAYLOAD_TYPE, Payload
 from muniment.models.value import Value
 
 MAX_ENVELOPE_BYTES = 64 * 2**20

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from muniment.app.packets.corpus import Corpus
 from muniment.app.packets.terms import terms
-from muniment.models.packet import Affinity, Basis
+from muniment.models.packets.packet import Affinity, Basis
 
 LEXICAL = "bm25-porter/1"
 FUSED = "bm25-porter+meaning/1"

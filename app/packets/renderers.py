@@ -8,7 +8,7 @@ from muniment.app.packets import seed, text
 from muniment.app.packets.selection import Render
 from muniment.app.packets.text import Frame, Outline
 from muniment.models.errors import UpgradeNeeded
-from muniment.models.packet import Basis, Format, Item, Manifest, Placement
+from muniment.models.packets.packet import Basis, Format, Item, Manifest, Placement
 from muniment.models.vocabulary import Standing
 
 VERSIONS = {Format.TEXT: text.RENDERER, Format.SEED: seed.RENDERER}

@@ -14,8 +14,8 @@ from muniment.app.packets.cards import Card
 from muniment.app.packets.selection import Line
 from muniment.app.packets.text import Frame, Outline
 from muniment.app.packets.tokens import count_tokens
-from muniment.models.claim import Claim
-from muniment.models.packet import Item, Observed, Placement, SeedSetting
+from muniment.models.memories.claim import Claim
+from muniment.models.packets.packet import Item, Observed, Placement, SeedSetting
 from muniment.models.record import Record
 from muniment.models.vocabulary import Kind, Standing, Tier
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from muniment.app.packets import seed, text
 from muniment.models.instants import Instant, iso
-from muniment.models.packet import Item, Packet
+from muniment.models.packets.packet import Item, Packet
 from muniment.models.vocabulary import PromotionState
 
 

@@ -16,7 +16,7 @@ from muniment.app.packets.cards import Card, Deck
 from muniment.app.packets.corpus import Weight
 from muniment.app.packets.ranking import Scores, best
 from muniment.app.packets.tokens import count_tokens
-from muniment.models.packet import Placement
+from muniment.models.packets.packet import Placement
 from muniment.models.vocabulary import Tier
 
 POLICY = "ladder/1"

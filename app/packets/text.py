@@ -8,10 +8,10 @@ from muniment.app.governance import policy
 from muniment.app.governance.succession import accepted
 from muniment.app.packets.cards import Card
 from muniment.app.packets.selection import Line
-from muniment.models.claim import Claim
 from muniment.models.instants import DAY, HOUR, MINUTE, iso
-from muniment.models.memory import Memory
-from muniment.models.packet import Basis, Exclusion, Item, Placement
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import Memory
+from muniment.models.packets.packet import Basis, Exclusion, Item, Placement
 from muniment.models.record import Record
 from muniment.models.vocabulary import BranchStatus, EpistemicStatus, Kind, Level, Standing, Tier, Trust
 

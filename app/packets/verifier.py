@@ -13,10 +13,10 @@ from muniment.app.packets.envelope import ASK_AGAIN, Unverified
 from muniment.app.packets.renderers import says_only
 from muniment.app.packets.text import closing
 from muniment.models.errors import Damaged
-from muniment.models.events import Event, EventType
-from muniment.models.facts import Decided
 from muniment.models.instants import Instant
-from muniment.models.packet import Approval, Item, Payload, TrustRoot
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.ledger.facts import Decided
+from muniment.models.packets.packet import Approval, Item, Payload, TrustRoot
 from muniment.models.vocabulary import Disposition, Standing
 
 

@@ -9,8 +9,8 @@ from muniment.app.governance.locality import needed_by
 from muniment.app.ledger.events import LONGEST_LEAP, read
 from muniment.app.store.database import Connection
 from muniment.models.errors import UpgradeNeeded
-from muniment.models.events import FORMAT, KNOWN_TYPES, Body, Clock, Event, Head, Heads, Lane
 from muniment.models.instants import FOREVER, Instant
+from muniment.models.ledger.events import FORMAT, KNOWN_TYPES, Body, Clock, Event, Head, Heads, Lane
 
 _SELECT = "SELECT signed, signature, salt, body FROM event"
 _MOVE_HEAD = """

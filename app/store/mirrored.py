@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 import orjson
 
 from muniment.app.governance.state import memories_named
-from muniment.app.store.inspection import erased_ids
-from muniment.app.store.view import View
-from muniment.models.events import Event, Heads
+from muniment.app.store.read_transaction import View
+from muniment.app.store.safety.inspection import erased_ids
+from muniment.models.ledger.events import Event, Heads
 from muniment.models.mirror import Bookmarks, Keyring
 
 URL = "mirror"

@@ -14,10 +14,10 @@ from muniment.app.packets.terms import terms
 from muniment.app.store.database import Connection
 from muniment.app.store.ledger import Ledger, as_list
 from muniment.app.store.settings import Settings
-from muniment.models.claim import Claim
-from muniment.models.events import Event, EventType
-from muniment.models.memory import Memory
-from muniment.models.packet import Issuance
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import Memory
+from muniment.models.packets.packet import Issuance
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Standing
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from muniment.app.agents.hook import run_hook
-from muniment.app.agents.reception import LocalReception
-from muniment.models.grant import CHANNEL_BYTES
+from muniment.app.agents.tool_handler import LocalReception
+from muniment.models.packets.grant import CHANNEL_BYTES
 
 START = {"session_id": "s", "hook_event_name": "SessionStart", "source": "startup"}
 CLAUDE = {**START, "transcript_path": "/home/u/.claude/projects/p/s.jsonl", "model": "claude-opus"}

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from muniment.app.actions.inbox import inbox
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.python import Agent
 from muniment.models.errors import MunimentError
 from tests.agents.clients import HANDSHAKE, request
 from tests.agents.conftest import CLAUDE, context
-from tests.forensics import holders
-from tests.importing import adopt, write
+from tests.support.forensics import holders
+from tests.support.importing import adopt, write
 
 DOORS = ("command", "file", "mcp", "return", "python")
 COMMIT = "3f786850e387550fdab836ed7e6dc881de23001b"

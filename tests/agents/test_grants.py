@@ -1,14 +1,14 @@
 import pytest
 
-from muniment.app.actions.grants import bearer_of, grant_of
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.grant import set_grant
-from muniment.app.actions.review.sitting import sitting
+from muniment.app.actions.review.transaction import sitting
 from muniment.app.actions.review.writing import edit
+from muniment.app.actions.serving.grants import bearer_of, grant_of
 from muniment.app.governance.grants import GRANTS, agent_subject
 from muniment.models.errors import Refused
-from muniment.models.events import EventType
-from muniment.models.grant import Grant, Granted
+from muniment.models.ledger.events import EventType
+from muniment.models.packets.grant import Grant, Granted
 
 
 def test_without_a_grant_an_agent_reads_up_to_internal_where_it_started(bench, agent):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from muniment.app.actions.exposure import servings
+from muniment.app.actions.packets.exposure import servings
 from muniment.app.actions.review import dispositions
 from muniment.app.agents.hosts import moment_of
 from tests.agents.conftest import CLAUDE, START, context

@@ -1,9 +1,9 @@
 import pytest
 
-from muniment.app.actions.inbox import inbox
-from muniment.app.actions.projects import project_of, projects
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.project import rename_project
+from muniment.app.actions.serving.projects import project_of, projects
 
 
 def test_worktrees_share_a_project_and_namesakes_do_not(bench, agent, git, tmp_path):

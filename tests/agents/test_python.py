@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import muniment
-from muniment.app.actions.verify import trust_root
+from muniment.app.actions.packets.verify import trust_root
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "agent_loop.py"
 
@@ -27,7 +27,7 @@ def test_importing_the_package_loads_nothing_and_the_api_loads_neither_qt_nor_th
     loaded = "import sys, muniment; print(*sys.modules); from muniment import *; print(*sys.modules)"
     bare, used = python("-c", loaded).splitlines()
     assert [name for name in bare.split() if name.startswith(("muniment.", "pydantic"))] == []
-    assert "muniment.app.actions.returns" in used.split()
+    assert "muniment.app.actions.intake.returns" in used.split()
     assert [name for name in used.split() if name.startswith(("PySide6", "muniment.app.actions.review"))] == []
 
 

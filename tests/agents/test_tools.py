@@ -5,17 +5,17 @@ import threading
 import keyring
 import pytest
 
-from muniment.app.actions.drop_folder import drop_folder
-from muniment.app.actions.inbox import inbox
-from muniment.app.actions.loops import loops
+from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.intake.drop_folder import drop_folder
+from muniment.app.actions.packets.loops import loops
 from muniment.app.actions.review.reviewer import found
 from muniment.app.actions.review.rules import turn_on, write_rule
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.standby import Standby
+from muniment.app.agents.lazy_workspace import Standby
 from muniment.app.agents.tools import INSTRUCTIONS, TOOLS
 from muniment.app.keys.device import save_marker
 from muniment.app.keys.home import Home
-from muniment.models.delegation import RuleDraft
+from muniment.models.review.delegation import RuleDraft
 from tests.bench import PASSPHRASE
 
 

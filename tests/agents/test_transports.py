@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from muniment.app.actions import library
-from muniment.app.actions.loops import loops
+from muniment.app.actions.library import records
+from muniment.app.actions.packets.loops import loops
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.grant import set_grant
 from tests.agents.clients import HANDSHAKE, call, over_http, over_stdio, request, serving
@@ -46,7 +46,7 @@ def test_the_python_client_runs_the_loop_and_twenty_parallel_calls_leave_twenty(
 
     with serving() if transport == "http" else nullcontext() as url:
         asyncio.run(run(url))
-    waiting = library.list_records(bench.workspace, library.Listing(state="proposed"))
+    waiting = records.list_records(bench.workspace, records.Listing(state="proposed"))
     assert [(each.provenance.author, each.scope) for each in waiting] == [("agent:codex", "shop")] * 20
 
 

@@ -9,11 +9,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from muniment.app.actions.analyse import analyse
-from muniment.app.actions.inbox import inbox
-from muniment.models.inbox import Likeness
+from muniment.app.actions.analysis.analyse import analyse
+from muniment.app.actions.inbox.queues import inbox
+from muniment.models.review.inbox import Likeness
 from tests.bench import DATA
-from tests.benchmarks.corpora import conversations, each_method, fill, observations
+from tests.support.corpora import conversations, each_method, fill, observations
 
 PAIRS = Path(__file__).with_name("pairs")
 

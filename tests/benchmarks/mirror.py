@@ -18,22 +18,22 @@ from itertools import count
 from pathlib import Path
 from unittest import mock
 
-from muniment.app.actions.mirroring import send
-from muniment.app.actions.propose import record
+from muniment.app.actions.intake.propose import record
 from muniment.app.actions.review import dispositions
-from muniment.app.actions.sync import RECHECKED_IN_BACKGROUND, move_mirror
+from muniment.app.actions.team.mirroring import send
+from muniment.app.actions.team.sync import RECHECKED_IN_BACKGROUND, move_mirror
 from muniment.app.keys.home import Home
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import body_of
 from muniment.app.mirror.files import Layout
 from muniment.app.mirror.storage import connect
 from muniment.app.store import mirrored
-from muniment.models.claim import Claim
-from muniment.models.events import EventType, Lane
-from muniment.models.packet import Issuance
+from muniment.models.ledger.events import EventType, Lane
+from muniment.models.memories.claim import Claim
+from muniment.models.packets.packet import Issuance
 from tests.bench import Bench
 from tests.mirror import seaweed
-from tests.team import Team
+from tests.support.team import Team
 
 SEGMENT_EVENTS = 25
 ROUNDS = 9

@@ -9,14 +9,14 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from muniment.app.actions import library
-from muniment.app.actions.analyse import analyse_words
-from muniment.app.actions.inbox import inbox_items, inbox_rows, waiting
-from muniment.app.actions.search import search_ids
+from muniment.app.actions.analysis.analyse import analyse_words
+from muniment.app.actions.inbox.queues import inbox_items, inbox_rows, waiting
+from muniment.app.actions.library import records
+from muniment.app.actions.library.search import search_ids
 from muniment.app.keys.home import Home
 from tests.bench import Bench
-from tests.benchmarks.corpora import fill
 from tests.benchmarks.speed.workload import questions, sentences
+from tests.support.corpora import fill
 
 
 def report(name, work, inputs=(None,)):
@@ -32,7 +32,7 @@ def measure(workspace, pending):
     report("Rows, before the analysis", lambda _: inbox_rows(workspace), range(3))
     report(f"Analysis of {len(pending):,} by words", lambda _: analyse_words(workspace))
     report("Analysis with nothing to do", lambda _: analyse_words(workspace), range(3))
-    report("Loading every pending record", lambda _: library.records(workspace, pending), range(3))
+    report("Loading every pending record", lambda _: records.records(workspace, pending), range(3))
     report("The hook's count", lambda _: waiting(workspace), range(5))
     report("Rows", lambda _: inbox_rows(workspace), range(5))
     report("One card", lambda each: inbox_items(workspace, [each]), pending[::50])

@@ -5,10 +5,10 @@ MUNIMENT_MODELS=FOLDER python -m tests.benchmarks.recall
 
 from statistics import fmean
 
-from muniment.app.actions.analyse import analyse
-from muniment.app.actions.packets import preview
-from muniment.models.packet import PacketRequest
-from tests.benchmarks.corpora import conversations, each_method, fill, observations
+from muniment.app.actions.analysis.analyse import analyse
+from muniment.app.actions.packets.issuing import preview
+from muniment.models.packets.packet import PacketRequest
+from tests.support.corpora import conversations, each_method, fill, observations
 
 ADVERSARIAL = 5
 """These questions have no answer in the conversation."""

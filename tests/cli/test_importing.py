@@ -1,6 +1,6 @@
 import json
 
-from tests.importing import write
+from tests.support.importing import write
 
 
 def test_a_file_goes_in_is_decided_as_a_batch_and_comes_out(cli, tmp_path):

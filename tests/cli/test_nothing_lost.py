@@ -9,7 +9,7 @@ import pytest
 from muniment.app.keys.home import Home
 from muniment.models.instants import MINUTE, start_of
 from tests.bench import Bench, Cli
-from tests.importing import write
+from tests.support.importing import write
 
 
 def in_force(cli):

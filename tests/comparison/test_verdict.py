@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from muniment.app.comparison.headings import Note, comparable
 from muniment.app.comparison.statements import read
 from muniment.app.comparison.verdict import Advice, compare
-from muniment.models.inbox import Likeness
-from muniment.models.vectors import Inference
+from muniment.models.review.inbox import Likeness
+from muniment.models.review.vectors import Inference
 
 
 def verdict(one, other, advice=None):

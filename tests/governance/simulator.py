@@ -9,11 +9,11 @@ from muniment.app.governance.state import fold, memories_named
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import Position, salted, seal, tick, workspace_id
 from muniment.app.ledger.signatures import Signer
-from muniment.models.claim import Claim
-from muniment.models.events import EventType, Head
-from muniment.models.facts import Decided, Keyed, Linked, Named, Withdrawn
 from muniment.models.instants import DAY
-from muniment.models.membership import Authorised
+from muniment.models.ledger.events import EventType, Head
+from muniment.models.ledger.facts import Decided, Keyed, Linked, Named, Withdrawn
+from muniment.models.memories.claim import Claim
+from muniment.models.team.membership import Authorised
 from muniment.models.vocabulary import Disposition, Relation
 
 START = 1_800_000_000_000

@@ -6,9 +6,9 @@ from muniment.app.governance.authority import ROSTER, Roster
 from muniment.app.governance.joining import consents
 from muniment.app.ledger.events import Position, seal, workspace_id
 from muniment.app.ledger.signatures import Signer
-from muniment.models.events import EventType
-from muniment.models.facts import Keyed
-from muniment.models.membership import Admitted, Authorised, Cut, Rotated
+from muniment.models.ledger.events import EventType
+from muniment.models.ledger.facts import Keyed
+from muniment.models.team.membership import Admitted, Authorised, Cut, Rotated
 
 ROOT, ROOT_DEVICE, ELI, ELI_DEVICE, FAY, FAY_DEVICE, NEW, NEW_DEVICE, OTHER = (
     Signer(random.Random(seed).randbytes(32)) for seed in range(9)

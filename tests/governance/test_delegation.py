@@ -7,21 +7,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from muniment.app.actions.cooling import cool, policies_in
+from muniment.app.actions.delegation.cooling import cool, policies_in
+from muniment.app.actions.delegation.rules import apply_rules
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.cooling import set_cooling, warm
 from muniment.app.actions.review.rules import end_rule, revoke_rule, turn_on, write_rule
 from muniment.app.actions.review.undo import undo
-from muniment.app.actions.rules import apply_rules
 from muniment.app.governance import cooling, delegation
 from muniment.app.governance.state import fold
 from muniment.app.governance.statement import commit_record
 from muniment.app.keys.home import Home
-from muniment.app.store.witness import Witness
-from muniment.models.delegation import Applied, Cooled, CoolingPolicy, RuleDraft
+from muniment.app.store.packets.verified_reader import Witness
 from muniment.models.errors import NotFound, Refused
-from muniment.models.events import EventType
 from muniment.models.instants import DAY
+from muniment.models.ledger.events import EventType
+from muniment.models.review.delegation import Applied, Cooled, CoolingPolicy, RuleDraft
 from muniment.models.vocabulary import Level
 from tests.bench import Bench
 

@@ -12,11 +12,11 @@ from muniment.app.keys.device import DeviceKeys
 from muniment.app.keys.home import Home
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.ledger.signatures import Signer
-from muniment.models.claim import Claim
-from muniment.models.events import EventType
-from muniment.models.facts import Decided
 from muniment.models.instants import DAY
-from muniment.models.membership import Admitted
+from muniment.models.ledger.events import EventType
+from muniment.models.ledger.facts import Decided
+from muniment.models.memories.claim import Claim
+from muniment.models.team.membership import Admitted
 from muniment.models.vocabulary import Relation, Standing
 from tests.governance.simulator import START, exchange, replicas, wander
 

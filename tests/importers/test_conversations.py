@@ -4,7 +4,7 @@ import zipfile
 import pytest
 import zstandard
 
-from tests.importing import claims, contents, read
+from tests.support.importing import claims, contents, read
 
 
 def typed(uuid, parent, content, **marks):

@@ -6,7 +6,7 @@ import zstandard
 
 from muniment.app.importers import json_stream, native, sources
 from muniment.models.errors import BadInput
-from tests.importing import claims, contents, read, write
+from tests.support.importing import claims, contents, read, write
 
 RECORDS = [{"content": "Đà Nẵng → ✅"}, {"content": "Second\u2028line"}]
 TEXTS = ["Đà Nẵng → ✅", "Second⟦U+2028⟧line"]

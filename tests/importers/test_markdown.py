@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.bench import DATA, needs_data
-from tests.importing import claims, contents, read, write
+from tests.support.importing import claims, contents, read, write
 
 RULES = """# CLAUDE.md
 

@@ -2,7 +2,7 @@ import pytest
 import zstandard
 
 from muniment.app.importers import sources
-from tests.importing import claims, contents, read
+from tests.support.importing import claims, contents, read
 
 CLEAN = 'content,kind,valid_from\n"Café opens at 8, not 9; mostly",fact,2026-05-03\n"Two\nlines",Decision,\n'
 

@@ -7,7 +7,7 @@ import pytest
 from muniment.app.actions.review import reviewer
 from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Vault
-from muniment.app.store import archive
+from muniment.app.store.safety import archive
 from muniment.models.errors import Locked
 from tests.bench import PASSPHRASE, Cli
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from muniment.app.language import loading
-from muniment.app.language.shelf import ModelShelf
-from tests.shelves import INSTALLED, TINY, WORDS, needs_libraries, needs_models, tiny_reader
+from muniment.app.language.model_store import ModelShelf
+from tests.support.models import INSTALLED, TINY, WORDS, needs_libraries, needs_models, tiny_reader
 
 pytestmark = needs_libraries
 

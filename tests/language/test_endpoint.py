@@ -7,7 +7,7 @@ import pytest
 
 from muniment.app.language.endpoint import Endpoint
 from muniment.models.errors import BadInput, Unavailable
-from tests.importing import read
+from tests.support.importing import read
 
 
 class Mock(BaseHTTPRequestHandler):

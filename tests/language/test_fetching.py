@@ -5,12 +5,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from muniment.app.actions import local_models
+from muniment.app.actions.analysis import local_models
 from muniment.app.language.fetching import stock
-from muniment.app.language.shelf import Model, ModelFile, ModelShelf
+from muniment.app.language.model_store import Model, ModelFile, ModelShelf
 from muniment.models.errors import Damaged, Unavailable
 from muniment.models.progress import silent
-from tests.shelves import needs_libraries
+from tests.support.models import needs_libraries
 
 pytestmark = needs_libraries
 

@@ -11,7 +11,7 @@ from muniment.app.ledger.encoding import canonical, from_base64, opaque_scope
 from muniment.app.ledger.events import admit, check, exhibit, read
 from muniment.app.packets.envelope import pre_authentication_encoding
 from muniment.models.errors import Damaged, UpgradeNeeded
-from muniment.models.events import Body
+from muniment.models.ledger.events import Body
 from tests.bench import DATA, needs_data
 from tests.governance.simulator import replicas
 

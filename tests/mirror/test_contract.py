@@ -7,7 +7,7 @@ import pytest
 
 from muniment.app.actions.review import dispositions, erase
 from muniment.app.mirror.storage import connect
-from tests.team import Team, meet
+from tests.support.team import Team, meet
 
 
 @pytest.fixture

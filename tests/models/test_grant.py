@@ -1,4 +1,4 @@
-from muniment.models.grant import Grant
+from muniment.models.packets.grant import Grant
 
 
 def test_a_summary_says_that_a_token_without_scopes_reaches_them_all():

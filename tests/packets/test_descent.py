@@ -1,7 +1,7 @@
 import pytest
 
+from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.review import dispositions
-from muniment.app.actions.verify import replay
 from muniment.models.errors import NotFound, Refused
 from muniment.models.instants import DAY, HOUR
 

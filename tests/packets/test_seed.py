@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from muniment.app.actions.packets import issue, preview
+from muniment.app.actions.packets.issuing import issue, preview
+from muniment.app.actions.packets.seeds import expire_seeds, remove_seeds
+from muniment.app.actions.packets.verify import replay, trust_root, verify
 from muniment.app.actions.review import dispositions
-from muniment.app.actions.seeds import expire_seeds, remove_seeds
-from muniment.app.actions.verify import replay, trust_root, verify
 from muniment.app.packets.renderers import says_only
 from muniment.app.packets.seed import STATE
 from muniment.app.packets.tokens import count_tokens
 from muniment.models.errors import BudgetTooSmall
 from muniment.models.instants import DAY
-from muniment.models.packet import PacketRequest
+from muniment.models.packets.packet import PacketRequest
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
+from muniment.app.actions.packets.verify import device_pem, replay, trust_root, verify
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.erase import erase
-from muniment.app.actions.verify import device_pem, replay, trust_root, verify
 from muniment.app.keys.home import Home
 from muniment.app.ledger.encoding import from_base64
 from muniment.app.packets import envelope

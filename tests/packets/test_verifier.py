@@ -1,13 +1,13 @@
 import pytest
 
-from muniment.app.actions.handover import read_trust_root
-from muniment.app.actions.verify import trust_root
+from muniment.app.actions.packets.handover import read_trust_root
+from muniment.app.actions.packets.verify import trust_root
 from muniment.app.ledger.events import Position, exhibit, seal
 from muniment.app.ledger.signatures import Signer
 from muniment.app.packets import envelope
 from muniment.app.packets.verifier import authenticate
 from muniment.models.errors import BadInput, Damaged
-from muniment.models.events import EventType
+from muniment.models.ledger.events import EventType
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlcipher3 import dbapi2
 
-from muniment.app.actions.audit import audit
-from muniment.app.actions.backups import back_up
+from muniment.app.actions.safety.audit import audit
+from muniment.app.actions.safety.backups import back_up
 
 
 def test_a_sqlcipher_with_other_defaults_still_opens_the_store(bench):

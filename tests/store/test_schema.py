@@ -6,11 +6,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy import NullPool, create_engine
 from sqlcipher3 import dbapi2
 
-from muniment.app.actions.propose import as_agent, propose
+from muniment.app.actions.intake.propose import as_agent, propose
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
 from muniment.app.store import schema, tables
-from muniment.models.claim import Draft
+from muniment.models.memories.claim import Draft
 
 
 @pytest.mark.filterwarnings("ignore:.*expression-based index")

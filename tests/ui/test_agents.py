@@ -7,9 +7,9 @@ from subprocess import PIPE
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit
 
-from muniment.app.actions import library
-from muniment.app.actions.grants import bearer_of
+from muniment.app.actions.library import records
 from muniment.app.actions.review import dispositions
+from muniment.app.actions.serving.grants import bearer_of
 from muniment.app.agents.setup.clients import CLIENTS
 from muniment.app.agents.setup.connection import carry_out, plan_connect
 from muniment.app.keys.home import Home
@@ -98,7 +98,7 @@ def test_eight_servers_proposing_a_hundred_each_with_the_window_open_leave_800(b
         qtbot.waitUntil(lambda: all(each.done() for each in running), timeout=200_000)
     acknowledged = {receipt for each in running for receipt in each.result()}
     assert acknowledged == {
-        each.id for each in library.list_records(bench.workspace, library.Listing(state="proposed"))
+        each.id for each in records.list_records(bench.workspace, records.Listing(state="proposed"))
     }
     ui.notice()
     assert [each.proposals for each in page.agents.values] == [{"proposed": 100}] * 8

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 from PySide6.QtCore import QRectF, Qt
 
-from muniment.app.actions.atlas.clusters import Cluster, Region
-from muniment.app.actions.atlas.survey import Point
+from muniment.app.actions.library.atlas.clusters import Cluster, Region
+from muniment.app.actions.library.atlas.survey import Point
 from muniment.models.vocabulary import Level
 from muniment.ui.pages import atlas
 from muniment.ui.pages.atlas.treemap import Treemap, squarified

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from muniment.app.actions.exposure import servings
-from muniment.app.actions.verify import trust_root, verify
+from muniment.app.actions.packets.exposure import servings
+from muniment.app.actions.packets.verify import trust_root, verify
 from muniment.ui.places import Place
 
 

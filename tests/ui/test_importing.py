@@ -3,11 +3,11 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from muniment.app.actions import imports
-from muniment.app.actions.inbox import inbox
+from muniment.app.actions.importing import proposing
+from muniment.app.actions.inbox.queues import inbox
 from muniment.ui.pages.importing import FEATURE
 from muniment.ui.places import Place
-from tests.importing import adopt, in_state, write
+from tests.support.importing import adopt, in_state, write
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_a_repositorys_file_is_offered_to_its_project(ui, tmp_path):
 
 def test_cancelling_under_way_leaves_nothing(ui, bench, tmp_path, monkeypatch):
     dialog = drop(ui, write(tmp_path / "r.jsonl", [{"content": f"Note {n}"} for n in range(501)]))
-    halfway, cancelled, real = threading.Event(), threading.Event(), imports.import_reading
+    halfway, cancelled, real = threading.Event(), threading.Event(), proposing.import_reading
 
     def held_halfway(workspace, reading, progress):
         def hold(stage, done, total):
@@ -76,7 +76,7 @@ def test_cancelling_under_way_leaves_nothing(ui, bench, tmp_path, monkeypatch):
 
         return real(workspace, reading, hold)
 
-    monkeypatch.setattr(imports, "import_reading", held_halfway)
+    monkeypatch.setattr(proposing, "import_reading", held_halfway)
     dialog.ok.click()
     assert halfway.wait(30)
     dialog.cancel.click()

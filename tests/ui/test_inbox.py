@@ -9,16 +9,16 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from muniment.app.actions.inbox import inbox
-from muniment.app.actions.links import LinkRequest, propose_link
-from muniment.app.actions.propose import as_agent
+from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.intake.links import LinkRequest, propose_link
+from muniment.app.actions.intake.propose import as_agent
 from muniment.app.actions.review.dispositions import promote, reject
 from muniment.app.store.database import Database
 from muniment.models.instants import DAY
 from muniment.ui.places import Place
 from tests.bench import DATA, MUNIMENT, PASSPHRASE, needs_data
-from tests.importing import propose
-from tests.team import Team, meet
+from tests.support.importing import propose
+from tests.support.team import Team, meet
 from tests.ui.driver import held
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from muniment.app.actions.drop_folder import drop_folder
+from muniment.app.actions.intake.drop_folder import drop_folder
 from muniment.app.actions.review import dispositions
 from muniment.ui.pages.packets import FEATURE
 from muniment.ui.places import Place

@@ -3,14 +3,14 @@ import hashlib
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from muniment.app.actions import local_models
-from muniment.app.language.shelf import EMBEDDING, ModelFile
+from muniment.app.actions.analysis import local_models
+from muniment.app.language.model_store import EMBEDDING, ModelFile
 from muniment.models.vocabulary import Queue
 from muniment.ui.pages.language import FEATURE
 from muniment.ui.places import Place
-from tests.benchmarks.corpora import fill
-from tests.benchmarks.day import TRIVIA
-from tests.shelves import needs_libraries
+from tests.support.corpora import fill
+from tests.support.day import TRIVIA
+from tests.support.models import needs_libraries
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from muniment.app.actions import library
+from muniment.app.actions.library import records
 from muniment.ui.places import Place
 
 
@@ -50,7 +50,7 @@ def test_a_new_memory_is_in_force_in_one_step(ui, bench):
     ui.type("Never deploy 1 or 3 services alone.")
     ui.dialog.choices["stakes"].choose("high")
     ui.press("Ctrl+Return")
-    (record,) = library.list_records(bench.workspace, library.Listing())
+    (record,) = records.list_records(bench.workspace, records.Listing())
     assert (record.content, record.must_keep) == ("Never deploy 1 or 3 services alone.", True)
 
 
@@ -64,7 +64,7 @@ def test_a_short_form_makes_a_new_version_that_is_shown_beside_the_old(ui, bench
 
 def test_scope_boundary_and_must_keep_change_in_bulk_and_undo_together(ui, bench, ids):
     def placed():
-        found = library.list_records(bench.workspace, library.Listing())
+        found = records.list_records(bench.workspace, records.Listing())
         return sorted((each.scope, each.boundary, each.must_keep) for each in found)
 
     ui.press("Shift+J", "B")

@@ -1,6 +1,6 @@
 import pytest
 
-from muniment.app.actions.rules import rules
+from muniment.app.actions.delegation.rules import rules
 from muniment.models.instants import DAY
 from muniment.ui.pages import rules as feature
 from muniment.ui.places import Place

@@ -3,16 +3,16 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
 
-from muniment.app.actions import library
-from muniment.app.actions.backups import back_up
+from muniment.app.actions.library import records
 from muniment.app.actions.review.reviewer import unlock
+from muniment.app.actions.safety.backups import back_up
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
 from muniment.ui.pages.safety import FEATURE
 from muniment.ui.places import Place
 from muniment.ui.rescue import ask_to_recover, ask_to_restore
 from tests.bench import PASSPHRASE
-from tests.forensics import tamper
+from tests.support.forensics import tamper
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_restoring_without_a_keyring_asks_before_using_a_key_file(ui, bench, tmp
     ui.dialog.findChild(QCheckBox).click()
     ui.click("Restore")
     with opened[0] as restored:
-        assert library.show(restored, memory).in_force
+        assert records.show(restored, memory).in_force
 
 
 def test_lost_keys_are_recovered_with_the_code(ui, bench):

@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTableView, QWidget
 
-from muniment.app.actions.propose import as_agent, submit
+from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.review import sample
 from muniment.app.keys.home import Home
-from muniment.models.claim import Draft
 from muniment.models.errors import Unavailable
 from muniment.models.instants import DAY
+from muniment.models.memories.claim import Draft
 from muniment.ui import theme
 from muniment.ui.feature import Drop, Feature, Job, discover
 from muniment.ui.pages import inbox, settings

@@ -5,10 +5,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QWidget
 
+from muniment.app.actions.packets.verify import export_trust_root
 from muniment.app.actions.review import dispositions, members
 from muniment.app.actions.review.members import escalate_to
 from muniment.app.actions.review.reviewer import Reviewer, unlock
-from muniment.app.actions.verify import export_trust_root
 from muniment.app.governance.joining import fingerprint, read_request
 from muniment.app.keys.home import Home
 from muniment.app.ledger import age
@@ -21,7 +21,7 @@ from muniment.ui.pages.team.verifying import PacketDrops
 from muniment.ui.places import Place
 from muniment.ui.widgets.table import Table
 from tests.bench import PASSPHRASE
-from tests.team import Team, meet
+from tests.support.team import Team, meet
 
 
 @pytest.fixture

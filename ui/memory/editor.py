@@ -8,16 +8,16 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLabel, QLineEdit, QListView, QWidget
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.review.writing import edit, remember
 from muniment.app.governance.policy import preselect_must_keep
 from muniment.app.governance.screening import screen
-from muniment.models.claim import Draft
 from muniment.models.instants import Instant, iso
+from muniment.models.memories.claim import Draft
 from muniment.models.progress import Progress
 from muniment.models.record import Record
 from muniment.models.vocabulary import Boundary, Kind, Level
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, Form, line, text_box, titled

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from muniment.app.actions.links import LinkRequest, ShownLink, propose_link
+from muniment.app.actions.intake.links import LinkRequest, ShownLink, propose_link
 from muniment.app.actions.review.links import confirm_link
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.governance.gate import Proposer
 from muniment.models.record import Record
 from muniment.models.vocabulary import Relation
-from muniment.ui.desk import Desk
 from muniment.ui.memory.picker import pick_memory
 from muniment.ui.memory.wording import RELATIONS
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.describe import said, text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice

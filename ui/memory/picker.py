@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from muniment.app.actions.browsing import Shelf, shelf_ids
-from muniment.app.actions.library import records
+from muniment.app.actions.library.browsing import Shelf, shelf_ids
+from muniment.app.actions.library.records import records
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import BadInput
 from muniment.models.record import Record
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.describe import standing_chip, text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.library import records
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.library.records import records
+from muniment.app.actions.review.transaction import Outcome
 from muniment.models.record import Record
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.describe import said, text_of
 from muniment.ui.widgets.layout import GUTTER, column
 from muniment.ui.widgets.table import Table

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from muniment.app.actions.browsing import Served
-from muniment.app.actions.exposure import servings
+from muniment.app.actions.library.browsing import Served
+from muniment.app.actions.packets.exposure import servings
 from muniment.app.actions.review.dispositions import retract
 from muniment.app.actions.review.erase import Erasure, erase
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.models.record import Record
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import Dialog, inform
 from muniment.ui.widgets.fields import line

@@ -1,6 +1,6 @@
 """Links and events, as the pages say them."""
 
-from muniment.models.memory import Link
+from muniment.models.memories.memory import Link
 from muniment.models.vocabulary import Relation
 from muniment.ui.words import tr
 

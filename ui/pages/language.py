@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from muniment.app.actions.local_models import LocalModel, LocalModels, install_models, local_models
+from muniment.app.actions.analysis.local_models import LocalModel, LocalModels, install_models, local_models
 from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, Job, Mount, Page
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -19,7 +19,7 @@ from muniment.ui.widgets.text import Prose
 from muniment.ui.words import tr
 
 if TYPE_CHECKING:
-    from muniment.app.actions.analyse import Analysis
+    from muniment.app.actions.analysis.analyse import Analysis
 
 
 class ModelsPage(Page):
@@ -91,7 +91,7 @@ def _state(found: LocalModels) -> tuple[str, str, Tone]:
 
 
 def _analyse(workspace: Workspace, progress: Progress) -> "Analysis":
-    from muniment.app.actions.analyse import analyse
+    from muniment.app.actions.analysis.analyse import analyse
 
     return analyse(workspace, progress, briefly=True)
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QCheckBox
 
 from muniment.ui import theme
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, Mount, Page
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.preferences import APPEARANCE, DIGEST, IDLE_MINUTES, TRAY, Preference
 from muniment.ui.theme import Appearance

@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer
 
 from muniment.models.errors import MunimentError
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Job
+from muniment.ui.page_context import Desk
 from muniment.ui.runner import Task
 
 T = TypeVar("T")

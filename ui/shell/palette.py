@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QHeaderView
 from muniment.app.actions.workspace import Workspace
 from muniment.models.record import Record
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import standing_chip, text_of
 from muniment.ui.widgets.dialog import Dialog
@@ -83,7 +83,9 @@ def show_keys(desk: Desk, commands: Sequence[Command]) -> None:
 
 
 def _search(text: str, workspace: Workspace) -> list[Record]:
-    from muniment.app.actions.search import search  # It imports SQLModel, which the first card does not wait for.
+    from muniment.app.actions.library.search import (
+        search,  # It imports SQLModel, which the first card does not wait for.
+    )
 
     return search(workspace, text, limit=_MEMORIES_SHOWN)
 

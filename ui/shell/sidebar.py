@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.theme import colours, font
 from muniment.ui.widgets.layout import column, row, styled

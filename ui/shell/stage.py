@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Mount, Page
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.widgets.notices import EmptyState, opening
 

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.throwaway import throwaway_home
+from muniment.app.actions.temporary_home import throwaway_home
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import MunimentError
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, discover
+from muniment.ui.page_context import Desk
 from muniment.ui.pages import inbox
 from muniment.ui.places import Place
 from muniment.ui.preferences import TRAY
@@ -25,7 +25,7 @@ from muniment.ui.shell.workbench import Workbench
 from muniment.ui.words import tr
 
 if TYPE_CHECKING:
-    from muniment.models.team import MirrorStatus
+    from muniment.models.team.status import MirrorStatus
 
 _TIME_TO_PAINT = 50
 
@@ -102,7 +102,7 @@ class Startup(QObject):
 
 
 def _complete(workbench: Workbench, features: Sequence[Feature]) -> None:
-    from muniment.app.actions.team import mirror_status
+    from muniment.app.actions.team.overview import mirror_status
 
     def await_admission(status: "MirrorStatus") -> None:
         """Someone who has asked to join a team can do nothing else until an owner admits them."""

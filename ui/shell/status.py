@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.runner import Task
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.layout import frame, row, styled

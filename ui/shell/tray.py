@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from muniment.models.instants import local
 from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command, CommandMenu
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.preferences import DIGEST, DIGEST_DAY
 from muniment.ui.theme import LIGHT, font
 from muniment.ui.words import RESOURCES, counted, tr

@@ -38,7 +38,7 @@ class Window(QMainWindow):
         self.setCentralWidget(opening())
 
     def attach(self, workspace: "Workspace", features: Sequence["Feature"]) -> "Workbench":
-        from muniment.ui.desk import Desk
+        from muniment.ui.page_context import Desk
         from muniment.ui.shell.workbench import Workbench
 
         desk = Desk(self, workspace, self.preferences)

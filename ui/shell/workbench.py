@@ -11,8 +11,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
 
 from muniment.ui.commands import Command, Menu
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Drop, Feature, Mount
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.shell.jobs import Schedule
 from muniment.ui.shell.menus import Menus

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView
 
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.rows import Loader, RowModel, RowPainter
 from muniment.ui.words import tr
 

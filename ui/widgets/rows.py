@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from muniment.app.actions.workspace import Workspace
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.theme import colours, font
 from muniment.ui.widgets.chips import CHIP_HEIGHT, Chip, paint_chips
 from muniment.ui.widgets.table import ROOT, Index

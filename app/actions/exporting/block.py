@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from muniment.app.actions import imports, packets
-from muniment.app.actions.assembling import assemble_from, from_ledger
+from muniment.app.actions.importing import proposing
 from muniment.app.actions.importing.reading import Reading
+from muniment.app.actions.packets import issuing
+from muniment.app.actions.packets.assembling import assemble_from, from_ledger
 from muniment.app.actions.workspace import Workspace
 from muniment.app.importers.marked_block import find_block, with_block
 from muniment.app.importers.notes import drafts_of
@@ -13,15 +14,15 @@ from muniment.app.importers.outline import statements
 from muniment.app.importers.sources import on_disk
 from muniment.app.keys.files import rewriting, write_private
 from muniment.app.ledger.encoding import letters
-from muniment.app.store.receipts import manifest_of
-from muniment.app.store.view import View
-from muniment.models.claim import Draft, Wording
+from muniment.app.store.packets.receipts import manifest_of
+from muniment.app.store.read_transaction import View
 from muniment.models.errors import BadInput, Refused
-from muniment.models.exports import KeptBlock
-from muniment.models.imports import Found, ImportOptions, ImportReport
+from muniment.models.files.exports import KeptBlock
+from muniment.models.files.imports import Found, ImportOptions, ImportReport
 from muniment.models.instants import DAY
-from muniment.models.memory import Memory
-from muniment.models.packet import PacketRequest
+from muniment.models.memories.claim import Draft, Wording
+from muniment.models.memories.memory import Memory
+from muniment.models.packets.packet import PacketRequest
 from muniment.models.vocabulary import Relation
 
 _LIFETIME = 30 * DAY
@@ -44,7 +45,7 @@ def keep_in_file(workspace: Workspace, path: Path, request: PacketRequest) -> Ke
     document = before.decode(errors="surrogateescape")
     old = find_block(document)
     proposed = _propose_edits(workspace, path, old.packet_id, old.text) if old and old.edited else ImportReport()
-    packet = packets.issue(workspace, request, meaning=False).packet
+    packet = issuing.issue(workspace, request, meaning=False).packet
     after = with_block(document, packet.text, packet.id).encode(errors="surrogateescape")
     backup = _back_up(workspace, path, document) if before else None
     with rewriting(path, mode_if_new=0o644) as file:
@@ -87,7 +88,7 @@ def _propose_edits(workspace: Workspace, path: Path, packet_id: str, edited: str
     for statement in statements(added):
         for draft in drafts_of(statement, {"scope": scope, "source": label}):
             reading.add(Found(label, draft, own=True))
-    return imports.import_reading(workspace, reading)
+    return proposing.import_reading(workspace, reading)
 
 
 def _as_written(workspace: Workspace, view: View, path: Path, packet_id: str) -> tuple[str, str]:

@@ -16,12 +16,12 @@ from muniment.app.governance.succession import as_reclassified
 from muniment.app.importers import exported_markdown
 from muniment.app.importers.sources import is_instruction_file
 from muniment.app.keys.files import replacing
-from muniment.app.store import browse
-from muniment.app.store.view import View
-from muniment.models.claim import PROSE
+from muniment.app.store.memories import browse
+from muniment.app.store.read_transaction import View
 from muniment.models.errors import Refused
-from muniment.models.exports import Exported, ExportFormat, ExportRequest
-from muniment.models.memory import Memory
+from muniment.models.files.exports import Exported, ExportFormat, ExportRequest
+from muniment.models.memories.claim import PROSE
+from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, in_batches, silent
 from muniment.models.record import Record
 from muniment.models.vocabulary import Standing

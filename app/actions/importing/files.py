@@ -21,7 +21,7 @@ from muniment.app.importers.sources import (
 )
 from muniment.app.language.endpoint import Endpoint
 from muniment.models.errors import BadInput
-from muniment.models.imports import Format, Found, ImportOptions, Utterance
+from muniment.models.files.imports import Format, Found, ImportOptions, Utterance
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress, silent
 from muniment.models.text import well_formed

@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeAlias
 from muniment.app.actions.importing.matching import version_number
 from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.governance.records import version
-from muniment.app.store import batches
-from muniment.app.store.view import View
-from muniment.models.claim import Claim, Reference
+from muniment.app.store.memories import batches
+from muniment.app.store.read_transaction import View
 from muniment.models.errors import BadInput
-from muniment.models.memory import LIVE, Memory
+from muniment.models.memories.claim import Claim, Reference
+from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 

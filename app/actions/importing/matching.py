@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from muniment.app.governance import gate
 from muniment.app.governance.records import object_id, version
 from muniment.app.governance.screening import fingerprint
-from muniment.models.claim import Claim
-from muniment.models.imports import IMPORTER
+from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import Instant
-from muniment.models.memory import LIVE, Memory
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Standing
 

@@ -12,7 +12,7 @@ from muniment.app.importers.json_values import mapping, sequence, string
 from muniment.app.importers.phrasing import kind_named
 from muniment.app.language.endpoint import Endpoint
 from muniment.models.fields import MAX_CONTENT
-from muniment.models.imports import Found, Speaker, Utterance
+from muniment.models.files.imports import Found, Speaker, Utterance
 from muniment.models.omissions import Remark
 from muniment.models.text import well_formed
 from muniment.models.vocabulary import Kind

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from muniment.app.actions.importing import matching, revisions
 from muniment.app.actions.importing.linking import Edge, Linker, implies_links, stored_version
 from muniment.app.actions.importing.reading import Entry, Reading
-from muniment.app.store.batches import ties_of
-from muniment.app.store.view import View
-from muniment.models.claim import Reference
-from muniment.models.imports import IMPORTER, ImportReport
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.app.store.memories.batches import ties_of
+from muniment.app.store.read_transaction import View
+from muniment.models.files.imports import IMPORTER, ImportReport
+from muniment.models.memories.claim import Reference
+from muniment.models.memories.memory import UNDECIDED, Memory
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import PromotionState, Relation

@@ -10,9 +10,9 @@ import zstandard
 
 from muniment.app.governance import gate
 from muniment.app.importers.limits import MAX_RECORDS
-from muniment.models.claim import Claim, Reference
 from muniment.models.errors import Refused
-from muniment.models.imports import IMPORTER, Format, Found
+from muniment.models.files.imports import IMPORTER, Format, Found
+from muniment.models.memories.claim import Claim, Reference
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.scopes import encloses, parse_scope
 

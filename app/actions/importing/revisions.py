@@ -10,10 +10,10 @@ from muniment.app.actions.importing.reading import Document, Entry, Reading
 from muniment.app.governance.records import object_id
 from muniment.app.governance.succession import newest_versions
 from muniment.app.packets.terms import terms
-from muniment.app.store.batches import Noted, add_reading, is_undone, readings
-from muniment.app.store.view import View
-from muniment.models.claim import Claim
-from muniment.models.memory import LIVE, UNDECIDED, Memory
+from muniment.app.store.memories.batches import Noted, add_reading, is_undone, readings
+from muniment.app.store.read_transaction import View
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _ALIKE = 0.35

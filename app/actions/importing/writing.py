@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from muniment.app.actions import propose
 from muniment.app.actions.importing import revisions
 from muniment.app.actions.importing.linking import End
 from muniment.app.actions.importing.plan import Plan
 from muniment.app.actions.importing.reading import Entry
+from muniment.app.actions.intake import propose
 from muniment.app.governance import gate
 from muniment.app.governance.records import object_id
 from muniment.app.governance.screening import screen
-from muniment.app.store.change import Change
-from muniment.models.claim import Claim
-from muniment.models.events import EventType
-from muniment.models.imports import IMPORTER, ImportReport, Tie
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.app.store.write_transaction import Change
+from muniment.models.files.imports import IMPORTER, ImportReport, Tie
+from muniment.models.ledger.events import EventType
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import Kind, Level, PromotionState, Relation, Standing
 

@@ -10,13 +10,13 @@ from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.importing.writing import Writing
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Sitting, sitting
+from muniment.app.actions.review.transaction import Sitting, sitting
 from muniment.app.governance.succession import accepted
-from muniment.models.claim import Claim
 from muniment.models.errors import Refused
-from muniment.models.facts import Decided
-from muniment.models.imports import ImportReport, Tie
-from muniment.models.memory import UNDECIDED, Memory
+from muniment.models.files.imports import ImportReport, Tie
+from muniment.models.ledger.facts import Decided
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Disposition, Level, PromotionState, Relation, Standing
 

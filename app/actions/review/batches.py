@@ -1,12 +1,12 @@
 """Deciding on a whole import after the fact. `undo` takes an import's id too."""
 
-from muniment.app.actions.batches import members_in
+from muniment.app.actions.importing.batches import members_in
 from muniment.app.actions.review.adopt import OPEN, Adoption
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.governance.records import changed_targets
-from muniment.app.store.batches import ties_of
-from muniment.models.memory import Memory
+from muniment.app.store.memories.batches import ties_of
+from muniment.models.memories.memory import Memory
 from muniment.models.omissions import Skipped
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.vocabulary import Disposition, Standing

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from muniment.app.actions import propose
-from muniment.app.actions.branches import memories_on
+from muniment.app.actions.intake import propose
+from muniment.app.actions.library.branches import memories_on
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.governance import gate
 from muniment.app.governance.records import displaced
-from muniment.app.store.view import View
-from muniment.models.claim import Intake
-from muniment.models.memory import LIVE, Memory
+from muniment.app.store.read_transaction import View
+from muniment.models.memories.claim import Intake
+from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.vocabulary import BranchStatus, Disposition, PromotionState, Relation, Standing
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from muniment.app.actions.inbox import inbox_items
+from muniment.app.actions.inbox.queues import inbox_items
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome
-from muniment.models.inbox import InboxItem, Likeness
+from muniment.app.actions.review.transaction import Outcome
 from muniment.models.omissions import Skipped
 from muniment.models.progress import Progress, silent
+from muniment.models.review.inbox import InboxItem, Likeness
 from muniment.models.vocabulary import Queue
 
 

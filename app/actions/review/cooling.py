@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.cooling import policies_in
+from muniment.app.actions.delegation.cooling import policies_in
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.actions.review.transaction import Outcome, sitting
 from muniment.app.governance import cooling
-from muniment.models.delegation import CoolingPolicy
-from muniment.models.events import EventType
-from muniment.models.memory import Memory
+from muniment.models.ledger.events import EventType
+from muniment.models.memories.memory import Memory
+from muniment.models.review.delegation import CoolingPolicy
 
 
 def set_cooling(reviewer: Reviewer, policy: CoolingPolicy, *, reason: str = "") -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.links import require_distinct
+from muniment.app.actions.intake.links import require_distinct
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.governance import policy, transitions
 from muniment.app.governance.records import changed_targets
 from muniment.app.governance.succession import accepted, newest_versions
 from muniment.models.errors import BadInput, Refused
 from muniment.models.instants import Instant
-from muniment.models.memory import LIVE, UNDECIDED, Memory
+from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
 

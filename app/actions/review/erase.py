@@ -1,11 +1,11 @@
 """Erasure: the text goes, and a signed tombstone stays. It has no undo."""
 
-from muniment.app.actions.erasure import beyond_reach, drop_bodies, scrub
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.actions.review.transaction import Outcome, sitting
+from muniment.app.actions.safety.erasure import beyond_reach, drop_bodies, scrub
 from muniment.app.governance.records import object_id
-from muniment.models.events import EventType
-from muniment.models.memory import Memory
+from muniment.models.ledger.events import EventType
+from muniment.models.memories.memory import Memory
 from muniment.models.safety import Remnant
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from muniment.app.actions.grants import grant_events
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import sitting
+from muniment.app.actions.review.transaction import sitting
+from muniment.app.actions.serving.grants import grant_events
 from muniment.app.governance import grants
-from muniment.models.events import EventType
-from muniment.models.grant import Grant, Granted
-from muniment.models.packet import ReturnContract
+from muniment.models.ledger.events import EventType
+from muniment.models.packets.grant import Grant, Granted
+from muniment.models.packets.packet import ReturnContract
 
 TOKEN_PREFIX = "mun_"
 """The gate masks anything that starts with this, should an agent ever quote its token."""

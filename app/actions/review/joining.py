@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from muniment.app.actions.review.reviewer import keyring_entry
-from muniment.app.actions.team import FINGERPRINT
+from muniment.app.actions.team.overview import FINGERPRINT
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.governance.joining import fingerprint, write_request
 from muniment.app.keys.device import DeviceKeys, installing, require_empty, save_keys, save_marker
@@ -17,9 +17,9 @@ from muniment.app.mirror.files import Layout
 from muniment.app.mirror.storage import connect, locate
 from muniment.app.store import mirrored
 from muniment.models.errors import NotFound
-from muniment.models.membership import Applicant
-from muniment.models.packet import TrustRoot
-from muniment.models.team import Joined
+from muniment.models.packets.packet import TrustRoot
+from muniment.models.team.membership import Applicant
+from muniment.models.team.status import Joined
 
 
 def join(

@@ -1,11 +1,11 @@
 """Deciding on a link between memories that already exist."""
 
-from muniment.app.actions.links import LinkRequest, link_between, require_linkable
+from muniment.app.actions.intake.links import LinkRequest, link_between, require_linkable
 from muniment.app.actions.review.dispositions import replace
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.actions.review.transaction import Outcome, sitting
 from muniment.models.errors import NotFound, Refused
-from muniment.models.memory import Memory
+from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Relation
 
 

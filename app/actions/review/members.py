@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from muniment.app.actions.mirroring.arrivals import refold_for_roster
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.reviewer import Reviewer, next_vault, unlock
-from muniment.app.actions.review.sitting import Outcome
-from muniment.app.actions.sync import mirror_url, use_mirror
-from muniment.app.actions.team import find_member
+from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.team.mirroring.arrivals import refold_for_roster
+from muniment.app.actions.team.overview import find_member
+from muniment.app.actions.team.sync import mirror_url, use_mirror
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.authority import ROSTER
 from muniment.app.governance.joining import consents
@@ -19,13 +19,13 @@ from muniment.app.keys.vault import Vault
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.ledger.signatures import Signer
 from muniment.app.mirror.storage import locate
-from muniment.app.store.change import Change
-from muniment.app.store.view import View
+from muniment.app.store.read_transaction import View
+from muniment.app.store.write_transaction import Change
 from muniment.models.errors import BadInput, Refused
-from muniment.models.events import EventType
-from muniment.models.facts import Named
-from muniment.models.membership import Admitted, Applicant, Cut, Removed, Rotated
+from muniment.models.ledger.events import EventType
+from muniment.models.ledger.facts import Named
 from muniment.models.scopes import parse_scope
+from muniment.models.team.membership import Admitted, Applicant, Cut, Removed, Rotated
 from muniment.models.value import Value
 from muniment.models.vocabulary import Role
 

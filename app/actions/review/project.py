@@ -1,12 +1,13 @@
 """Renaming a project. A version's scope never changes, so what still matters moves as new versions."""
 
-from muniment.app.actions import projects, propose
+from muniment.app.actions.intake import propose
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.actions.review.writing import revise
-from muniment.app.store.activity import ids_within
+from muniment.app.actions.serving import projects
+from muniment.app.store.packets.activity import ids_within
 from muniment.models.errors import BadInput
-from muniment.models.memory import LIVE, Memory
+from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.scopes import parse_scope
 from muniment.models.vocabulary import Disposition, PromotionState, Standing

@@ -11,9 +11,9 @@ from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
 from muniment.app.ledger.signatures import Signer
 from muniment.models.errors import Locked, NoKeyring, NoWorkspace, Unavailable
-from muniment.models.events import EventType
-from muniment.models.membership import Authorised
+from muniment.models.ledger.events import EventType
 from muniment.models.safety import SecretsChanged
+from muniment.models.team.membership import Authorised
 
 _PATIENCE = 5
 

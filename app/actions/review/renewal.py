@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.checks import causes_of
+from muniment.app.actions.inbox.checks import causes_of
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.actions.review.writing import revise
 from muniment.models.errors import BadInput, Refused
-from muniment.models.facts import Decided
 from muniment.models.instants import Instant
-from muniment.models.memory import Memory
+from muniment.models.ledger.facts import Decided
+from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Disposition, Standing
 
 

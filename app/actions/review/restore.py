@@ -5,22 +5,22 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from muniment.app.actions.audit import rebuild
-from muniment.app.actions.backup_shelf import described, workbench
-from muniment.app.actions.backups import note_elsewhere
-from muniment.app.actions.erasure import scrub
 from muniment.app.actions.review.recover import authorise_device, fresh_keys, reviewer_of
 from muniment.app.actions.review.reviewer import Reviewer, keyring_entry
-from muniment.app.actions.review.sitting import sitting
+from muniment.app.actions.review.transaction import sitting
+from muniment.app.actions.safety.audit import rebuild
+from muniment.app.actions.safety.backup_store import described, workbench
+from muniment.app.actions.safety.backups import note_elsewhere
+from muniment.app.actions.safety.erasure import scrub
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.keys.device import give_up, installing, save_keys, save_marker
 from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
 from muniment.app.ledger.events import admit
-from muniment.app.store import archive
+from muniment.app.store.safety import archive
 from muniment.models.errors import Damaged, Refused
-from muniment.models.events import EventType, Exhibit
 from muniment.models.instants import local
+from muniment.models.ledger.events import EventType, Exhibit
 from muniment.models.progress import Progress, silent
 from muniment.models.safety import Restored
 

@@ -1,8 +1,8 @@
 """Accepting a proposal that asks only for a retirement."""
 
-from muniment.app.actions.review.sitting import Sitting
-from muniment.models.facts import Decided
-from muniment.models.memory import LIVE, UNDECIDED, Memory
+from muniment.app.actions.review.transaction import Sitting
+from muniment.models.ledger.facts import Decided
+from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import Disposition, Relation, Standing
 
 

@@ -11,8 +11,8 @@ from muniment.app.keys.vault import Secrets, Vault
 from muniment.app.ledger.events import workspace_id
 from muniment.app.ledger.signatures import Signer
 from muniment.models.errors import Locked
-from muniment.models.events import EventType
-from muniment.models.facts import Keyed, Named
+from muniment.models.ledger.events import EventType
+from muniment.models.ledger.facts import Keyed, Named
 
 
 @dataclass(frozen=True)

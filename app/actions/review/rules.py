@@ -1,15 +1,15 @@
 """Signing a rule, turning it on, ending it and revoking it."""
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.governance import delegation
 from muniment.app.governance.screening import screen
-from muniment.app.store.rules import find_rule, results_of
-from muniment.models.delegation import Rule, RuleDraft, RuleMode, RuleSet, Terms
+from muniment.app.store.memories.rules import find_rule, results_of
 from muniment.models.errors import BadInput, Refused
-from muniment.models.events import EventType
 from muniment.models.fields import MAX_NAME
 from muniment.models.instants import DAY
+from muniment.models.ledger.events import EventType
+from muniment.models.review.delegation import Rule, RuleDraft, RuleMode, RuleSet, Terms
 
 _USUAL_TERM = 30 * DAY
 _LONGEST_TERM = 367 * DAY

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib.resources import files
 from typing import Any
 
-from muniment.app.actions.analyse import analyse_words
-from muniment.app.actions.cooling import USUAL_POLICY, cool
+from muniment.app.actions.analysis.analyse import analyse_words
+from muniment.app.actions.delegation.cooling import USUAL_POLICY, cool
+from muniment.app.actions.delegation.rules import apply_rules
 from muniment.app.actions.importing.reading import Reading
-from muniment.app.actions.library import Listing, list_records
-from muniment.app.actions.links import LinkRequest, propose_link
-from muniment.app.actions.packets import issue
-from muniment.app.actions.propose import as_agent, propose
-from muniment.app.actions.returns import submit_return
+from muniment.app.actions.intake.links import LinkRequest, propose_link
+from muniment.app.actions.intake.propose import as_agent, propose
+from muniment.app.actions.intake.returns import submit_return
+from muniment.app.actions.library.records import Listing, list_records
+from muniment.app.actions.packets.issuing import issue
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.cooling import set_cooling
@@ -21,15 +22,14 @@ from muniment.app.actions.review.reviewer import Reviewer, found
 from muniment.app.actions.review.rules import turn_on, write_rule
 from muniment.app.actions.review.sample_team import teammate
 from muniment.app.actions.review.writing import remember
-from muniment.app.actions.rules import apply_rules
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.keys.home import Home
-from muniment.models.claim import Draft
-from muniment.models.delegation import RuleDraft
-from muniment.models.imports import Found
+from muniment.models.files.imports import Found
 from muniment.models.instants import DAY, MINUTE, Instant
-from muniment.models.packet import PacketRequest
-from muniment.models.returns import Return
+from muniment.models.memories.claim import Draft
+from muniment.models.packets.packet import PacketRequest
+from muniment.models.packets.returns import Return
+from muniment.models.review.delegation import RuleDraft
 from muniment.models.vocabulary import PromotionState, Relation
 
 PASSPHRASE = "sample workspace"

@@ -5,11 +5,11 @@ from contextlib import closing, contextmanager
 
 from muniment.app.actions.review import members
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.sync import sync, use_mirror
+from muniment.app.actions.team.sync import sync, use_mirror
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
 from muniment.app.ledger.signatures import Signer
-from muniment.models.membership import Applicant
+from muniment.models.team.membership import Applicant
 from muniment.models.vocabulary import Role
 
 

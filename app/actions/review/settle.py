@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from muniment.app.actions.review.dispositions import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.models.errors import Refused
 from muniment.models.vocabulary import Relation, Standing
 

@@ -1,13 +1,13 @@
 """Undo: new events that withdraw those of an earlier decision."""
 
-from muniment.app.actions.log import log_entry
+from muniment.app.actions.library.log import log_entry
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, sitting
+from muniment.app.actions.review.transaction import Outcome, sitting
 from muniment.app.governance.state import memories_named
-from muniment.app.store.view import View
+from muniment.app.store.read_transaction import View
 from muniment.models.errors import BadInput, NotFound, Refused
-from muniment.models.events import Event, EventType
-from muniment.models.facts import Withdrawn
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.ledger.facts import Withdrawn
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.vocabulary import Relation
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from muniment.app.actions import propose
+from muniment.app.actions.intake import propose
 from muniment.app.actions.review.dispositions import put_in_force, replace, require_same_targets
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
 from muniment.app.governance import gate
-from muniment.models.claim import Claim, Draft, Wording
 from muniment.models.errors import Refused
-from muniment.models.memory import LIVE, Memory
+from muniment.models.memories.claim import Claim, Draft, Wording
+from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import PromotionState, Relation
 

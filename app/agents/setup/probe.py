@@ -6,7 +6,7 @@ from pathlib import Path
 
 import anyio
 
-from muniment.app.actions.explain import UNKNOWN_ID
+from muniment.app.actions.serving.explain import UNKNOWN_ID
 from muniment.app.agents.setup.clients import CLIENTS
 from muniment.app.agents.setup.launch import SESSION_BUS, Launch
 from muniment.app.keys.device import load_marker

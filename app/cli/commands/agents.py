@@ -1,4 +1,4 @@
-from muniment.app.actions.activity import agents
+from muniment.app.actions.serving.activity import agents
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer_in_table

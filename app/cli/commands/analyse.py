@@ -1,4 +1,4 @@
-from muniment.app.actions.analyse import analyse
+from muniment.app.actions.analysis.analyse import analyse
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer, progress_bar

@@ -1,6 +1,6 @@
 from typer import Exit
 
-from muniment.app.actions.audit import audit_home
+from muniment.app.actions.safety.audit import audit_home
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer, complain, progress_bar
 from muniment.app.keys.home import Home

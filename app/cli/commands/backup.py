@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.backups import automatic_backups, back_up
+from muniment.app.actions.safety.backups import automatic_backups, back_up
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer, answer_in_table

@@ -2,9 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Typer
 
-from muniment.app.actions.branches import branches
+from muniment.app.actions.library.branches import branches
 from muniment.app.actions.review.branches import abandon_branch, merge_branch
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import answer_in_table, say

@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from muniment.app.actions.cooling import USUAL_POLICY, Turnover, cool, cooled, cooling_policy
+from muniment.app.actions.delegation.cooling import USUAL_POLICY, Turnover, cool, cooled, cooling_policy
 from muniment.app.actions.review.cooling import set_cooling
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import print_json, print_records, say
 from muniment.app.cli.reviewing import unlocked
-from muniment.models.delegation import CoolingPolicy
+from muniment.models.review.delegation import CoolingPolicy
 
 command = Typer(help="Let memory that goes unused yield its place in packets.", add_completion=False)
 

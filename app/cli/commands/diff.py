@@ -2,12 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.diff import compare
+from muniment.app.actions.library.diff import compare
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, Scope
 from muniment.app.cli.output import answer_in_table
-from muniment.models.difference import Difference
 from muniment.models.instants import local
+from muniment.models.memories.difference import Difference
 from muniment.models.scopes import parse_scope
 
 

@@ -1,4 +1,4 @@
-from muniment.app.actions.team import disputes
+from muniment.app.actions.team.overview import disputes
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import print_json, print_table, say

@@ -5,8 +5,8 @@ from typer import Option
 from muniment.app.actions.review.writing import edit
 from muniment.app.cli import options
 from muniment.app.cli.reviewing import report, unlocked
-from muniment.models.claim import Wording
 from muniment.models.errors import BadInput
+from muniment.models.memories.claim import Wording
 
 
 def command(

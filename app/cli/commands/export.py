@@ -8,11 +8,11 @@ from typer import BadParameter, Option
 
 from muniment.app.actions.exporting.block import block_request, keep_in_file
 from muniment.app.actions.exporting.records import export, export_to
-from muniment.app.actions.projects import project_of
+from muniment.app.actions.serving.projects import project_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import BoundaryOption, Json, Scope
 from muniment.app.cli.output import answer, complain, print_json, progress_bar, say
-from muniment.models.exports import Exported, ExportFormat, ExportRequest, KeptBlock
+from muniment.models.files.exports import Exported, ExportFormat, ExportRequest, KeptBlock
 
 
 def command(

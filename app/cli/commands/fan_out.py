@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from muniment.app.actions.fan_out import MAX_WORKERS, Crew, fan_out
-from muniment.app.actions.packets import Issued
+from muniment.app.actions.packets.fan_out import MAX_WORKERS, Crew, fan_out
+from muniment.app.actions.packets.issuing import Issued
 from muniment.app.actions.user_files import read_json
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import issuing
@@ -12,7 +12,7 @@ from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, 
 from muniment.app.cli.output import print_json, print_table, say
 from muniment.app.packets.tokens import count_tokens
 from muniment.models.errors import BadInput
-from muniment.models.packet import DEFAULT_BUDGET
+from muniment.models.packets.packet import DEFAULT_BUDGET
 
 
 def command(

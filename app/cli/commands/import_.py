@@ -6,14 +6,14 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from muniment.app.actions import batches, imports
+from muniment.app.actions.importing import batches, proposing
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
-from muniment.models.imports import Format, ImportOptions, ImportReport
+from muniment.models.files.imports import Format, ImportOptions, ImportReport
 from muniment.models.omissions import Remark
 
 _CONFLICTS_SHOWN = 10
@@ -39,13 +39,13 @@ def command(
         reviewer = stack.enter_context(unlocked(passphrase_file)) if adopt and not dry_run else None
         workspace = reviewer.workspace if reviewer else stack.enter_context(Workspace.open())
         progress = stack.enter_context(progress_bar())
-        reading = imports.read_paths(paths, options, progress)
+        reading = proposing.read_paths(paths, options, progress)
         if dry_run:
-            report = imports.dry_run(workspace, reading, progress, adopting=adopt)
+            report = proposing.dry_run(workspace, reading, progress, adopting=adopt)
         elif reviewer:
             report = adopt_reading(reviewer, reading, reason=reason, progress=progress)
         else:
-            report = imports.import_reading(workspace, reading, progress)
+            report = proposing.import_reading(workspace, reading, progress)
         del reading  # The backup that follows a large import needs its room.
         conflicts = [] if as_json else batches.contradictions_after(workspace, report, progress)
     if as_json:

@@ -3,13 +3,14 @@ from typing import Annotated
 
 from typer import Argument, Typer
 
-from muniment.app.actions import batches, library
+from muniment.app.actions.importing import batches
+from muniment.app.actions.library import records
 from muniment.app.actions.review.batches import adopt_batch, reject_batch
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import answer, answer_in_table, print_json, print_records, progress_bar, say
 from muniment.app.cli.reviewing import report, unlocked
-from muniment.models.imports import Contradiction
+from muniment.models.files.imports import Contradiction
 from muniment.models.instants import local
 
 command = Typer(help="Earlier imports, each of which is one batch.", add_completion=False)
@@ -47,7 +48,7 @@ def list_(as_json: Json = False) -> None:
 def show(batch: BatchId, as_json: Json = False) -> None:
     """List the records that an import added."""
     with Workspace.open() as workspace:
-        print_records(library.records(workspace, batches.members(workspace, batch)), as_json, "It added nothing.")
+        print_records(records.records(workspace, batches.members(workspace, batch)), as_json, "It added nothing.")
 
 
 @command.command()

@@ -1,8 +1,8 @@
-from muniment.app.actions.inbox import inbox
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer_in_table, progress_bar
-from muniment.models.inbox import InboxItem, Likeness, Matter
+from muniment.models.review.inbox import InboxItem, Likeness, Matter
 
 
 def command(as_json: Json = False) -> None:

@@ -3,10 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from muniment.app.actions.links import LinkRequest, pending_links, propose_link
-from muniment.app.actions.propose import as_agent
+from muniment.app.actions.intake.links import LinkRequest, pending_links, propose_link
+from muniment.app.actions.intake.propose import as_agent
 from muniment.app.actions.review.links import confirm_link, reject_link
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Id, Json, PassphraseFile, Reason
 from muniment.app.cli.output import answer, answer_in_table

@@ -1,4 +1,4 @@
-from muniment.app.actions.library import Listing, list_records
+from muniment.app.actions.library.records import Listing, list_records
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import AsOf, Branch, Json, Scope, State, ValidAt
 from muniment.app.cli.output import print_records

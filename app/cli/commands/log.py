@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.log import LogEntry, log
+from muniment.app.actions.library.log import LogEntry, log
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import MOST_LISTED, Json
 from muniment.app.cli.output import print_json, print_table

@@ -2,12 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.loops import loops
+from muniment.app.actions.packets.loops import loops
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import MOST_LISTED, Json, Scope
 from muniment.app.cli.output import answer_in_table
 from muniment.models.instants import local
-from muniment.models.returns import Loop, Stage
+from muniment.models.packets.returns import Loop, Stage
 from muniment.models.scopes import parse_scope
 
 

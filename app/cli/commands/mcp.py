@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from muniment.app.cli.options import Scope
-from muniment.models.grant import CHANNEL_BYTES, Grant
+from muniment.models.packets.grant import CHANNEL_BYTES, Grant
 from muniment.models.scopes import parse_scope
 
 

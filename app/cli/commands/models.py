@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from muniment.app.actions.local_models import install_models, local_models
+from muniment.app.actions.analysis.local_models import install_models, local_models
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer, print_json, print_table, progress_bar, say
 from muniment.app.keys.home import Home

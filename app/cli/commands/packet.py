@@ -4,14 +4,14 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from muniment.app.actions.packets import issue
+from muniment.app.actions.packets.issuing import issue
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import issuing
 from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt
 from muniment.app.cli.output import answer
 from muniment.app.ledger import age
 from muniment.models.errors import BadInput
-from muniment.models.packet import DEFAULT_BUDGET, Format
+from muniment.models.packets.packet import DEFAULT_BUDGET, Format
 
 
 def command(

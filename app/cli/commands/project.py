@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Typer
 
-from muniment.app.actions.projects import project_of, projects
 from muniment.app.actions.review.project import rename_project
+from muniment.app.actions.serving.projects import project_of, projects
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile
 from muniment.app.cli.output import answer, answer_in_table, progress_bar, say

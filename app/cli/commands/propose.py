@@ -2,11 +2,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from muniment.app.actions.propose import as_agent, propose_as
+from muniment.app.actions.intake.propose import as_agent, propose_as
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import options
 from muniment.app.cli.output import answer, in_words
-from muniment.models.claim import Draft
+from muniment.models.memories.claim import Draft
 from muniment.models.vocabulary import BranchStatus, Relation
 
 Targets = Annotated[list[str] | None, Option(help="A memory's id. May be repeated.")]

@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
+from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.user_files import read_limited
-from muniment.app.actions.verify import replay
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
-from muniment.models.packet import ReplayResult
+from muniment.models.packets.packet import ReplayResult
 
 
 def command(packet: Annotated[str, Argument(help="A signed packet's file, or its id.")], as_json: Json = False) -> None:

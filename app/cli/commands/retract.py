@@ -1,6 +1,6 @@
-from muniment.app.actions.exposure import Exposure, exposure
+from muniment.app.actions.packets.exposure import Exposure, exposure
 from muniment.app.actions.review.dispositions import retract
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.cli.options import Ids, Json, PassphraseFile, Reason
 from muniment.app.cli.output import print_table, say
 from muniment.app.cli.reviewing import report, unlocked

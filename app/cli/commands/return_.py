@@ -7,16 +7,16 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
-from muniment.app.actions.drop_folder import Dropped, drop_folder, sweep
-from muniment.app.actions.returns import submit_return
+from muniment.app.actions.intake.drop_folder import Dropped, drop_folder, sweep
+from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer, complain, in_words, print_json, say
 from muniment.app.packets.chat import read_return
-from muniment.models.claim import Receipt
 from muniment.models.errors import Unavailable
-from muniment.models.returns import MAX_RETURN_BYTES
+from muniment.models.memories.claim import Receipt
+from muniment.models.packets.returns import MAX_RETURN_BYTES
 
 _POLL_SECONDS = 1
 

@@ -2,14 +2,14 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from muniment.app.actions.delegation.rules import apply_rules, rule_named, rules, trial
 from muniment.app.actions.review.rules import end_rule, revoke_rule, turn_on, write_rule
-from muniment.app.actions.rules import apply_rules, rule_named, rules, trial
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason, Scope
 from muniment.app.cli.output import answer, answer_in_table, print_json, say
 from muniment.app.cli.reviewing import unlocked
-from muniment.models.delegation import Rule, RuleDraft, RuleMode, Trial
 from muniment.models.instants import iso
+from muniment.models.review.delegation import Rule, RuleDraft, RuleMode, Trial
 
 command = Typer(help="Let this device promote routine proposals, within limits that you sign.", add_completion=False)
 

@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from muniment.app.actions.library import Listing
-from muniment.app.actions.search import search
+from muniment.app.actions.library.records import Listing
+from muniment.app.actions.library.search import search
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import MOST_LISTED, Json, Scope, State
 from muniment.app.cli.output import print_records

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from muniment.app.cli.output import complain
-from muniment.models.grant import CHANNEL_BYTES
+from muniment.models.packets.grant import CHANNEL_BYTES
 
 
 def command(

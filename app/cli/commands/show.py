@@ -1,4 +1,4 @@
-from muniment.app.actions.library import show
+from muniment.app.actions.library.records import show
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.commands.log import print_log
 from muniment.app.cli.options import Id, Json

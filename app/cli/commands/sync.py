@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.sync import RECHECKED_WHEN_ASKED, sync
-from muniment.app.actions.team import disputes, mirror_status
+from muniment.app.actions.team.overview import disputes, mirror_status
+from muniment.app.actions.team.sync import RECHECKED_WHEN_ASKED, sync
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import complain, print_json, progress_bar, say

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option, Typer, confirm
 
-from muniment.app.actions import team
-from muniment.app.actions.handover import read_trust_root
+from muniment.app.actions.packets.handover import read_trust_root
 from muniment.app.actions.review import joining, members
-from muniment.app.actions.sync import has_mirror, move_mirror, sync
+from muniment.app.actions.team import overview
+from muniment.app.actions.team.sync import has_mirror, move_mirror, sync
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, NoKeyring, PassphraseFile
@@ -19,7 +19,7 @@ from muniment.app.keys.home import Home
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.errors import MunimentError, Refused
 from muniment.models.instants import local
-from muniment.models.team import Teammate
+from muniment.models.team.status import Teammate
 from muniment.models.value import Value
 from muniment.models.vocabulary import Role
 
@@ -132,7 +132,7 @@ def move(url: Url, as_json: Json = False) -> None:
 def status(as_json: Json = False) -> None:
     """Show the members, the last sync and what is not yet mirrored."""
     with Workspace.open() as workspace:
-        found = team.status(workspace)
+        found = overview.status(workspace)
     if as_json:
         print_json(found)
         return

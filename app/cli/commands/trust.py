@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from muniment.app.actions.handover import own_recipient
-from muniment.app.actions.verify import device_pem, export_trust_root
+from muniment.app.actions.packets.handover import own_recipient
+from muniment.app.actions.packets.verify import device_pem, export_trust_root
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer

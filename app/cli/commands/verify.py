@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from muniment.app.actions.handover import inspect, read_trust_root, workspace_if_any
+from muniment.app.actions.packets.handover import inspect, read_trust_root, workspace_if_any
 from muniment.app.actions.user_files import read_limited
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer, complain, print_table, say
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
-from muniment.models.handover import Handover
 from muniment.models.instants import local
+from muniment.models.packets.handover import Handover
 
 _ANSWERS = {True: "yes", False: "NO", None: "unknown"}
 

@@ -8,7 +8,7 @@ from muniment.app.importers.conversations.messages import branch_name, kept_line
 from muniment.app.importers.json_values import Item, each_object, mapping, objects, sequence, string
 from muniment.app.importers.sources import Source
 from muniment.models.errors import BadInput
-from muniment.models.imports import Speaker, Utterance
+from muniment.models.files.imports import Speaker, Utterance
 from muniment.models.omissions import Skipped
 
 _DATED_MEMORY = re.compile(r"(?m)^\d+\. \[[\d-]+\]\. ")

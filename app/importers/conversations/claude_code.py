@@ -10,7 +10,7 @@ from muniment.app.importers.json_values import Item, mapping, objects, sequence,
 from muniment.app.importers.notes import is_auto_memory
 from muniment.app.importers.phrasing import about
 from muniment.app.importers.sources import Source, is_instruction_file
-from muniment.models.imports import Speaker, Utterance
+from muniment.models.files.imports import Speaker, Utterance
 from muniment.models.omissions import Remark, Skipped
 
 _TYPES = (

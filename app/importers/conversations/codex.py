@@ -6,7 +6,7 @@ from typing import Any
 from muniment.app.importers.conversations.messages import branch_name, lines_of, moment, text_in
 from muniment.app.importers.json_values import Item, mapping, objects, string
 from muniment.app.importers.sources import Source
-from muniment.models.imports import Speaker, Utterance
+from muniment.models.files.imports import Speaker, Utterance
 from muniment.models.omissions import Remark, Skipped
 
 _TYPES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")

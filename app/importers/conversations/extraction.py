@@ -12,9 +12,9 @@ from muniment.app.importers.blocks import unwrapped
 from muniment.app.importers.notes import drafts_of
 from muniment.app.importers.outline import statements
 from muniment.app.importers.phrasing import classify, sentences
-from muniment.models.claim import Claimed, Draft
 from muniment.models.fields import MAX_EVIDENCE, MAX_NOTE
-from muniment.models.imports import Found, Speaker, Utterance
+from muniment.models.files.imports import Found, Speaker, Utterance
+from muniment.models.memories.claim import Claimed, Draft
 from muniment.models.text import well_formed
 from muniment.models.vocabulary import BranchStatus, Kind, Level, TruthClass
 

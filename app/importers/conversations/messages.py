@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from muniment.app.importers.json_values import Item, mapping, objects, sequence, string
 from muniment.app.importers.native import epoch_time
 from muniment.app.importers.sources import Source
-from muniment.models.claim import Claimed
 from muniment.models.errors import BadInput
 from muniment.models.instants import Instant
+from muniment.models.memories.claim import Claimed
 from muniment.models.omissions import Remark, Skipped
 
 _TYPES_NAMED = 3

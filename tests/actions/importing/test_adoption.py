@@ -1,14 +1,14 @@
 import pytest
 
-from muniment.app.actions import batches, imports
-from muniment.app.actions.inbox import inbox
+from muniment.app.actions.importing import batches, proposing
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.batches import adopt_batch, reject_batch
 from muniment.app.actions.review.undo import undo
 from muniment.models.errors import Refused
 from tests.bench import DATA, needs_data
-from tests.importing import adopt, in_state, propose, read, write
+from tests.support.importing import adopt, in_state, propose, read, write
 
 HISTORY = [
     {"object_id": "new", "content": "Builds run on B", "supersedes": "old", "valid_time": {"from": "2024-01-01"}},
@@ -163,7 +163,7 @@ def test_a_dry_run_or_a_cancelled_import_writes_nothing(bench, tmp_path):
         if stage == "Importing" and done:
             raise KeyboardInterrupt
 
-    assert imports.dry_run(bench.workspace, reading).added == 501
+    assert proposing.dry_run(bench.workspace, reading).added == 501
     with pytest.raises(KeyboardInterrupt):
         adopt_reading(bench.reviewer, reading, progress=cancel)
     assert bench.workspace.heads() == heads

@@ -1,11 +1,11 @@
 import pytest
 
-from muniment.app.actions.inbox import inbox
-from muniment.app.actions.instruction_files import loaded_by
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review import dispositions, writing
 from muniment.app.actions.review.batches import adopt_batch
 from muniment.app.actions.review.undo import undo
-from tests.importing import adopt, in_state, propose, write
+from muniment.app.actions.serving.instruction_files import loaded_by
+from tests.support.importing import adopt, in_state, propose, write
 
 BEFORE = "## Style\n- Indent with tabs\n- Never commit secrets\n- The fax is read daily\n"
 AFTER = "## Style\n- Log in UTC\n\n- Never commit\n  secrets\n- Indent with four spaces\n"

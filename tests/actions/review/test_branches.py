@@ -1,7 +1,7 @@
 import pytest
 
-from muniment.app.actions.branches import branches
-from muniment.app.actions.diff import compare
+from muniment.app.actions.library.branches import branches
+from muniment.app.actions.library.diff import compare
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.branches import abandon_branch, merge_branch
 from muniment.app.actions.review.undo import undo

@@ -1,14 +1,14 @@
 import pytest
 
-from muniment.app.actions.explain import explain
-from muniment.app.actions.grants import Caller
 from muniment.app.actions.review import dispositions as decide
 from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.review.writing import edit, remember
-from muniment.models.claim import Draft
+from muniment.app.actions.serving.explain import explain
+from muniment.app.actions.serving.grants import Caller
 from muniment.models.errors import BadInput, NotFound, Refused
 from muniment.models.instants import DAY
+from muniment.models.memories.claim import Draft
 
 
 def test_an_ancestor_holds_until_its_successor_does_and_as_of_shows_what_was_believed(bench):

@@ -1,7 +1,7 @@
 import pytest
 
-from muniment.app.actions.links import LinkRequest, pending_links, propose_link
-from muniment.app.actions.propose import as_agent
+from muniment.app.actions.intake.links import LinkRequest, pending_links, propose_link
+from muniment.app.actions.intake.propose import as_agent
 from muniment.app.actions.review.links import confirm_link, reject_link
 from muniment.models.errors import Refused
 

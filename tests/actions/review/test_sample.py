@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from muniment.app.actions.audit import audit
-from muniment.app.actions.library import show
+from muniment.app.actions.library.records import show
 from muniment.app.actions.review import sample
-from muniment.app.actions.team import disputes, status
+from muniment.app.actions.safety.audit import audit
+from muniment.app.actions.team.overview import disputes, status
 from muniment.app.keys.home import Home
 
 

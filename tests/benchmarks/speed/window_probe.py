@@ -77,7 +77,7 @@ def watch(window: Any, passphrase: Path | None) -> Iterator[None]:
 
     from PySide6.QtTest import QTest
 
-    from muniment.app.actions.library import records
+    from muniment.app.actions.library.records import records
     from muniment.app.actions.review.reviewer import unlock
 
     desk = window.workbench.desk

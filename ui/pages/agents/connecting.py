@@ -12,8 +12,8 @@ from muniment.app.agents.setup.probe import probe
 from muniment.app.keys.home import Home
 from muniment.models.progress import Progress
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, inform
 from muniment.ui.widgets.fields import Choice, text_box

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QCheckBox
 
 from muniment.app.actions.review.grant import Granting, set_grant
-from muniment.models.grant import Grant
+from muniment.models.packets.grant import Grant
 from muniment.models.vocabulary import Boundary
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, line, number, titled
 from muniment.ui.widgets.once import ShownOnce

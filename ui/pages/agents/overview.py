@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QTabWidget
 
-from muniment.app.actions.activity import Agent, Dealings, Served, agents, dealings
 from muniment.app.actions.review.grant import set_grant
+from muniment.app.actions.serving.activity import Agent, Dealings, Served, agents, dealings
 from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.setup.clients import CLIENTS
 from muniment.app.agents.setup.connection import is_connected
 from muniment.models.record import Record
 from muniment.models.vocabulary import PromotionState
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
 from muniment.ui.memory.wording import sentence
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.agents.connecting import choose_client
 from muniment.ui.pages.agents.granting import ask_grant
 from muniment.ui.places import Place

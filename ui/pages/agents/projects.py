@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.projects import Project, projects
 from muniment.app.actions.review.project import rename_project
+from muniment.app.actions.serving.projects import Project, projects
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 
-from muniment.app.actions.atlas.web import Web
-from muniment.models.memory import Link
+from muniment.app.actions.library.atlas.web import Web
+from muniment.models.memories.memory import Link
 from muniment.models.record import Record
 from muniment.models.vocabulary import Relation
 from muniment.ui.memory.wording import link_to

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QStackedWidget
 
-from muniment.app.actions.atlas.clusters import Region, regions
-from muniment.app.actions.atlas.survey import Point, survey
+from muniment.app.actions.library.atlas.clusters import Region, regions
+from muniment.app.actions.library.atlas.survey import Point, survey
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.atlas.surroundings import Surroundings
 from muniment.ui.pages.atlas.treemap import CONFLICT, OPEN, Treemap, region_name, topic_name
 from muniment.ui.widgets.buttons import Button

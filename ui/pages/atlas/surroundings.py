@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.atlas.web import web
-from muniment.app.actions.links import LinkRequest
+from muniment.app.actions.intake.links import LinkRequest
+from muniment.app.actions.library.atlas.web import web
 from muniment.app.actions.review.links import confirm_link, reject_link
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome
-from muniment.models.memory import Link
+from muniment.app.actions.review.transaction import Outcome
+from muniment.models.memories.memory import Link
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.memory.linking import ask_for_link
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.atlas.graph import Graph
 from muniment.ui.places import Place
 from muniment.ui.widgets.layout import column, row, scrolling

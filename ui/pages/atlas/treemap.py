@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 
-from muniment.app.actions.atlas.clusters import Cluster, Region
+from muniment.app.actions.library.atlas.clusters import Cluster, Region
 from muniment.models.vocabulary import Level
 from muniment.ui.pages.atlas.board import Board, Tile
 from muniment.ui.theme import Tone, colours, font

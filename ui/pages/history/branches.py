@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.branches import Branch, branches
-from muniment.app.actions.diff import between_branches
+from muniment.app.actions.library.branches import Branch, branches
+from muniment.app.actions.library.diff import between_branches
 from muniment.app.actions.review.branches import abandon_branch, merge_branch
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.history.changes import Differences
 from muniment.ui.widgets.describe import said
 from muniment.ui.widgets.layout import GUTTER, column, frame, row, split

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from muniment.app.actions.diff import compare
-from muniment.app.actions.exposure import servings
+from muniment.app.actions.library.diff import compare
+from muniment.app.actions.packets.exposure import servings
 from muniment.app.actions.workspace import Workspace
-from muniment.models.difference import Difference
 from muniment.models.errors import MunimentError
 from muniment.models.instants import DAY, iso
+from muniment.models.memories.difference import Difference
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.history.when import When
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import said

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from muniment.app.actions.library import records
-from muniment.app.actions.log import LogEntry, log
+from muniment.app.actions.library.log import LogEntry, log
+from muniment.app.actions.library.records import records
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
 from muniment.ui.memory.wording import sentence
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import confirm

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.library import Listing, list_records
-from muniment.app.actions.timeline import Era, timeline
+from muniment.app.actions.library.records import Listing, list_records
+from muniment.app.actions.library.timeline import Era, timeline
 from muniment.models.errors import BadInput
 from muniment.models.instants import Instant, end_of
 from muniment.models.record import Record
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.history.plot import TimePlot
 from muniment.ui.pages.history.when import When
 from muniment.ui.places import Place

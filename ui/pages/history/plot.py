@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.timeline import Era, Tenure
+from muniment.app.actions.library.timeline import Era, Tenure
 from muniment.models.instants import DAWN, FOREVER, Instant
 from muniment.ui.theme import Tone, colours, font
 from muniment.ui.words import day, moment, tr

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from muniment.app.actions import batches, library
+from muniment.app.actions.importing import batches
+from muniment.app.actions.library import records
 from muniment.app.actions.review.batches import adopt_batch, reject_batch
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.workspace import Workspace
-from muniment.models.imports import Batch, Contradiction
+from muniment.models.files.imports import Batch, Contradiction
 from muniment.models.record import Record
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.importing.conflicts import ConflictsDialog
 from muniment.ui.pages.importing.dialog import choose_import
 from muniment.ui.places import Place
@@ -102,7 +103,7 @@ class ImportsPage(Page):
             return
 
         def first_records(workspace: Workspace) -> list[Record]:
-            return library.records(workspace, batches.members(workspace, batch.id)[:_SHOWN])
+            return records.records(workspace, batches.members(workspace, batch.id)[:_SHOWN])
 
         self.desk.read(first_records, self.records.display, latest=self.records)
         self._announce(batch, self._compared[1] if self._compared[0] == batch else [])

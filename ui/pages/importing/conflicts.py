@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from muniment.app.actions import library
+from muniment.app.actions.library import records
 from muniment.app.actions.review.dispositions import keep_both, supersede
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.sitting import Outcome
-from muniment.models.imports import Contradiction
+from muniment.app.actions.review.transaction import Outcome
+from muniment.models.files.imports import Contradiction
 from muniment.models.record import Record
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.card import Comparison
@@ -56,7 +56,7 @@ class ConflictsDialog(Dialog):
     def _load(self) -> None:
         if pair := self.pairs.current:
             self.why.display(tr("Why"), pair.reason, Tone.WARNING)
-            self._desk.read(partial(library.records, ids=[pair.one.id, pair.other.id]), self._compare, latest=self)
+            self._desk.read(partial(records.records, ids=[pair.one.id, pair.other.id]), self._compare, latest=self)
 
     def _compare(self, both: list[Record]) -> None:
         self.comparison.display(both[0], both[1], self._desk.now())

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from muniment.app.actions import imports
-from muniment.app.actions.imports import Reading
-from muniment.app.actions.projects import project_of
+from muniment.app.actions.importing import proposing
+from muniment.app.actions.importing.proposing import Reading
 from muniment.app.actions.review.adopt import adopt_reading
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.serving.projects import project_of
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import MunimentError
-from muniment.models.imports import Format, ImportOptions, ImportReport, Preview
+from muniment.models.files.imports import Format, ImportOptions, ImportReport, Preview
 from muniment.models.progress import Progress
-from muniment.ui.desk import Desk
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.importing.findings import FORMATS, Findings
 from muniment.ui.pages.importing.gauge import Gauge, both
 from muniment.ui.places import Place
@@ -117,8 +117,8 @@ class ImportDialog(Dialog):
         paths, watch = list(self._paths), self._gauge.start()
 
         def work(workspace: Workspace, progress: Progress) -> tuple[Reading, Preview]:
-            reading = imports.read_paths(paths, options, both(progress, watch))
-            preview = imports.preview(workspace, reading, both(progress, watch))
+            reading = proposing.read_paths(paths, options, both(progress, watch))
+            preview = proposing.preview(workspace, reading, both(progress, watch))
             watch("Comparing", 1, 1)  # A preview that was overtaken meanwhile is never shown.
             return reading, preview
 
@@ -143,7 +143,7 @@ class ImportDialog(Dialog):
         if reading := self._reading:
             watch = self._begin()
             self._desk.write(
-                lambda workspace, progress: imports.import_reading(workspace, reading, both(progress, watch)),
+                lambda workspace, progress: proposing.import_reading(workspace, reading, both(progress, watch)),
                 partial(_imported, self._desk, self),
                 failed=self._failed,
             )

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from muniment.app.actions.exporting.block import block_request, keep_in_file
 from muniment.app.actions.exporting.records import export_to
-from muniment.models.exports import Exported, ExportFormat, ExportRequest, KeptBlock
+from muniment.models.files.exports import Exported, ExportFormat, ExportRequest, KeptBlock
 from muniment.models.vocabulary import Boundary
-from muniment.ui.desk import Desk
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.dialog import Dialog, choose_path
 from muniment.ui.widgets.fields import Choice, titled
 from muniment.ui.words import counted, tr

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from muniment.models.imports import Fate, Foreseen, Format, ImportReport, Preview
+from muniment.models.files.imports import Fate, Foreseen, Format, ImportReport, Preview
 from muniment.models.vocabulary import Level
 from muniment.ui.widgets.describe import said
 from muniment.ui.widgets.fields import text_box

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from muniment.models.record import Record
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 
 
 def choose_client(desk: Desk) -> None:

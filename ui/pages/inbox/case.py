@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from muniment.app.actions.briefing import Briefing, Counterpart
-from muniment.models.inbox import InboxItem, Likeness, Matter
+from muniment.app.actions.inbox.briefing import Briefing, Counterpart
 from muniment.models.instants import Instant
-from muniment.models.memory import Link, Ruling
+from muniment.models.memories.memory import Link, Ruling
+from muniment.models.review.inbox import InboxItem, Likeness, Matter
 from muniment.models.vocabulary import Flag, PromotionState, Relation, Standing
 from muniment.ui.memory.wording import sentence
 from muniment.ui.theme import Tone

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from muniment.app.actions.briefing import must_keep_tokens
-from muniment.models.inbox import Likeness
-from muniment.models.packet import DEFAULT_BUDGET
-from muniment.ui.desk import Desk
+from muniment.app.actions.inbox.briefing import must_keep_tokens
+from muniment.models.packets.packet import DEFAULT_BUDGET
+from muniment.models.review.inbox import Likeness
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.widgets.card import Comparison
 from muniment.ui.widgets.describe import standing_chip

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from muniment.app.actions.links import LinkRequest
+from muniment.app.actions.intake.links import LinkRequest
 from muniment.app.actions.review import bulk, dispositions, links
 from muniment.app.actions.review.renewal import renew
 from muniment.app.actions.review.settle import settle
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.models.errors import BadInput
-from muniment.models.inbox import Likeness, Matter
 from muniment.models.instants import DAY, Instant, iso, start_of
+from muniment.models.review.inbox import Likeness, Matter
 from muniment.models.vocabulary import Flag, Standing
-from muniment.ui.desk import Desk
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.inbox.borrowed import ask_to_escalate, ask_to_retract
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.widgets.dialog import Dialog

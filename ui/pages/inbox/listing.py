@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from muniment.app.actions.library import records
+from muniment.app.actions.library.records import records
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.triage import CONFLICT, REPEATED
-from muniment.models.inbox import InboxRow, Matter
 from muniment.models.instants import Instant
 from muniment.models.record import Record
+from muniment.models.review.inbox import InboxRow, Matter
 from muniment.models.vocabulary import Level, Standing
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe

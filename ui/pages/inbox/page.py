@@ -6,11 +6,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.review.transaction import Outcome
 from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.inbox.borrowed import choose_client, choose_import
 from muniment.ui.pages.inbox.decisions import Action
 from muniment.ui.pages.inbox.listing import Listing

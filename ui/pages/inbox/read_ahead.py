@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.briefing import Briefing, brief
-from muniment.ui.desk import Desk
+from muniment.app.actions.inbox.briefing import Briefing, brief
+from muniment.ui.page_context import Desk
 
 _SOON = 4
 """Cards further off than this start no reading of their own, and are read along with the next."""

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from muniment.app.actions.briefing import Briefing
-from muniment.models.inbox import Matter
+from muniment.app.actions.inbox.briefing import Briefing
 from muniment.models.record import Record
+from muniment.models.review.inbox import Matter
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.inbox.borrowed import pick_memory
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.pages.inbox.case_view import CaseView

@@ -3,9 +3,9 @@
 from functools import partial
 
 from muniment.ui.commands import Command, Menu
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, Mount
 from muniment.ui.memory.editor import Editor
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.library.page import LibraryPage
 from muniment.ui.places import Place
 from muniment.ui.words import tr

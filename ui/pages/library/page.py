@@ -7,19 +7,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from muniment.app.actions.browsing import Dossier, Shelf, dossier, shelf_ids
-from muniment.app.actions.library import records
-from muniment.app.actions.review.sitting import Outcome
+from muniment.app.actions.library.browsing import Dossier, Shelf, dossier, shelf_ids
+from muniment.app.actions.library.records import records
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.importing import choose_import
-from muniment.ui.pages.library.dossier import DossierView
-from muniment.ui.pages.library.upkeep import VERBS, Upkeep
+from muniment.ui.pages.library.changing import VERBS, Upkeep
+from muniment.ui.pages.library.details import DossierView
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.chips import Chip

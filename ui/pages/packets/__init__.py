@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from muniment.app.actions.drop_folder import sweep
-from muniment.app.actions.seeds import expire_seeds
+from muniment.app.actions.intake.drop_folder import sweep
+from muniment.app.actions.packets.seeds import expire_seeds
 from muniment.ui.commands import Command, Menu
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Drop, Feature, Job, Mount
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.packets import returns
 from muniment.ui.pages.packets.composer import Composer
 from muniment.ui.pages.packets.issued import IssuedPage

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from muniment.app.actions.packets import Issued, issue, preview
+from muniment.app.actions.packets.issuing import Issued, issue, preview
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets.chat import return_request
 from muniment.models.errors import BudgetTooSmall, MunimentError
 from muniment.models.instants import DAY, HOUR
-from muniment.models.packet import DEFAULT_BUDGET, Exclusion, Format, Packet, PacketRequest
+from muniment.models.packets.packet import DEFAULT_BUDGET, Exclusion, Format, Packet, PacketRequest
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import Boundary, Tier
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.team.membership import save_trust_root
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button

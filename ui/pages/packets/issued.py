@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from muniment.app.actions import library
-from muniment.app.actions.loops import loops
-from muniment.app.actions.verify import replay
-from muniment.models.packet import Replay, ReplayResult
+from muniment.app.actions.library.records import records as records_of
+from muniment.app.actions.packets.loops import loops
+from muniment.app.actions.packets.verify import replay
+from muniment.models.packets.packet import Replay, ReplayResult
+from muniment.models.packets.returns import Loop, Stage
 from muniment.models.record import Record
-from muniment.models.returns import Loop, Stage
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.packets.returns import paste_return
 from muniment.ui.places import Place
 from muniment.ui.theme import Tone
@@ -97,7 +97,7 @@ class IssuedPage(Page):
     def _show_current(self) -> None:
         if loop := self.packets.current:
             ids = list(dict.fromkeys((*loop.proposals, *loop.items)))
-            self.desk.read(partial(library.records, ids=ids), partial(self._show_loop, loop), latest=self.memories)
+            self.desk.read(partial(records_of, ids=ids), partial(self._show_loop, loop), latest=self.memories)
         else:
             self._loop = None
 

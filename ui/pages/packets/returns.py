@@ -5,13 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
-from muniment.app.actions.drop_folder import Dropped, drop_folder
-from muniment.app.actions.returns import submit_return
+from muniment.app.actions.intake.drop_folder import Dropped, drop_folder
+from muniment.app.actions.intake.returns import submit_return
 from muniment.app.packets.chat import read_return
-from muniment.models.claim import Intake, Receipt
 from muniment.models.errors import BadInput
-from muniment.models.returns import MAX_RETURN_BYTES
-from muniment.ui.desk import Desk
+from muniment.models.memories.claim import Intake, Receipt
+from muniment.models.packets.returns import MAX_RETURN_BYTES
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import text_box
 from muniment.ui.words import counted, tr

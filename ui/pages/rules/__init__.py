@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from muniment.app.actions.cooling import cool
-from muniment.app.actions.rules import apply_rules
+from muniment.app.actions.delegation.cooling import cool
+from muniment.app.actions.delegation.rules import apply_rules
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, Job, Mount
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.rules.cooling import CoolingPage
 from muniment.ui.pages.rules.form import RuleForm
 from muniment.ui.pages.rules.page import RulesPage

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.cooling import USUAL_POLICY, cool, cooled, cooling_policy
+from muniment.app.actions.delegation.cooling import USUAL_POLICY, cool, cooled, cooling_policy
 from muniment.app.actions.review.cooling import set_cooling, warm
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.models.delegation import CoolingPolicy
 from muniment.models.record import Record
+from muniment.models.review.delegation import CoolingPolicy
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.places import Place
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.describe import said

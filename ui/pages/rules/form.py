@@ -3,14 +3,14 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
+from muniment.app.actions.delegation.rules import trial
 from muniment.app.actions.review.rules import write_rule
-from muniment.app.actions.rules import trial
-from muniment.models.delegation import MAX_QUOTA, Rule, RuleDraft, Trial
 from muniment.models.errors import BadInput
 from muniment.models.instants import DAY
+from muniment.models.review.delegation import MAX_QUOTA, Rule, RuleDraft, Trial
 from muniment.models.vocabulary import Kind, Level
-from muniment.ui.desk import Desk
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.rules import words
 from muniment.ui.places import Place
 from muniment.ui.widgets.dialog import Dialog

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from muniment.app.actions.library import records
+from muniment.app.actions.delegation.rules import rules, trial
+from muniment.app.actions.library.records import records
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.rules import end_rule, revoke_rule, turn_on
-from muniment.app.actions.rules import rules, trial
 from muniment.app.actions.workspace import Workspace
-from muniment.models.delegation import Rule, RuleMode, Trial
+from muniment.models.review.delegation import Rule, RuleMode, Trial
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.rules import words
 from muniment.ui.pages.rules.form import RuleForm
 from muniment.ui.places import Place

@@ -1,6 +1,6 @@
 """A rule and its trial, in plain words."""
 
-from muniment.models.delegation import RuleDraft, Trial
+from muniment.models.review.delegation import RuleDraft, Trial
 from muniment.ui.theme import Tone
 from muniment.ui.words import counted, tr
 

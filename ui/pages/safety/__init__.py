@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from muniment.app.actions.erasure import scrub
-from muniment.app.actions.health import check_up_if_due
+from muniment.app.actions.safety.erasure import scrub
+from muniment.app.actions.safety.health import check_up_if_due
 from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
 from muniment.ui.commands import Command, Menu
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Feature, Job, Mount
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.safety import verbs
 from muniment.ui.pages.safety.page import SafetyPage
 from muniment.ui.places import Place

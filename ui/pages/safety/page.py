@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from muniment.app.actions.health import health
+from muniment.app.actions.safety.health import health
 from muniment.models.safety import Backup, Checkup, Health
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.safety import verbs
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button

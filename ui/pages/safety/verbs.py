@@ -3,14 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from muniment.app.actions.audit import rebuild
-from muniment.app.actions.backups import back_up
-from muniment.app.actions.health import check_up
 from muniment.app.actions.review.recover import change_secrets
+from muniment.app.actions.safety.audit import rebuild
+from muniment.app.actions.safety.backups import back_up
+from muniment.app.actions.safety.health import check_up
 from muniment.models.errors import BadInput
 from muniment.models.instants import local
 from muniment.models.safety import BACKUP_SUFFIX, Audit, SecretsChanged
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.dialog import Dialog, choose_path, inform
 from muniment.ui.widgets.fields import secret
 from muniment.ui.widgets.once import show_recovery_code

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from muniment.app.actions.handover import is_packet
+from muniment.app.actions.packets.handover import is_packet
 from muniment.ui.commands import Command, Menu
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Drop, Feature, Job, Mount
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.team.disputes import DisputesPage
 from muniment.ui.pages.team.members import MembersPage
 from muniment.ui.pages.team.mirror import show_arrivals, sync_in_background, sync_now

@@ -6,15 +6,15 @@ from functools import partial
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.settle import settle
-from muniment.app.actions.review.sitting import Outcome
-from muniment.app.actions.team import disputes
+from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.team.overview import disputes
 from muniment.models.fields import MAX_NOTE
 from muniment.models.instants import Instant
 from muniment.models.record import Record
-from muniment.models.team import Dispute, Side
+from muniment.models.team.status import Dispute, Side
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
+from muniment.ui.page_context import Desk
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.buttons import Button

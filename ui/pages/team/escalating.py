@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from muniment.app.actions.review.members import escalate_to
-from muniment.app.actions.review.sitting import Outcome
-from muniment.app.actions.team import other_reviewers
-from muniment.ui.desk import Desk
+from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.team.overview import other_reviewers
+from muniment.ui.page_context import Desk
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, line
 from muniment.ui.words import tr

@@ -8,14 +8,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 from shiboken6 import isValid
 
-from muniment.app.actions.handover import read_trust_root
+from muniment.app.actions.packets.handover import read_trust_root
 from muniment.app.actions.review.joining import join
 from muniment.app.actions.user_files import read_limited
 from muniment.app.keys.home import Home
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.errors import BadInput, NoKeyring
-from muniment.models.team import Joined
-from muniment.ui.desk import Desk
+from muniment.models.team.status import Joined
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.team.membership import ADDRESS_HINT
 from muniment.ui.pages.team.mirror import sync_now
 from muniment.ui.runner import Runner, Task

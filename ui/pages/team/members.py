@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from muniment.app.actions.team import contributed, status
-from muniment.models.team import Contribution, Escalation, Teammate, TeamStatus
+from muniment.app.actions.team.overview import contributed, status
+from muniment.models.team.status import Contribution, Escalation, Teammate, TeamStatus
 from muniment.models.vocabulary import Role
 from muniment.ui.commands import Command
-from muniment.ui.desk import Desk
 from muniment.ui.feature import Page
 from muniment.ui.memory.wording import sentence
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.team.joining import Waiting
 from muniment.ui.pages.team.membership import ask_to_admit, ask_to_create, ask_to_invite, ask_to_remove
 from muniment.ui.pages.team.mirror import MirrorStrip

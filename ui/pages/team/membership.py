@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from muniment.app.actions.packets.verify import export_trust_root
 from muniment.app.actions.review import members
-from muniment.app.actions.sync import mirror_url
+from muniment.app.actions.team.sync import mirror_url
 from muniment.app.actions.user_files import read_limited
-from muniment.app.actions.verify import export_trust_root
 from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, require_fingerprint
-from muniment.models.membership import Applicant
-from muniment.models.team import Teammate
+from muniment.models.team.membership import Applicant
+from muniment.models.team.status import Teammate
 from muniment.models.vocabulary import Role
-from muniment.ui.desk import Desk
+from muniment.ui.page_context import Desk
 from muniment.ui.pages.team.mirror import sync_now
 from muniment.ui.widgets.dialog import Dialog, choose_path
 from muniment.ui.widgets.fields import Choice, line

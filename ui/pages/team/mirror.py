@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.sync import RECHECKED_IN_BACKGROUND, has_mirror, sync
-from muniment.app.actions.team import mirror_status
+from muniment.app.actions.team.overview import mirror_status
+from muniment.app.actions.team.sync import RECHECKED_IN_BACKGROUND, has_mirror, sync
 from muniment.app.actions.workspace import Workspace
 from muniment.models.mirror import MirrorDamaged, Synced
 from muniment.models.progress import Progress
-from muniment.models.team import MirrorStatus
-from muniment.ui.desk import Desk
+from muniment.models.team.status import MirrorStatus
+from muniment.ui.page_context import Desk
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import confirm

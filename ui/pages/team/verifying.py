@@ -9,15 +9,15 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from muniment.app.actions import handover
+from muniment.app.actions.packets import handover
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.keys.home import Home
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.errors import MunimentError
-from muniment.models.handover import Approved, Handover
 from muniment.models.instants import Instant
-from muniment.ui.desk import Desk
+from muniment.models.packets.handover import Approved, Handover
+from muniment.ui.page_context import Desk
 from muniment.ui.runner import Runner, Task
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button

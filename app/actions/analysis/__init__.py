@@ -1,0 +1,1 @@
+"""These actions compare memories with one another, by their words and with the local models."""

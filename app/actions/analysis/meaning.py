@@ -1,0 +1,68 @@
+"""How near memories are in meaning to some words. Without a model, nothing heavy is imported."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from muniment.app.actions.workspace import Workspace
+from muniment.app.language import loading
+from muniment.app.language.model_store import ModelShelf
+from muniment.app.packets.corpus import Corpus
+from muniment.app.store.read_transaction import View
+from muniment.models.errors import Unavailable
+from muniment.models.packets.packet import Affinity
+
+if TYPE_CHECKING:
+    from muniment.app.language.embedding import Embedder
+    from muniment.app.store.analysis.vectors import Matrix, Rows
+
+_RECORDED = 64
+_LEAST_COSINE = 200
+_EMBEDDED_AT_ONCE = 32
+"""So many memories that the analysis has not reached are embedded while a packet waits."""
+
+_matrices: "WeakKeyDictionary[Workspace, Matrix]" = WeakKeyDictionary()
+_eligible_rows: "WeakKeyDictionary[Corpus, tuple[Matrix, Rows]]" = WeakKeyDictionary()
+
+
+def affinity(workspace: Workspace, view: View, purpose: str, corpus: Corpus) -> Affinity | None:
+    """The eligible memories nearest to a purpose. None where words alone must rank them."""
+    embedder = working_embedder(workspace) if corpus.eligible and purpose else None
+    if embedder is None:
+        return None
+    matrix = matrix_of(workspace, view, embedder)
+    rows = _rows_of(corpus, matrix, view, embedder)
+    # While much is still without a vector, meaning would favour whatever happened to be analysed first.
+    if 10 * len(rows) < 9 * len(corpus.eligible):
+        return None
+    scores = matrix.nearest(embedder.embed(purpose), _RECORDED, _LEAST_COSINE, rows)
+    return Affinity(model=embedder.identity, scores=scores)
+
+
+def working_embedder(workspace: Workspace) -> "Embedder | None":
+    """A damaged model must not stop a packet or a search. `analyse` reports it."""
+    with suppress(Unavailable):
+        return loading.embedder(ModelShelf.of(workspace.home.path))
+    return None
+
+
+def matrix_of(workspace: Workspace, view: View, embedder: "Embedder") -> "Matrix":
+    from muniment.app.store.analysis.vectors import Matrix
+
+    matrix = _matrices.get(workspace)
+    if matrix is None or matrix.model != embedder.identity:
+        matrix = _matrices[workspace] = Matrix(embedder.identity)
+    matrix.catch_up(view)
+    return matrix
+
+
+def _rows_of(corpus: Corpus, matrix: "Matrix", view: View, embedder: "Embedder") -> "Rows":
+    known = _eligible_rows.get(corpus)
+    if known and known[0] is matrix and len(known[1]) == len(corpus.eligible):
+        return known[1]
+    missing = [memory_id for memory_id in corpus.eligible if memory_id not in matrix.row_of]
+    if len(missing) <= _EMBEDDED_AT_ONCE:
+        matrix.add({each.id: embedder.embed(each.claim.content) for each in view.memories(missing) if each.claim})
+    rows = matrix.rows(corpus.eligible)
+    _eligible_rows[corpus] = matrix, rows
+    return rows

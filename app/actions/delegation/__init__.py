@@ -1,0 +1,1 @@
+"""These actions do what a reviewer has allowed the device to do alone."""

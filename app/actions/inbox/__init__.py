@@ -1,0 +1,1 @@
+"""These actions read what awaits a person's decision."""

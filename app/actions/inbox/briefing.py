@@ -1,0 +1,112 @@
+"""All that a person needs in front of them to decide on one memory."""
+
+from collections.abc import Collection, Sequence
+
+from muniment.app.actions.inbox.queues import inbox_items
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance import policy
+from muniment.app.packets import text
+from muniment.app.packets.tokens import count_tokens
+from muniment.app.store.memories import by_scope
+from muniment.app.store.packets.receipts import served
+from muniment.app.store.read_transaction import View
+from muniment.models.instants import Instant
+from muniment.models.memories.memory import Memory, Ruling
+from muniment.models.packets.packet import Placement
+from muniment.models.record import Record
+from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
+from muniment.models.value import Value
+from muniment.models.vocabulary import Relation, Tier
+
+# More than any default budget holds, so the count is exact wherever it matters.
+_MOST_COUNTED = 250
+
+
+class Counterpart(Value):
+    """A memory to see beside the one under review, and what replacing it would touch."""
+
+    record: Record
+    neighbour: Neighbour
+    dependants: int
+    tokens: int
+    packets: int
+    last_served: Instant | None
+
+
+class Briefing(Value):
+    item: InboxItem
+    counterparts: tuple[Counterpart, ...]
+    must_keep: bool
+    """What promotion preselects."""
+    tokens: int
+    """What it would take of a packet."""
+    snoozed_until: Instant | None
+    escalated_to: str
+    """A teammate's name, if one was chosen."""
+    note: str
+    """The reason given when it was snoozed or escalated."""
+    dispute: str
+    rivals: tuple[str, ...]
+    """The other versions in its dispute."""
+    rulings: tuple[Ruling, ...]
+
+    def apart_from(self, decided: Collection[str]) -> "Briefing | None":
+        """What is sure to hold once those have been decided. None if the question that it asks may change."""
+        touched = [each.neighbour for each in self.counterparts if each.record.id in decided]
+        if self.item.id in decided or any(each.declared or each.relation is not Likeness.RELATED for each in touched):
+            return None
+        return self.but(counterparts=tuple(each for each in self.counterparts if each.record.id not in decided))
+
+
+def brief(workspace: Workspace, ids: Sequence[str], beside: Sequence[str] = ()) -> list[Briefing]:
+    """Of those that still wait. `beside` names memories that the reviewer chose to compare them with."""
+    items = inbox_items(workspace, ids, as_listed=True)
+    with workspace.reading() as view:
+        return [_briefing(view, item, beside) for item in items]
+
+
+def must_keep_tokens(workspace: Workspace, scope: str) -> int:
+    """About how much the must-keep memories take of a packet at this scope. Far past a budget, it stops counting."""
+    with workspace.reading() as view:
+        return sum(map(_tokens, view.memories(by_scope.must_keep_ids(view, scope, _MOST_COUNTED))))
+
+
+def _briefing(view: View, item: InboxItem, beside: Sequence[str]) -> Briefing:
+    memory = view.get(item.id)
+    neighbours = {each: Neighbour(id=each, relation=Likeness.RELATED, declared=True) for each in beside}
+    neighbours |= {each.id: each for each in item.neighbours if not memory.dispute or each.id in memory.rivals}
+    others = [each for each in view.memories(neighbours) if each.id != item.id]
+    replaced = any(each.must_keep for each in others if each.id in item.supersedes)
+    ruling = memory.ruling
+    return Briefing(
+        item=item,
+        counterparts=tuple(_counterpart(view, each, neighbours[each.id]) for each in others),
+        must_keep=memory.must_keep or replaced or policy.preselect_must_keep(memory.wording),
+        tokens=_tokens(memory),
+        snoozed_until=ruling.facts.until if ruling else None,
+        escalated_to=view.roster.name_of(ruling.facts.to) if ruling and ruling.facts.to else "",
+        note=ruling.reason if ruling else "",
+        dispute=memory.dispute,
+        rivals=memory.rivals,
+        rulings=memory.rulings,
+    )
+
+
+def _counterpart(view: View, memory: Memory, neighbour: Neighbour) -> Counterpart:
+    carried = served(view, memory_id=memory.id) if memory.rulings else []
+    resting = view.memories(link.source for link in memory.incoming(Relation.DEPENDS_ON) if link.confirmed)
+    return Counterpart(
+        record=view.record(memory),
+        neighbour=neighbour,
+        dependants=sum(each.in_force(view.now) for each in resting),
+        tokens=_tokens(memory),
+        packets=len({each.packet_id for each in carried}),
+        last_served=carried[0].issued_at if carried else None,
+    )
+
+
+def _tokens(memory: Memory) -> int:
+    if memory.claim is None:
+        return 0
+    placed = Placement(id=memory.id, tier=Tier.MUST)
+    return count_tokens(text.entry(memory.claim, placed, [text.attribution(memory.claim)]))

@@ -1,0 +1,45 @@
+"""The memories that have come back for a check."""
+
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance import staleness
+from muniment.app.packets.terms import terms
+from muniment.app.store.memories import lookups
+from muniment.app.store.read_transaction import View
+from muniment.models.memories.memory import Memory
+from muniment.models.review.checks import Cause, Due
+from muniment.models.scopes import overlaps
+
+# How conditions are introduced, as against what they wait for.
+_LEAD_IN = frozenset(terms("if once after until unless whenever should ever revisit reopen review reconsider again"))
+_FEWEST_TERMS = 2
+
+
+def due(workspace: Workspace) -> list[Due]:
+    with workspace.reading() as view:
+        return due_in(view)
+
+
+def due_in(view: View) -> list[Due]:
+    """Highest stakes first, then those that have waited longest."""
+    found = [(memory, causes) for memory in lookups.maybe_due(view) if (causes := causes_of(view, memory))]
+    found.sort(key=lambda pair: (-pair[0].wording.stakes.rank, min(cause.since for cause in pair[1]), pair[0].id))
+    return [
+        Due(id=memory.id, content=memory.wording.content, scope=memory.wording.scope, causes=causes)
+        for memory, causes in found
+    ]
+
+
+def causes_of(view: View, memory: Memory) -> tuple[Cause, ...]:
+    """Empty unless it is due."""
+    return staleness.causes(memory, view.memory, view.now, _echoes(view, memory))
+
+
+def _echoes(view: View, memory: Memory) -> list[Memory]:
+    claim = memory.claim
+    if claim is None or len(awaited := set(terms(claim.reopen_conditions)) - _LEAD_IN) < _FEWEST_TERMS:
+        return []
+    return [
+        other
+        for other in lookups.in_force_with(view, awaited, memory.promoted_at or 0)
+        if overlaps(other.wording.scope, claim.scope)
+    ]

@@ -1,0 +1,208 @@
+"""What awaits review, and what each proposal should be seen beside. Importing this loads no ORM and no model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from weakref import WeakKeyDictionary
+
+from muniment.app.actions.inbox.checks import causes_of, due_in
+from muniment.app.actions.inbox.unstored_comparisons import COMPARED_AT_ONCE, likely_pairs
+from muniment.app.actions.intake.links import pending_links_in
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance import triage
+from muniment.app.governance.records import flags
+from muniment.app.store.analysis import pairs
+from muniment.app.store.memories import by_scope
+from muniment.app.store.memories.waiting import waiters
+from muniment.app.store.read_transaction import View
+from muniment.models.errors import Unavailable
+from muniment.models.instants import Instant
+from muniment.models.memories.memory import AWAITING_REVIEW, Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.review.inbox import InboxItem, InboxRow, Likeness, Matter, Neighbour, Pair, Waiter, Waiting
+from muniment.models.vocabulary import PromotionState, Queue, Standing
+
+_NEIGHBOURS = 5
+_MOST_NEIGHBOURS = 12
+_FRESH_FOR = 60_000
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """The queues at one moment. A card reuses the latest, so that it is quick and agrees with its row."""
+
+    state: object
+    at: Instant
+    rows: dict[str, InboxRow]
+    likely: Sequence[Pair]
+
+    def is_current(self, view: View, likely: Sequence[Pair]) -> bool:
+        return self.state == pairs.state(view) and 0 <= view.now - self.at < _FRESH_FOR and self.likely == likely
+
+
+_surveys: WeakKeyDictionary[Workspace, _Survey] = WeakKeyDictionary()
+
+
+def inbox_rows(workspace: Workspace, progress: Progress = silent) -> list[InboxRow]:
+    """Everything that awaits a person, in the order in which to show it."""
+    with workspace.reading() as view:
+        return list(_survey(workspace, view, likely_pairs(workspace, view), progress).rows.values())
+
+
+def inbox_items(workspace: Workspace, ids: Sequence[str], *, as_listed: bool = False) -> list[InboxItem]:
+    """In the order asked, without any that no longer wait.
+
+    `as_listed` takes each one's queue and reasons from the latest listing, however old, and so costs the same however
+    many wait. Its record and neighbours are always current.
+    """
+    with workspace.reading() as view:
+        likely, survey = likely_pairs(workspace, view, ids), _surveys.get(workspace)
+        if not survey or not ((as_listed and survey.rows.keys() >= set(ids)) or survey.is_current(view, likely)):
+            survey = _survey(workspace, view, likely)
+        rows = survey.rows
+        listed = view.memories(each for each in ids if each in rows)
+        memories = [
+            each for each in listed if each.standing in AWAITING_REVIEW or rows[each.id].matter is not Matter.PROPOSAL
+        ]
+        beside = _by_memory(chain(pairs.pairs_about(view, ids), likely, _declared_about(view, memories)), set(ids))
+        return [_item(view, memory, rows, beside[memory.id].values()) for memory in memories]
+
+
+def inbox(workspace: Workspace, progress: Progress = silent) -> list[InboxItem]:
+    """All of it, compared by words and rules at the least."""
+    from muniment.app.actions.analysis.analyse import analyse_words
+
+    with workspace.reading() as view:
+        behind = len(pairs.backlog(view, pairs.WORDS).ids)
+    if behind > COMPARED_AT_ONCE:
+        with suppress(Unavailable):  # Storing the results only saves time: `inbox_items` can do without.
+            analyse_words(workspace, progress)
+    return inbox_items(workspace, [row.id for row in inbox_rows(workspace)])
+
+
+def waiting(workspace: Workspace) -> Waiting:
+    """Quick enough for a hook, as it compares nothing: a conflict counts once the analysis has found it."""
+    with workspace.reading() as view:
+        counts = Counter(row.queue for row in _rows(view, ()).values())
+    return Waiting(needs_you=counts[Queue.NEEDS_YOU], routine=counts[Queue.ROUTINE])
+
+
+def scopes(workspace: Workspace) -> list[str]:
+    """Every one in use, whether or not anything waits there."""
+    with workspace.reading() as view:
+        return by_scope.scopes_in_use(view)
+
+
+def _survey(workspace: Workspace, view: View, likely: Sequence[Pair], progress: Progress = silent) -> _Survey:
+    survey = _surveys[workspace] = _Survey(pairs.state(view), view.now, _rows(view, likely, progress), likely)
+    return survey
+
+
+def _rows(view: View, likely: Iterable[Pair], progress: Progress = silent) -> dict[str, InboxRow]:
+    found = waiters(view, progress)
+    whole = {each.id: each for each in view.memories(w.id for w in found if w.linked or w.standing != Standing.PENDING)}
+    found = [_completed(view, each, whole[each.id]) if each.id in whole else each for each in found]
+    close = chain(pairs.close_pairs(view), likely, _declared_by(view, whole.values()))
+    rows = {row.id: row for row in triage.arrange(found, close, view.now, progress)}
+    for row in _second_looks(view):
+        rows.setdefault(row.id, row)
+    return dict(sorted(rows.items(), key=lambda item: item[1].queue.rank))
+
+
+def _declared_by(view: View, memories: Iterable[Memory]) -> Iterable[Pair]:
+    waiting = (each for each in memories if each.claim and each.standing in AWAITING_REVIEW)
+    return (pair for memory in waiting for pair in triage.declared(memory, view.memory))
+
+
+def _declared_about(view: View, memories: Sequence[Memory]) -> Iterable[Pair]:
+    pointing = {link.source for memory in memories for link in memory.links} - {memory.id for memory in memories}
+    return _declared_by(view, [*memories, *view.memories(sorted(pointing))])
+
+
+def _completed(view: View, waiter: Waiter, memory: Memory) -> Waiter:
+    until = memory.ruling.facts.until if memory.ruling and memory.standing is Standing.DEFERRED else None
+    return waiter._replace(flags=flags(memory, view.memory), snoozed_until=until)
+
+
+def _second_looks(view: View) -> Iterable[InboxRow]:
+    for due in due_in(view):
+        yield InboxRow(
+            id=due.id, queue=Queue.NEEDS_YOU, scope=due.scope, group="", matter=Matter.CHECK, why=("due for a check",)
+        )
+    for source in view.memories(link.source for link in pending_links_in(view)):
+        if source.claim:
+            yield InboxRow(
+                id=source.id,
+                queue=Queue.NEEDS_YOU,
+                scope=source.claim.scope,
+                group="",
+                matter=Matter.LINK,
+                why=("proposed link",),
+            )
+
+
+def _by_memory(found: Iterable[Pair], ids: set[str]) -> dict[str, dict[str, Pair]]:
+    """Each pair as seen from both its ends. What is declared wins over what is likely, unless it says less."""
+    beside: dict[str, dict[str, Pair]] = defaultdict(dict)
+    about = (pair for pair in found if pair.one in ids or pair.other in ids)
+    for pair in sorted(about, key=lambda pair: (pair.relation.rank, not pair.declared)):
+        beside[pair.one].setdefault(pair.other, pair)
+        beside[pair.other].setdefault(pair.one, pair._replace(one=pair.other, other=pair.one))
+    return beside
+
+
+def _item(view: View, memory: Memory, rows: Mapping[str, InboxRow], beside: Collection[Pair]) -> InboxItem:
+    row = rows[memory.id]
+    links = tuple(link for link in memory.outgoing() if link.state is PromotionState.PROPOSED)
+    why = row.why
+    if memory.standing in AWAITING_REVIEW:
+        neighbours = _neighbours(beside, rows)
+    else:
+        causes = causes_of(view, memory)
+        why = tuple(cause.why for cause in causes) or why
+        named = {cause.memory: cause.why for cause in causes if cause.memory}
+        named |= {link.target: f"Proposed link: {link.relation.label}." for link in links}
+        neighbours = [
+            Neighbour(id=each, relation=Likeness.RELATED, reason=reason, declared=True)
+            for each, reason in named.items()
+        ]
+    return InboxItem(
+        **dict(view.record(memory)),
+        queue=row.queue,
+        why=why,
+        neighbours=tuple(neighbours),
+        run=memory.wording.run,
+        witnesses=memory.witnesses,
+        matter=row.matter,
+        cluster=row.cluster,
+        follows=row.follows,
+        links=links,
+    )
+
+
+def _neighbours(beside: Collection[Pair], rows: Mapping[str, InboxRow]) -> list[Neighbour]:
+    """Conflicts first, and among those what is in force, since that is what promoting it would change."""
+    waits = {pair.other for pair in beside if pair.other in rows and rows[pair.other].matter is Matter.PROPOSAL}
+    ranked = sorted(
+        beside,
+        key=lambda pair: (
+            pair.relation.rank,
+            not pair.declared,
+            pair.relation is not Likeness.RELATED and pair.other in waits,
+            -pair.nearness,
+            pair.other,
+        ),
+    )
+    return [
+        Neighbour(
+            id=pair.other,
+            relation=pair.relation,
+            reason=pair.reason,
+            declared=pair.declared,
+            waiting=pair.other in waits,
+        )
+        for place, pair in enumerate(ranked)
+        if pair.declared or place < (_NEIGHBOURS if pair.relation is Likeness.RELATED else _MOST_NEIGHBOURS)
+    ]

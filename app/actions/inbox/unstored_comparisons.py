@@ -1,0 +1,50 @@
+"""Comparing, while a reader waits, the proposals that the analysis has not reached. Nothing is stored."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+from muniment.app.actions.workspace import Workspace
+from muniment.app.store.analysis import pairs
+from muniment.app.store.read_transaction import View
+from muniment.models.review.inbox import Pair
+
+COMPARED_AT_ONCE = 25
+"""While the analysis is further behind than this, a card pays for its own comparison alone."""
+
+
+@dataclass(frozen=True)
+class _Interim:
+    """What was found holds until the analysis reaches it, or another memory arrives."""
+
+    state: object = None
+    horizon: int = 0
+    behind: frozenset[str] = frozenset()
+    compared: frozenset[str] = frozenset()
+    found: tuple[Pair, ...] = ()
+
+
+_interims: WeakKeyDictionary[Workspace, _Interim] = WeakKeyDictionary()
+
+
+def likely_pairs(workspace: Workspace, view: View, wanted: Collection[str] = ()) -> Sequence[Pair]:
+    """With the stored pairs, these are all that concern the wanted."""
+    interim = _up_to_date(_interims.get(workspace, _Interim()), view)
+    due = interim.behind if len(interim.behind) <= COMPARED_AT_ONCE else interim.behind.intersection(wanted)
+    if uncompared := sorted(due - interim.compared):
+        from muniment.app.actions.analysis.comparing import compare_by_words
+
+        found = (*interim.found, *compare_by_words(view, uncompared))
+        interim = replace(interim, compared=interim.compared | due, found=found)
+    _interims[workspace] = interim
+    return pairs.still_live(view, interim.found)
+
+
+def _up_to_date(earlier: _Interim, view: View) -> _Interim:
+    if earlier.state == (state := pairs.state(view)):
+        return earlier
+    backlog = pairs.backlog(view, pairs.WORDS)
+    behind = frozenset(backlog.ids)
+    compared = earlier.compared & behind if earlier.horizon == backlog.horizon else frozenset()
+    found = tuple(pair for pair in earlier.found if pair.one in compared or pair.other in compared)
+    return _Interim(state, backlog.horizon, behind, compared, found)

@@ -1,0 +1,1 @@
+"""These actions take in proposals, proposed links and returns."""

@@ -1,0 +1,1 @@
+"""These actions read memory and its history."""

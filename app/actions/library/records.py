@@ -1,0 +1,102 @@
+"""Reading memory: lists, and one memory with its history."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from muniment.app.actions.library.branches import memories_on
+from muniment.app.actions.library.log import LogEntry, log_entry
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.records import standing_at, to_record
+from muniment.app.governance.state import memories_named
+from muniment.app.store.packets.verified_reader import memories_at, roster_at
+from muniment.app.store.read_transaction import View
+from muniment.models.fields import Name, Note, Scope
+from muniment.models.instants import EndTime, Instant
+from muniment.models.memories.memory import Lookup, Memory
+from muniment.models.record import Record
+from muniment.models.scopes import overlaps
+from muniment.models.value import Value
+from muniment.models.vocabulary import PromotionState
+
+
+class Listing(Value):
+    state: PromotionState | None = None
+    """By default, what is in force."""
+    scope: Scope = ""
+    """That scope, with those above and below it."""
+    as_of: EndTime = None
+    valid_at: EndTime = None
+    branch: Name = ""
+    """What holds on that branch alone, in place of what is in force."""
+    containing: Note = ""
+    limit: int | None = None
+
+
+class Shown(Record):
+    history: tuple[LogEntry, ...]
+
+
+def records(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
+    with workspace.reading() as view:
+        return [view.record(memory) for memory in view.memories(ids)]
+
+
+def list_records(workspace: Workspace, listing: Listing) -> list[Record]:
+    """Newest first. A teammate's private memory, whose text is not here, is left out."""
+    with workspace.reading() as view:
+        as_of = view.now if listing.as_of is None else listing.as_of
+        valid_at = as_of if listing.valid_at is None else listing.valid_at
+        lookup: Lookup = view.memory
+        if as_of < view.ledger.last_change():
+            then = memories_as_of(workspace, view, as_of)
+            lookup, found = then.get, sorted(then.values(), key=_age, reverse=True)
+        elif listing.branch:
+            found = memories_on(view, listing.branch)[::-1]
+        else:
+            found = view.memories(_ids(view, listing.but(valid_at=valid_at)))
+        listed = (each for each in found if _listed(each, listing, as_of, valid_at))
+        return [to_record(memory, lookup, as_of, valid_at) for memory in islice(listed, listing.limit)]
+
+
+def memories_as_of(workspace: Workspace, view: View, as_of: int) -> dict[str, Memory]:
+    snapshot = view.ledger.snapshot(as_of)
+    return memories_at(view.ledger, roster_at(view.ledger, workspace.keys.root, snapshot), snapshot)
+
+
+def show(workspace: Workspace, reference: str) -> Shown:
+    """The history is that of its whole line of succession, oldest first."""
+    with workspace.reading() as view:
+        memory = view.get(reference)
+        # A fold also needs the rules and policies that its events cite, which are no part of its history.
+        events = sorted(filter(memories_named, view.ledger.lines_of([memory.id])), key=lambda event: event.order)
+        record = view.record(memory)
+        return Shown(**dict(record), history=tuple(log_entry(view, event) for event in events))
+
+
+def _ids(view: View, listing: Listing) -> list[str]:
+    from muniment.app.store.memories import (
+        browse,  # SQLModel is slow to import, and the window's first card needs `records`.
+    )
+
+    valid_at = view.now if listing.valid_at is None else listing.valid_at
+    wanted = browse.in_state(listing.state) if listing.state else browse.in_force(valid_at)
+    return browse.ids_where(view, [wanted, browse.related_scope(listing.scope)])
+
+
+def _age(memory: Memory) -> tuple[Instant, int]:
+    return memory.recorded_at, memory.tick
+
+
+def _listed(memory: Memory, listing: Listing, as_of: Instant, valid_at: Instant) -> bool:
+    claim = memory.claim
+    if claim is None and not memory.erased:
+        return False
+    content, scope, branch = (claim.content, claim.scope, claim.branch) if claim else ("", "", "")
+    if listing.branch and (memory.facts.branch is None or branch.casefold() != listing.branch.casefold()):
+        return False
+    if listing.state:
+        wanted = standing_at(memory, as_of, valid_at).state is listing.state
+    else:
+        wanted = memory.holds_at(valid_at) if listing.branch else memory.in_force(valid_at)
+    related = overlaps(listing.scope, scope)
+    return wanted and related and listing.containing.casefold() in content.casefold()

@@ -1,0 +1,56 @@
+"""One memory on both time axes: at each time of knowing, which version held when."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.records import version
+from muniment.app.governance.state import fold
+from muniment.models.instants import Instant
+from muniment.models.ledger.events import EventType
+from muniment.models.memories.memory import Memory
+
+_MOST_ERAS = 12
+_NO_BEARING = (EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED, EventType.LINK_PROPOSED, EventType.MEMORY_COOLED)
+
+
+class Tenure(NamedTuple):
+    id: str
+    version: str
+    content: str
+    since: Instant
+    until: Instant
+
+
+class Era(NamedTuple):
+    """What was believed from `known_from` until the next era."""
+
+    known_from: Instant
+    tenures: tuple[Tenure, ...]
+
+
+def timeline(workspace: Workspace, reference: str) -> list[Era]:
+    """The latest changes of belief about its line of succession, oldest first."""
+    with workspace.reading() as view:
+        chosen = view.get(reference)
+        events = view.ledger.lines_of([chosen.id])
+        roster = view.roster
+    moments = sorted({event.at for event in events if event.type not in _NO_BEARING})
+    eras: list[Era] = []
+    for moment in moments[-4 * _MOST_ERAS :]:
+        believed = _tenures(fold((event for event in events if event.at <= moment), roster).values(), chosen)
+        if believed != (eras[-1].tenures if eras else ()):
+            eras.append(Era(moment, believed))
+    return eras[-_MOST_ERAS:]
+
+
+def _tenures(line: Iterable[Memory], chosen: Memory) -> tuple[Tenure, ...]:
+    """One version for each valid time. Where a line forks or joins, the chosen memory has the first claim."""
+    kept: list[Tenure] = []
+    for memory in sorted(line, key=lambda each: (each.id != chosen.id, each.recorded_at, each.id)):
+        since, until = memory.since, memory.until
+        if memory.claim is None or since is None or since >= until or memory.facts.branch != chosen.facts.branch:
+            continue
+        if all(until <= other.since or other.until <= since for other in kept):
+            kept.append(Tenure(memory.id, version(memory), memory.claim.content, since, until))
+    return tuple(sorted(kept, key=lambda tenure: tenure.since))

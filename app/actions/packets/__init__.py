@@ -1,0 +1,1 @@
+"""These actions make packets, and check them afterwards."""

@@ -1,0 +1,89 @@
+"""What a request comes to in this workspace: its basis, and the packet that the signed events give for that."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from muniment.app.actions.analysis.meaning import affinity
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.screening import screen
+from muniment.app.packets.assembly import CURRENT, Assembled, assemble
+from muniment.app.packets.cards import IndexMismatch
+from muniment.app.packets.corpus import Corpus, Vantage, entry_of
+from muniment.app.packets.descent import narrowed, no_such_packet
+from muniment.app.packets.ranking import with_affinity
+from muniment.app.packets.renderers import VERSIONS
+from muniment.app.store.memories.rules import may_skip_review
+from muniment.app.store.packets import receipts
+from muniment.app.store.packets.verified_reader import Witness, memories_at, roster_at
+from muniment.app.store.read_transaction import View
+from muniment.models.fields import MAX_NOTE
+from muniment.models.packets.packet import Basis, Descent, Format, Packet, PacketRequest, SeedSetting
+
+LAST_SYNC = "last sync"
+
+
+def basis_of(workspace: Workspace, view: View, request: PacketRequest, seed: SeedSetting | None) -> Basis:
+    view.ledger.require_understood()
+    request, descent = _descend(view, request) if request.parent else (request, None)
+    if may_skip_review(view, request.recipient, workspace.device.key):
+        request = request.but(return_contract=request.return_contract.but(human_review_required=False))
+    as_of = view.now if request.as_of is None else request.as_of
+    return Basis(
+        workspace=workspace.id,
+        snapshot=view.ledger.snapshot(as_of),
+        request=request.but(purpose=screen(request.purpose)[0][:MAX_NOTE].strip()),
+        as_of=as_of,
+        valid_at=as_of if request.valid_at is None else request.valid_at,
+        versions=CURRENT.but(renderer=VERSIONS[request.format]),
+        last_sync=view.settings.get(LAST_SYNC, None),
+        descent=descent,
+        seed=seed if request.format is Format.SEED else None,
+    )
+
+
+def assemble_checked(workspace: Workspace, view: View, basis: Basis, *, meaning: bool) -> tuple[Assembled, Witness]:
+    """The index only proposes candidates. If signed events contradict it, the ledger alone is used."""
+
+    def made_from(corpus: Corpus, witness: Witness) -> tuple[Assembled, Witness]:
+        near = affinity(workspace, view, basis.request.purpose, corpus) if meaning else None
+        ranked = with_affinity(_naming_only(corpus, basis), near)
+        return assemble(ranked, corpus, witness, witness.roster.owner.name), witness
+
+    if basis.snapshot == view.ledger.snapshot():
+        corpus = workspace.catalogue.corpus(view, Vantage.of(workspace.id, basis.request), basis.valid_at)
+        with suppress(IndexMismatch):
+            return made_from(corpus, workspace.catalogue.witness(view))
+    return made_from(*from_ledger(workspace, view, basis))
+
+
+def from_ledger(workspace: Workspace, view: View, basis: Basis) -> tuple[Corpus, Witness]:
+    """What was eligible at any snapshot, without the index. This reads every event."""
+    roster = roster_at(view.ledger, workspace.keys.root, basis.snapshot)
+    entries = filter(None, map(entry_of, memories_at(view.ledger, roster, basis.snapshot).values()))
+    corpus = Corpus(entries, Vantage.of(workspace.id, basis.request), basis.valid_at)
+    return corpus, Witness(view.ledger, roster, basis.snapshot)
+
+
+def assemble_from(basis: Basis, corpus: Corpus, witness: Witness) -> Packet:
+    return assemble(basis, corpus, witness, witness.roster.owner.name).packet()
+
+
+def _descend(view: View, request: PacketRequest) -> tuple[PacketRequest, Descent]:
+    found = receipts.issuance(view, request.parent)
+    if found is None:
+        raise no_such_packet(request.parent)
+    parent = found[1]
+    depth = parent.descent.depth + 1 if parent.descent else 1
+    return narrowed(request, *found, view.wall), Descent(depth=depth, items=parent.items)
+
+
+def _naming_only(corpus: Corpus, basis: Basis) -> Basis:
+    """The recipient reads the manifest, so its lists may name only what is eligible."""
+
+    def eligible(ids: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted({each for each in ids if each in corpus.eligible}))
+
+    request, descent = basis.request, basis.descent
+    return basis.but(
+        request=request.but(skip=eligible(request.skip)), descent=descent and descent.but(items=eligible(descent.items))
+    )

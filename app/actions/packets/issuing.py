@@ -1,0 +1,156 @@
+"""Making packets: a preview, or an issued one with its signature and receipt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from muniment.app.actions.packets import seeds
+from muniment.app.actions.packets.assembling import assemble_checked, basis_of
+from muniment.app.actions.workspace import Workspace
+from muniment.app.importers.worktree import observe
+from muniment.app.ledger.encoding import to_base64
+from muniment.app.ledger.events import exhibit
+from muniment.app.packets import envelope
+from muniment.app.store.packets import receipts
+from muniment.app.store.packets.verified_reader import Witness
+from muniment.app.store.read_transaction import View
+from muniment.app.store.write_transaction import Change
+from muniment.models.ledger.events import EventType, Lane
+from muniment.models.ledger.facts import Bounded
+from muniment.models.packets.packet import (
+    Approval,
+    Format,
+    Issuance,
+    Manifest,
+    Packet,
+    PacketRequest,
+    Payload,
+    SeedSetting,
+)
+
+
+@dataclass(frozen=True)
+class Issued:
+    packet: Packet
+    seal: Callable[[], bytes]
+
+    @cached_property
+    def envelope(self) -> bytes:
+        """Made when first read."""
+        return self.seal()
+
+
+def preview(
+    workspace: Workspace,
+    request: PacketRequest,
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    seed_folder: Path | None = None,
+) -> Packet:
+    """What `issue` would serve, with no signature, no receipt and no files."""
+    seed = _seed_setting(workspace, repository, seed_folder) if request.format is Format.SEED else None
+    with workspace.reading() as view:
+        return assemble_checked(workspace, view, basis_of(workspace, view, request, seed), meaning=meaning)[0].packet()
+
+
+def issue(
+    workspace: Workspace,
+    request: PacketRequest,
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    seed_folder: Path | None = None,
+) -> Issued:
+    """Without `meaning` no model is loaded. `repository` and `seed_folder` matter only to a seed."""
+    return issue_together(workspace, [request], meaning=meaning, repository=repository, seed_folder=seed_folder)[0]
+
+
+def issue_text(
+    workspace: Workspace, request: PacketRequest, *, meaning: bool = True, repository: Path | None = None
+) -> tuple[str, Manifest]:
+    """For an agent that reads only the text, whose id the signed receipt holds. It is spared the items' records."""
+    if request.format is Format.SEED:
+        packet = issue(workspace, request, meaning=meaning, repository=repository).packet
+        return packet.text, packet.manifest
+    with workspace.reading() as view:
+        made, _ = assemble_checked(workspace, view, basis_of(workspace, view, request, None), meaning=meaning)
+        issuance = _issuance(view, made.manifest)
+    with workspace.writing() as change:
+        _sign_receipt(change, made.id, made.manifest, issuance)
+    return made.text, made.manifest
+
+
+def issue_together(
+    workspace: Workspace,
+    requests: Sequence[PacketRequest],
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    seed_folder: Path | None = None,
+) -> list[Issued]:
+    """All from one snapshot, and all or none. Nothing is served before its receipt is on the disk."""
+    seeded = any(request.format is Format.SEED for request in requests)
+    seed = _seed_setting(workspace, repository, seed_folder) if seeded else None
+    made = []
+    with workspace.reading() as view:
+        for request in requests:
+            basis = basis_of(workspace, view, request, seed)
+            assembled, witness = assemble_checked(workspace, view, basis, meaning=meaning)
+            packet, issuance = assembled.packet(), _issuance(view, assembled.manifest)
+            made.append((Issued(packet, _sealer(workspace, view, packet, issuance, witness)), issuance))
+    with workspace.writing() as change:
+        for issued, issuance in made:
+            _sign_receipt(change, issued.packet.id, issued.packet.manifest, issuance)
+            if issued.packet.manifest.seed:
+                seeds.write_seed(change, issued.packet, issuance.expires_at)
+    return [issued for issued, _ in made]
+
+
+def _issuance(view: View, manifest: Manifest) -> Issuance:
+    return Issuance(
+        request=manifest.request,
+        items=tuple(each.id for each in manifest.items),
+        descent=manifest.descent,
+        last_review=view.ledger.last_review(),
+        issued_at=view.wall,
+        expires_at=view.wall + manifest.request.lifetime,
+    )
+
+
+def _sign_receipt(change: Change, packet_id: str, manifest: Manifest, issuance: Issuance) -> None:
+    seeds.remove_expired(change)
+    facts = Bounded(boundary=issuance.request.boundary)
+    change.append(EventType.PACKET_ISSUED, [packet_id], facts, issuance, lane=Lane.RECEIPTS)
+    receipts.keep_manifest(change, packet_id, manifest)
+
+
+def _seed_setting(workspace: Workspace, repository: Path | None, folder: Path | None) -> SeedSetting:
+    place = (folder or workspace.home.path / "seeds").absolute()
+    return SeedSetting(folder=place.as_posix(), observed=observe(repository) if repository else None)
+
+
+def _sealer(
+    workspace: Workspace, view: View, packet: Packet, issuance: Issuance, witness: Witness
+) -> Callable[[], bytes]:
+    """Takes what it needs now, so that it can sign after the transaction has ended."""
+    evidence = {item.id: (witness.salt(item.id), witness.rulings(item.id)) for item in packet.items}
+    roster = view.roster
+
+    def seal() -> bytes:
+        keys = {workspace.device.key, *(event.header.actor for _, events in evidence.values() for event in events)}
+        payload = Payload(
+            **dict(packet),
+            return_contract=packet.manifest.request.return_contract,
+            issued_at=issuance.issued_at,
+            expires_at=issuance.expires_at,
+            approvals=tuple(
+                Approval(item=item, salt=to_base64(salt), events=tuple(map(exhibit, events)))
+                for item, (salt, events) in evidence.items()
+            ),
+            authority=tuple(exhibit(event, with_body=True) for event in roster.proof(keys)),
+        )
+        return envelope.sign(payload, workspace.device)
+
+    return seal

@@ -1,0 +1,32 @@
+"""Changing where many memories apply, who may see them, and whether they must be kept."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.transaction import Outcome, sitting
+from muniment.app.actions.review.writing import revise
+from muniment.models.errors import Refused
+from muniment.models.memories.memory import Memory
+from muniment.models.progress import Progress, silent
+from muniment.models.vocabulary import Boundary, Standing
+
+
+def adjust(
+    reviewer: Reviewer,
+    ids: Sequence[str],
+    *,
+    scope: str | None = None,
+    boundary: Boundary | None = None,
+    must_keep: bool | None = None,
+    progress: Progress = silent,
+) -> Outcome:
+    """Unlike an edit it promotes nothing, since nobody is reading the texts. `changed` holds the versions in force."""
+    changes = {name: value for name, value in {"scope": scope, "boundary": boundary}.items() if value is not None}
+    with sitting(reviewer, progress=progress) as now:
+
+        def decide(memory: Memory) -> str:
+            if memory.standing is not Standing.CONFIRMED:
+                raise Refused(f"{memory.id} is {memory.standing.label}.", "Only what was promoted can be changed so.")
+            return revise(now, memory, changes, must_keep) if changes or must_keep is not None else memory.id
+
+        return now.each_anew(ids, decide)

@@ -1,0 +1,111 @@
+"""One recorded decision: a transaction whose events share a batch, and are undone together."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.governance import transitions
+from muniment.app.governance.screening import screen
+from muniment.app.governance.statement import statement_salt
+from muniment.app.governance.succession import reachable
+from muniment.app.store.write_transaction import Change
+from muniment.models.errors import Refused
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.ledger.facts import Decided, Linked, Reason
+from muniment.models.memories.memory import Memory
+from muniment.models.omissions import Skipped
+from muniment.models.progress import Progress, reporting, silent
+from muniment.models.value import Value
+from muniment.models.vocabulary import Disposition, Relation
+
+
+class Outcome(Value):
+    decision: str | None = None
+    """What `undo` takes. None if nothing changed."""
+    changed: tuple[str, ...] = ()
+    unchanged: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass
+class Sitting:
+    change: Change
+    reviewer: Reviewer
+    batch: str
+    reason: Reason | None
+
+    @property
+    def events(self) -> int:
+        return self.change.appended
+
+    def sign(
+        self, kind: EventType, subjects: Sequence[str], facts: Value | None = None, body: Value | None = None
+    ) -> Event:
+        """Record one event of this decision. Without a body of its own, it carries the reason."""
+        signer = self.reviewer.signer
+        return self.change.append(kind, [*subjects, self.batch], facts, body or self.reason, reviewer=signer)
+
+    def rule(self, memory: Memory, disposition: Disposition, **details: object) -> None:
+        """Decide on a version, if its standing allows that and it is not decided so already."""
+        wanted = Decided(disposition=disposition, version=memory.event).but(**details)
+        if not transitions.is_repeat(memory, wanted):
+            transitions.require_allowed(memory, disposition)
+            self.record(memory, wanted)
+
+    def record(self, memory: Memory, wanted: Decided) -> None:
+        body = self.change.ledger.body(memory.event)
+        salt = statement_salt(body)
+        self.sign(EventType.MEMORY_DECIDED, [memory.id], transitions.completed(wanted, memory, salt, self.change.now))
+
+    def link(
+        self, source: Memory, relation: Relation, target: str, *, confirmed: bool, alongside: Iterable[str] = ()
+    ) -> None:
+        had = next((link for link in source.outgoing(relation) if link.target == target), None)
+        rivals = tuple(sorted(set(alongside) - {source.id}))
+        settled = had and had.decisions and had.state.value == ("confirmed" if confirmed else "rejected")
+        if not (had and settled and set(rivals) <= set(had.alongside)):
+            facts = Linked(relation=relation, confirmed=confirmed, after=had.decisions if had else (), alongside=rivals)
+            self.sign(EventType.LINK_DECIDED, [source.id, target], facts)
+
+    def ancestors(self, ids: Iterable[str]) -> set[str]:
+        """All that these supersede, at any remove, as the decision stands so far."""
+        return reachable(ids, lambda each: self.change.get(each).predecessors)
+
+    def each(self, references: Iterable[str], decide: Callable[[Memory], object]) -> Outcome:
+        """Decide on several, reporting on each. An unknown id fails the whole, as does the refusal of a lone one."""
+        ids = list(dict.fromkeys(self.change.get(reference).id for reference in references))
+        changed: list[str] = []
+        unchanged: list[str] = []
+        refusals = {}
+        for memory_id in reporting(ids, "Deciding", self.change.progress):
+            before = self.events
+            try:
+                decide(self.change.get(memory_id))
+            except Refused as refusal:
+                if self.events > before:
+                    raise
+                refusals[memory_id] = refusal
+            else:
+                (changed if self.events > before else unchanged).append(memory_id)
+        if refusals and len(ids) == 1:
+            raise refusals[ids[0]]
+        return Outcome(
+            decision=self.batch if self.events else None,
+            changed=tuple(changed),
+            unchanged=tuple(unchanged),
+            skipped=tuple(Skipped(where=where, why=str(why)) for where, why in refusals.items()),
+        )
+
+    def each_anew(self, references: Iterable[str], revise: Callable[[Memory], str]) -> Outcome:
+        """As `each`, where `revise` returns the id of the version that it leaves in force. `changed` holds those."""
+        versions: dict[str, str] = {}
+        outcome = self.each(references, lambda memory: versions.update({memory.id: revise(memory)}))
+        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))
+
+
+@contextmanager
+def sitting(reviewer: Reviewer, reason: str = "", progress: Progress = silent) -> Iterator[Sitting]:
+    typed = Reason.parse({"reason": screen(Reason.parse({"reason": reason}).reason)[0]}) if reason.strip() else None
+    with reviewer.workspace.writing(progress) as change:
+        yield Sitting(change, reviewer, change.new_id("b"), typed)

@@ -1,0 +1,1 @@
+"""These actions audit the workspace, back it up and remove erased text from it."""

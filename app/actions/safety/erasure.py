@@ -1,0 +1,124 @@
+"""Removing the text of erased memories from all that this device manages, and naming what it does not."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from muniment.app.actions.packets.seeds import remove_seeds
+from muniment.app.actions.safety.backups import BACKUPS_ELSEWHERE
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.records import object_id
+from muniment.app.governance.state import memories_named
+from muniment.app.store import mirrored
+from muniment.app.store.packets.receipts import returns_touching, served
+from muniment.app.store.packets.verified_reader import Witness
+from muniment.app.store.read_transaction import View
+from muniment.app.store.safety import inspection
+from muniment.app.store.write_transaction import Change
+from muniment.models.errors import Unavailable
+from muniment.models.instants import Instant, local
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.memories.memory import Memory
+from muniment.models.safety import Remnant
+from muniment.models.vocabulary import Boundary
+
+_SCRUBBED = "scrubbed"
+"""A setting: the erased memories of which no trace is left. Any other's tombstone is new, or its scrub was cut off."""
+
+_LATER = "Run `muniment rebuild` to finish."
+
+
+def scrub(workspace: Workspace, memory_ids: Iterable[str] = ()) -> list[Remnant]:
+    """Finish every erasure, and clear what has since arrived about these memories, if they have tombstones.
+
+    It is cheap when there is nothing to do. Returns what could not be scrubbed; the next call tries again.
+    """
+    with workspace.reading() as view:
+        named = set(memory_ids).intersection(inspection.erased_ids(view.db))
+        ids = {*unscrubbed(view), *(each for each in named if any(event.body for event in _bearing(view, [each])))}
+        witness = Witness(view.ledger, view.roster, view.ledger.snapshot())
+        ids = {each for each in ids if (memory := witness.memory(each)) and memory.erased}
+    if not ids:
+        return []
+    with workspace.writing() as change:
+        events = drop_bodies(change, ids)
+        tombstones = [event for event in change.ledger.about(*ids) if event.type == EventType.MEMORY_ERASED]
+    try:
+        remove_seeds(workspace, ids)
+        unreadable = workspace.shelf.erase(events, tombstones)
+        if not workspace.database.purge():
+            return [Remnant(where="The database's log", why=f"Another program is still reading it. {_LATER}")]
+    except (Unavailable, OSError) as error:
+        return [Remnant(where="The database's unused pages, and the automatic backups", why=f"{error} {_LATER}")]
+    with workspace.writing() as change:
+        change.settings.put(_SCRUBBED, sorted({*change.settings.get(_SCRUBBED, []), *ids}))
+    return [Remnant(where=str(path), why="This backup cannot be read. Delete it.") for path in unreadable]
+
+
+def drop_bodies(change: Change, memory_ids: Collection[str]) -> list[Event]:
+    """The part of an erasure that commits with its tombstone. Returns the events that it covers."""
+    events = _bearing(change, memory_ids)
+    change.ledger.erase_bodies(event.id for event in events)
+    change.touch([each for event in events for each in memories_named(event)])
+    change.settings.put(_SCRUBBED, sorted(set(change.settings.get(_SCRUBBED, list[str]())) - set(memory_ids)))
+    return events
+
+
+def unscrubbed(view: View) -> list[str]:
+    return sorted(set(inspection.erased_ids(view.db)) - set(view.settings.get(_SCRUBBED, list[str]())))
+
+
+def beyond_reach(workspace: Workspace, erased: Collection[Memory]) -> list[Remnant]:
+    """Where the text may live on. It takes the memories as they were before their erasure."""
+    with workspace.reading() as view:
+        remnants = [each for memory in erased for each in (*_still_said(view, memory), *_sent_out(view, memory))]
+        since = min((memory.recorded_at for memory in erased), default=view.now)
+        elsewhere: dict[str, Instant] = view.settings.get(BACKUPS_ELSEWHERE, {})
+    remnants += [
+        Remnant(where=path, why="You made this backup yourself. Delete it, or write it again.")
+        for path, taken_at in elsewhere.items()
+        if taken_at >= since
+    ]
+    remnants += [
+        Remnant(where=str(folder), why="A restore set this workspace aside. Delete it once you no longer need it.")
+        for folder in sorted(workspace.home.replaced.glob("*"))
+    ]
+    remnants += [
+        Remnant(where=str(file), why="A return that was not taken in may quote it. Delete it.")
+        for file in sorted(workspace.home.path.glob("returns/*.refused"))
+    ]
+    remnants.append(
+        Remnant(
+            where="Exports, and whatever it was first taken from",
+            why="Exported files, imported files, transcripts and the system's own snapshots are not Muniment's.",
+        )
+    )
+    return list({each.where: each for each in remnants}.values())
+
+
+def _bearing(view: View, memory_ids: Collection[str]) -> list[Event]:
+    """The events whose bodies may hold their text. A tombstone keeps its reason."""
+    about = [event for event in view.ledger.about(*memory_ids) if event.type != EventType.MEMORY_ERASED]
+    return about + [event for each in returns_touching(view, memory_ids) for event in view.ledger.starting_with(each)]
+
+
+def _still_said(view: View, memory: Memory) -> Iterator[Remnant]:
+    if memory.claim is None:
+        return
+    for other in view.versions(object_id(memory)):
+        if other.claim:
+            yield Remnant(where=other.id, why="It is another version of this memory. Erase it too, if need be.")
+    for event in inspection.events_quoting(view.db, memory.claim.content):
+        if event.type == EventType.MEMORY_PROPOSED:
+            yield Remnant(where=event.subject, why="It holds the same words. Erase it too, if need be.")
+        else:
+            yield Remnant(where=f"Event {event.id[:12]}", why="Its reason, purpose or trace holds the same words.")
+
+
+def _sent_out(view: View, memory: Memory) -> Iterator[Remnant]:
+    for packet in served(view, memory_id=memory.id):
+        yield Remnant(where=packet.packet_id, why=f"It was served to {packet.recipient} on {local(packet.issued_at)}.")
+    if memory.facts.boundary is not Boundary.PRIVATE and view.settings.get(mirrored.URL, None):
+        yield Remnant(
+            where="The team's mirror",
+            why="The next sync rewrites its files, and teammates' copies go when they sync. A git history, its clones "
+            "and a bucket's old versions keep the encrypted text.",
+        )

@@ -1,0 +1,37 @@
+"""What follows a spell of work, off the path of any one write: the heads are anchored, and a day's backup is taken."""
+
+from muniment.app.actions.safety.backup_store import BackupShelf
+from muniment.app.keys.anchors import load_anchors, save_anchors
+from muniment.app.store.ledger import Ledger
+from muniment.app.store.safety.inspection import own_heads
+from muniment.models.instants import Instant
+from muniment.models.ledger.events import Heads
+
+
+class Safekeeping:
+    def __init__(self, shelf: BackupShelf) -> None:
+        self._shelf = shelf
+        self._anchored: Heads | None = None
+
+    def run(self, wall: Instant) -> None:
+        """Until memory changes it leaves the keyring alone, which may have been locked since and would prompt."""
+        shelf = self._shelf
+        with shelf.database.transaction(write=False) as db:
+            snapshot, now = Ledger(db).snapshot(), max(wall, Ledger(db, wall).last_change())
+        try:
+            if snapshot != self._anchored:
+                self._anchor()
+                self._anchored = snapshot
+        finally:
+            if shelf.can_back_up and not shelf.has_one_of(now):
+                shelf.add(now)
+
+    def _anchor(self) -> None:
+        """An anchor that the ledger has lost stays where it is: it is the evidence."""
+        home = self._shelf.home
+        anchors = load_anchors(home) or {}
+        with self._shelf.database.transaction(write=False) as db:
+            lost = {chain: head for chain, head in anchors.items() if not Ledger(db).holds(chain, head)}
+            heads = own_heads(db) | lost
+        if heads != anchors:
+            save_anchors(home, heads)

@@ -1,0 +1,1 @@
+"""These actions answer an agent, under its grant and in its project."""

@@ -1,0 +1,64 @@
+"""Attending to an agent: its packets and its proposals, under its grant. MCP, hooks and the Python API share these."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from muniment.app.actions.intake.propose import submit
+from muniment.app.actions.intake.returns import submit_return
+from muniment.app.actions.packets.issuing import Issued, issue, issue_text
+from muniment.app.actions.serving.grants import Caller, access_of, charge
+from muniment.app.actions.workspace import Workspace
+from muniment.app.packets.contract import require_allowed
+from muniment.models.errors import NotFound
+from muniment.models.memories.claim import Draft, Receipt
+from muniment.models.packets.packet import Manifest, PacketRequest
+from muniment.models.packets.returns import Return
+
+_TRUNKS = ("main", "master", "trunk")
+_UNLINKED = "No packet that you were served has that packet_id, so the proposal is linked to none."
+
+
+def packet_for(
+    workspace: Workspace, caller: Caller, asked: PacketRequest, *, meaning: bool = True, repository: Path | None = None
+) -> Issued:
+    return issue(workspace, _granted(workspace, caller, asked), meaning=meaning, repository=repository)
+
+
+def text_for(
+    workspace: Workspace, caller: Caller, asked: PacketRequest, *, meaning: bool = True, repository: Path | None = None
+) -> tuple[str, Manifest]:
+    return issue_text(workspace, _granted(workspace, caller, asked), meaning=meaning, repository=repository)
+
+
+def propose_for(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None = None) -> Receipt:
+    """One that names a packet is a return of one claim. A mistyped packet id does not cost the user the claim."""
+    if not draft.packet_id:
+        return _propose(workspace, caller, draft, request_id)
+    returned = Return.parse({"packet_id": draft.packet_id, "claims": [draft], "request_id": request_id})
+    with suppress(NotFound):
+        return submit_return(workspace, returned, caller)[0]
+    receipt = _propose(workspace, caller, draft.but(packet_id=""), request_id)
+    return receipt.but(note=receipt.note or _UNLINKED)
+
+
+def _granted(workspace: Workspace, caller: Caller, asked: PacketRequest) -> PacketRequest:
+    """A boundary or budget that was not asked for is the grant's own."""
+    with workspace.reading() as view:
+        access = access_of(view, caller)
+    own = {
+        "boundary": access.grant.boundary,
+        "budget": access.grant.budget or asked.budget,
+        "branch": "" if caller.branch in _TRUNKS else caller.branch,
+    }
+    unasked = {name: value for name, value in own.items() if name not in asked.model_fields_set}
+    return access.limited(asked.but(recipient=caller.agent, **unasked))
+
+
+def _propose(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None) -> Receipt:
+    with workspace.writing() as change:
+        access = access_of(change, caller)
+        receipt = submit(change, access.placed(draft, caller.branch), access.proposer, request_id=request_id)
+        if change.appended:  # A retry writes nothing, and costs nothing.
+            charge(change, access)
+            require_allowed(Return(packet_id="", claims=(draft,)), access.grant.contract)
+        return receipt

@@ -1,0 +1,127 @@
+"""What one agent may do now. It is read from signed events at every call, so a change reaches running servers."""
+
+from dataclasses import dataclass
+
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance import grants
+from muniment.app.governance.gate import Proposer
+from muniment.app.ledger.events import body_of
+from muniment.app.store.packets.verified_reader import check_once
+from muniment.app.store.read_transaction import View
+from muniment.app.store.write_transaction import Change
+from muniment.models.errors import Refused
+from muniment.models.fields import ActorName, Name, Scope
+from muniment.models.instants import HOUR, MINUTE
+from muniment.models.ledger.events import Event, EventType, Lane
+from muniment.models.memories.claim import Draft
+from muniment.models.packets.grant import Grant
+from muniment.models.packets.packet import PacketRequest
+from muniment.models.scopes import encloses
+from muniment.models.value import Value
+
+_ASK = "Ask the person you work for; they can change it with `muniment grant`."
+
+
+class Caller(Value):
+    """An agent, as the door that it came through knows it."""
+
+    agent: ActorName
+    scope: Scope | None = None
+    """The scope that it was started with, if one was named."""
+    project: Scope = ""
+    """The scope of the repository that it works in."""
+    branch: Name = ""
+    run: Name = ""
+
+
+@dataclass(frozen=True)
+class Access:
+    grant: Grant
+    proposer: Proposer
+    scope: str
+    """Where it reads and proposes unless it names a narrower scope."""
+
+    def narrowed(self, asked: str) -> str:
+        """Asking for a wider scope gives the agent's own. A refusal is the same whether or not the scope exists."""
+        if encloses(asked, self.scope) and not (asked and self._covers(asked)):
+            return self.scope
+        if within := grants.overlap(self.proposer.scopes, [asked]):
+            return within[0]
+        allowed = " or ".join(self.proposer.scopes)
+        raise Refused(f"{self.grant.agent} may work only within {allowed}.", "Leave scope out, or name one below that.")
+
+    def limited(self, request: PacketRequest) -> PacketRequest:
+        """The request, cut down to the grant."""
+        grant = self.grant
+        return request.but(
+            scope=self.narrowed(request.scope),
+            boundary=min(request.boundary, grant.boundary, key=lambda boundary: boundary.rank),
+            budget=min(request.budget, grant.budget or request.budget),
+            return_contract=grant.contract,
+            allow_incomplete=True,
+        )
+
+    def placed(self, draft: Draft, branch: str = "") -> Draft:
+        """The draft, within the grant. The git branch is only recorded: the memory stays shared."""
+        return draft.but(scope=self.narrowed(draft.scope), branch=draft.branch or branch)
+
+    def _covers(self, scope: str) -> bool:
+        return any(encloses(granted, scope) for granted in self.proposer.scopes)
+
+
+def access_of(view: View, caller: Caller) -> Access:
+    """Refuses an agent that is revoked, or that was started outside its grant."""
+    grant = grant_of(view, caller.agent)
+    if grant.revoked:
+        raise Refused(f"The access of {caller.agent} was revoked.", _ASK)
+    if caller.scope is None:
+        scopes = grant.scopes or (caller.project,)
+    elif not (scopes := grants.overlap(grant.scopes or ("",), [caller.scope])):
+        raise Refused(f"{caller.agent} was started in {caller.scope}, which is outside its grant.", _ASK)
+    here = grants.overlap(scopes, [caller.project]) if caller.scope is None else ()
+    proposer = Proposer(f"agent:{caller.agent}", scopes, grant.boundary, caller.run, sees_unreviewed=False)
+    return Access(grant, proposer, (here or scopes)[0])
+
+
+def grant_of(view: View, agent: str) -> Grant:
+    return grants.in_force(agent, grant_events(view, grants.agent_subject(view.roster.workspace, agent)))
+
+
+def granted_agents(view: View, subject: str = grants.GRANTS) -> list[str]:
+    bodies = (body_of(event, Grant) for event in grant_events(view, subject))
+    return list(dict.fromkeys(grant.agent for grant in bodies if grant))
+
+
+def grant_events(view: View, subject: str) -> list[Event]:
+    return [
+        check_once(event)
+        for event in view.ledger.about(subject)
+        if event.type == EventType.GRANT_SET and event.lane == Lane.REVIEWS
+        if subject in event.header.subjects and view.roster.permits(event)
+    ]
+
+
+def bearer_of(workspace: Workspace, token: str) -> str | None:
+    """The agent whose current token this is."""
+    hashed = grants.token_hash(token)
+    with workspace.reading() as view:
+        held = (grant_of(view, agent) for agent in granted_agents(view, grants.token_subject(hashed)))
+        return next((grant.agent for grant in held if grant.token == hashed and not grant.revoked), None)
+
+
+def charge(change: Change, access: Access, proposals: int = 1) -> None:
+    """Count proposals against the hourly rate, by the minute. A refusal rolls the whole change back."""
+    grant = access.grant
+    if not grant.contract.proposals_allowed or not grant.rate:
+        raise Refused(f"{grant.agent} may read, and may not propose.", _ASK)
+    name = "proposals of " + grants.agent_subject(change.roster.workspace, grant.agent)
+    stored: list[tuple[int, int]] = change.settings.get(name, [])
+    minute = change.wall // MINUTE
+    recent = {at: count for at, count in stored if 0 <= minute - at < HOUR // MINUTE}
+    if sum(recent.values()) + proposals > grant.rate:
+        wait = min(recent, default=minute) + HOUR // MINUTE - minute
+        raise Refused(
+            f"{grant.agent} has reached its rate limit of {grant.rate:,} proposals an hour.",
+            f"Do not retry for {wait} minutes. {_ASK}",
+        )
+    change.settings.put(name, list({**recent, minute: recent.get(minute, 0) + proposals}.items()))

@@ -1,0 +1,94 @@
+"""Which scope a repository's agents work in. Worktrees and clones share one; namesakes do not."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+from muniment.app.actions.serving.grants import Caller
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.screening import screen
+from muniment.app.importers.repository import Repository, repository_of
+from muniment.app.store.read_transaction import View
+from muniment.app.store.write_transaction import Change
+from muniment.models.errors import NotFound
+from muniment.models.fields import MAX_NAME
+from muniment.models.scopes import parse_scope
+from muniment.models.text import well_formed
+from muniment.models.value import Value
+
+_PROJECTS = "projects"
+
+
+class Project(Value):
+    scope: str
+    folder: str
+    marks: tuple[str, ...]
+
+
+def caller_in(workspace: Workspace, agent: str, folder: Path, scope: str | None = None, run: str = "") -> Caller:
+    """An agent that works in this folder. A scope that was named takes the place of the project."""
+    repository = repository_of(folder)
+    return Caller.parse(
+        {
+            "agent": agent,
+            "scope": scope,
+            "project": _known(workspace, repository).scope if repository and scope is None else "",
+            "branch": repository and screen(repository.branch)[0][:MAX_NAME],
+            "run": run,
+        }
+    )
+
+
+def project_of(workspace: Workspace, folder: Path) -> str:
+    """The empty scope outside a repository."""
+    repository = repository_of(folder)
+    return _known(workspace, repository).scope if repository else ""
+
+
+def projects(workspace: Workspace) -> list[Project]:
+    with workspace.reading() as view:
+        return sorted(all_projects(view), key=lambda project: project.scope)
+
+
+def all_projects(view: View) -> list[Project]:
+    stored: list[object] = view.settings.get(_PROJECTS, [])
+    return [Project.model_validate(each) for each in stored]
+
+
+def rename(change: Change, old: str, new: str) -> None:
+    """Point a project's repositories at another scope, which may be another project's."""
+    known = all_projects(change)
+    if not any(each.scope == old for each in known):
+        raise NotFound(f"No project is named {old!r}.", "See `muniment project list`.")
+    _store(change, [each.but(scope=new) if each.scope == old else each for each in known])
+
+
+def _known(workspace: Workspace, repository: Repository) -> Project:
+    """A repository is named when it is first seen, and noted again only if it has moved or changed its origin."""
+    with workspace.reading() as view:
+        found = _match(all_projects(view), repository)
+    if found and set(repository.marks) <= set(found.marks):
+        return found
+    with workspace.writing() as change:
+        known = all_projects(change)
+        found = _match(known, repository)
+        moved = found is not None and repository.marks[0] in found.marks
+        scope = found.scope if found else _unique_name(repository, {each.scope for each in known})
+        folder = well_formed(str(repository.folder))
+        project = Project(scope=scope, folder=folder, marks=repository.marks)
+        _store(change, [*(each for each in known if each.folder != folder and not (moved and each is found)), project])
+        return project
+
+
+def _match(known: list[Project], repository: Repository) -> Project | None:
+    return next((project for mark in repository.marks for project in known if mark in project.marks), None)
+
+
+def _unique_name(repository: Repository, taken: set[str]) -> str:
+    words = re.sub(r"[^\w .@+-]+", "-", repository.folder.name.removesuffix(".git"))
+    name = parse_scope(words[:60].strip(". -")) or "project"
+    return next(each for number in count(1) if (each := name if number == 1 else f"{name}-{number}") not in taken)
+
+
+def _store(change: Change, known: list[Project]) -> None:
+    change.settings.put(_PROJECTS, [each.as_json() for each in known])

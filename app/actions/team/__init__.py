@@ -1,0 +1,1 @@
+"""These actions show the team and exchange events with its mirror."""

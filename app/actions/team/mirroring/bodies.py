@@ -1,0 +1,54 @@
+"""Which bodies travel with their headers, and getting back those that should have and did not.
+
+A signature covers only a body's hash, so whoever passes an event on can leave its body out. Where no erasure or private
+boundary explains that, this device asks for the body in its tip, and any member who has it sends the event again.
+"""
+
+from collections.abc import Sequence
+
+from muniment.app.governance.privacy import Privacy
+from muniment.app.governance.state import memories_named
+from muniment.app.store import mirrored
+from muniment.app.store.read_transaction import View
+from muniment.app.store.write_transaction import Change
+from muniment.models.ledger.events import Event, EventType
+
+
+def is_erased(event: Event, erased: set[str]) -> bool:
+    """A tombstone keeps its reason."""
+    return event.type != EventType.MEMORY_ERASED and not erased.isdisjoint(memories_named(event))
+
+
+def meant_for_all(view: View, events: Sequence[Event]) -> set[str]:
+    """The ids of those whose bodies every member should have."""
+    if not events:
+        return set()
+    privacy, erased = Privacy(view.ledger.about), mirrored.erased_among(view, events)
+    return {
+        each.id for each in events if each.header.body and not (is_erased(each, erased) or privacy.stays_home(each))
+    }
+
+
+def account_for(change: Change, arrived: Sequence[Event], new: Sequence[Event]) -> None:
+    """Take in the bodies that were lacking, and note those that the new events lack."""
+    before = set(mirrored.lacking(change))
+    lacking = before | meant_for_all(change, [event for event in new if event.body is None])
+    found = [event for event in arrived if event.body and event.id in lacking]
+    for event in found:
+        change.restore_body(event)
+    lacking -= {event.id for event in found}
+    if lacking != before:
+        mirrored.keep_lacking(change, lacking)
+
+
+def stop_asking_for_the_explained(change: Change) -> None:
+    """A tombstone, or the private version that explains an absence, may have arrived since."""
+    if lacking := mirrored.lacking(change):
+        mirrored.keep_lacking(change, meant_for_all(change, mirrored.events_named(change, lacking)))
+
+
+def to_resend(view: View, wanted: Sequence[str]) -> list[Event]:
+    """Asking gets a member nothing that would not have been sent anyway."""
+    held = [event for event in mirrored.events_named(view, wanted) if event.body]
+    shared = meant_for_all(view, held)
+    return [event for event in held if event.id in shared]

@@ -1,0 +1,129 @@
+"""Appending what the mirror lacks, under this device's own name.
+
+That is usually its own new events. It is also the earlier chains of a copied or restored workspace and, in a new
+generation, everything that it holds.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
+
+from muniment.app.actions.team.mirroring import bodies
+from muniment.app.actions.team.mirroring.visit import Visit
+from muniment.app.governance.authority import ROSTER
+from muniment.app.ledger import age
+from muniment.app.ledger.encoding import letters
+from muniment.app.ledger.events import exhibit
+from muniment.app.mirror.files import KEYS, TIP, pack
+from muniment.app.mirror.keyrings import seal_keyring, to_write_with, vouched_for
+from muniment.app.store import mirrored
+from muniment.app.store.packets.verified_reader import check_once
+from muniment.app.store.read_transaction import View
+from muniment.models.errors import Refused
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.mirror import MOST_WANTED, Segment, Tip
+
+_SEGMENT_EVENTS = 500
+_SEGMENT_BYTES = 4 * 2**20
+_SEGMENTS_AT_ONCE = 20
+
+
+def team_key(visit: Visit) -> str:
+    """The age recipient to write to. If no published keyring will do, one is published first."""
+    device = visit.workspace.device
+    with visit.workspace.reading() as view:
+        roster = view.roster
+    keyring = to_write_with(visit.keyrings, visit.bookmarks.keyring_tags, roster, device.key)
+    if device.key not in keyring.recipients:
+        raise Refused("This device has been removed from the team, or its key replaced.", "Ask an owner.")
+    name = next((name for name in visit.bookmarks.keyring_tags if visit.keyrings.get(name) == keyring), None)
+    if name is None:
+        name = visit.layout.indexed(KEYS, letters(visit.workspace.world.entropy(16), 14))
+        visit.storage.put({name: seal_keyring(name, keyring, device)})
+        visit.tag_keyring(name, "")
+    unplaced = {each: other for each, other in visit.keyrings.items() if other.by not in roster.devices}
+    if visit.keyrings != (kept := unplaced | {name: keyring}):
+        visit.hold(kept)
+    return age.recipient_of(keyring.secrets[0])
+
+
+def send(visit: Visit, key: str) -> int:
+    """Returns how many events were sent."""
+    sent = 0
+    while True:
+        with visit.workspace.reading() as view:
+            unsent = mirrored.unmirrored(view, visit.bookmarks.heads)
+            # Reviews go first: they hold the membership events by which a reader judges the rest.
+            chains = (view.ledger.chain(chain, unsent[chain].start - 1) for chain in sorted(unsent, reverse=True))
+            events = list(islice((event for chain in chains for event in chain), _SEGMENT_EVENTS * _SEGMENTS_AT_ONCE))
+            segments = _segments(visit, view, events)
+        if not events:
+            return sent
+        visit.progress("Sending", sent, sent + sum(map(len, unsent.values())))
+        _append(visit, segments, key)
+        sent += len(events)
+
+
+def exchange_bodies(visit: Visit, key: str) -> None:
+    """Send again the events whose bodies teammates lack, and ask for those that this device lacks."""
+    asked = {each for cursor in visit.bookmarks.cursors.values() for each in cursor.wanted}
+    with visit.workspace.reading() as view:
+        segments = _segments(visit, view, bodies.to_resend(view, sorted(asked)))
+        asking_anew = _wanted(view) != visit.cursor(visit.writer).wanted
+    if segments or asking_anew:
+        _append(visit, segments, key)
+
+
+def announce(visit: Visit) -> None:
+    """Without the newest team key, send only the membership events that let the others give it to this device.
+
+    The older key may be known to someone who has since been removed, so no memory is sent under it.
+    """
+    with visit.workspace.reading() as view:
+        keyrings = list(vouched_for(visit.keyrings, view.roster).values()) or list(visit.keyrings.values())
+        events: list[Event] = []
+        for chain, span in mirrored.unmirrored(view, visit.bookmarks.heads).items():
+            events += takewhile(lambda each: ROSTER in each.header.subjects, view.ledger.chain(chain, span.start - 1))
+        segments = _segments(visit, view, events)
+    if keyrings and events:
+        _append(visit, segments, age.recipient_of(keyrings[-1].secrets[0]))
+
+
+def _segments(visit: Visit, view: View, events: list[Event]) -> list[tuple[Segment, list[Event]]]:
+    shared = bodies.meant_for_all(view, events)
+    segments = []
+    for number, part in enumerate(_parts(events), visit.cursor(visit.writer).known + 1):
+        shown = tuple(exhibit(check_once(event), with_body=event.id in shared) for event in part)
+        segments.append((Segment(name=visit.layout.segment(visit.writer, number), events=shown), part))
+    return segments
+
+
+def _wanted(view: View) -> tuple[str, ...]:
+    return tuple(mirrored.lacking(view)[:MOST_WANTED])
+
+
+def _parts(events: Iterable[Event]) -> Iterator[list[Event]]:
+    part: list[Event] = []
+    size = 0
+    for event in events:
+        part.append(event)
+        size += len(event.signed) + (len(event.body.data) if event.body else 0)
+        if len(part) == _SEGMENT_EVENTS or size >= _SEGMENT_BYTES:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part
+
+
+def _append(visit: Visit, segments: list[tuple[Segment, list[Event]]], key: str) -> None:
+    """The tip goes last. Segments beyond it, left by a sync that was killed, were never read and are replaced."""
+    count = visit.cursor(visit.writer).known + len(segments)
+    with visit.workspace.reading() as view:
+        tip = Tip(name=visit.layout.indexed(TIP, visit.writer), count=count, wanted=_wanted(view))
+    visit.storage.put({each.name: pack(each, [key]) for each in (*(segment for segment, _ in segments), tip)})
+    with visit.saving() as change:
+        visit.move(visit.writer, read=count, known=count, tag="", wanted=tip.wanted)
+        for segment, events in segments:
+            visit.move(visit.writer, events)
+            visit.supplied(events)
+            mirrored.note_segment(change, segment.name, events)
+            mirrored.purge_later(change, [event.subject for event in events if event.type == EventType.MEMORY_ERASED])

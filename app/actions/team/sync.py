@@ -1,0 +1,108 @@
+"""Exchanging events with the team's mirror. The mirror's libraries are imported only when there is one."""
+
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from muniment.app.actions.workspace import Workspace
+from muniment.app.keys.files import alone_in
+from muniment.app.mirror.storage import Storage, connect, locate
+from muniment.app.store import mirrored
+from muniment.models.errors import MunimentError, Refused
+from muniment.models.mirror import Synced
+from muniment.models.progress import Progress, silent
+
+RECHECKED_WHEN_ASKED = 16
+RECHECKED_IN_BACKGROUND = 2
+SECONDS_BETWEEN = 15
+
+_PATIENCE = 120
+
+
+def mirror_url(workspace: Workspace) -> str | None:
+    with workspace.reading() as view:
+        return view.settings.get(mirrored.URL, None)
+
+
+def has_mirror(workspace: Workspace) -> bool:
+    return mirror_url(workspace) is not None
+
+
+def move_mirror(workspace: Workspace, url: str) -> str:
+    """Reach the same mirror, or a copy of it, at another address. What was seen there is still remembered."""
+    _require_url(workspace)
+    return use_mirror(workspace, locate(url))
+
+
+def use_mirror(workspace: Workspace, url: str) -> str:
+    """Store an address from `locate`, once it is seen to answer."""
+    with _reaching(workspace, url) as storage:
+        storage.create()
+        storage.index(workspace.id)
+    with workspace.writing() as change:
+        change.settings.put(mirrored.URL, url)
+    return url
+
+
+def sync(
+    workspace: Workspace,
+    *,
+    recheck: int | None = RECHECKED_WHEN_ASKED,
+    repair: bool = False,
+    progress: Progress = silent,
+) -> Synced:
+    """Receive what is new, then send what the mirror lacks. Nothing is sent to a damaged mirror.
+
+    `recheck` is how many old segments to check again; None reads them all. `repair` fills the mirror anew from here.
+    """
+    from muniment.app.actions.team.mirroring.exchange import exchange
+
+    url = _require_url(workspace)
+    with _reaching(workspace, url, afresh=recheck is None) as storage:
+        try:
+            return exchange(workspace, storage, recheck, repair, progress)
+        except MunimentError as failure:
+            with suppress(MunimentError), workspace.writing() as change:
+                change.settings.put(mirrored.FAILURE, str(failure))
+            raise
+
+
+def keep_in_sync(workspace: Workspace, stop: threading.Event, complain: Callable[[str], None]) -> None:
+    """Sync at intervals, soon after each local proposal, and once more on `stop`. Each new failure is said once."""
+    said, synced, due = "", None, 0.0
+    while True:
+        stopping = stop.is_set()
+        try:
+            if stopping or time.monotonic() >= due or (not said and synced != _snapshot(workspace)):
+                due, synced = time.monotonic() + SECONDS_BETWEEN, _snapshot(workspace)
+                sync(workspace, recheck=RECHECKED_IN_BACKGROUND)
+                said = ""
+        except (MunimentError, OSError) as failure:
+            if str(failure) != said:
+                complain(said := str(failure))
+        if stopping:
+            return
+        stop.wait(1)
+
+
+@contextmanager
+def _reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
+    """One process of a workspace at a time: they share a writer's name, and a git clone."""
+    cache = workspace.home.path / "mirror-cache"
+    with alone_in(cache, _PATIENCE):
+        if afresh:
+            shutil.rmtree(cache / "clone.git", ignore_errors=True)
+        yield connect(url, cache / "clone.git")
+
+
+def _require_url(workspace: Workspace) -> str:
+    if url := mirror_url(workspace):
+        return url
+    raise Refused("This workspace has no mirror.", "Start one with `muniment team create URL`.")
+
+
+def _snapshot(workspace: Workspace) -> object:
+    with workspace.reading() as view:
+        return view.ledger.snapshot()

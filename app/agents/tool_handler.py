@@ -1,0 +1,135 @@
+"""Answering the four tools. Every call gets a prompt and true answer, which says so when nothing was saved."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from muniment.app.actions.intake.drop_folder import sweep
+from muniment.app.actions.intake.returns import submit_return
+from muniment.app.actions.packets.seeds import expire_seeds
+from muniment.app.actions.serving.agent_api import propose_for, text_for
+from muniment.app.actions.serving.explain import explain
+from muniment.app.actions.serving.grants import Caller
+from muniment.app.actions.serving.projects import caller_in
+from muniment.app.actions.workspace import Workspace
+from muniment.app.agents.lazy_workspace import Chores, Standby
+from muniment.app.agents.server import Reply
+from muniment.app.keys.home import Home
+from muniment.models.errors import BudgetTooSmall, MunimentError
+from muniment.models.fields import Name
+from muniment.models.memories.claim import Receipt
+from muniment.models.memories.proposal import PROPOSAL_FIELDS, draft_of
+from muniment.models.packets.packet import PacketRequest
+from muniment.models.packets.returns import Return
+from muniment.models.value import Value
+
+Arguments = Mapping[str, Any]
+
+_SAVING = ("propose", "submit_return")
+_CUT = "\n(The rest does not fit in one reply.)"
+_log = logging.getLogger("muniment")
+
+
+class _Explained(Value):
+    id: Name
+
+
+class _Retryable(Value):
+    request_id: Name = ""
+
+
+class Reception:
+    """Serves agents that are elsewhere, and so in no repository of ours."""
+
+    folder: Path | None = None
+
+    def __init__(self, max_bytes: int, interval: float | None = None) -> None:
+        self.standby = Standby(Home.default())
+        self.chores = Chores(self.standby, [sweep, _apply_rules, expire_seeds, Workspace.keep_safe], interval)
+        self._max_bytes = max_bytes
+        self._tools: dict[str, Callable[[Workspace, Caller, Arguments], str]] = {
+            "get_packet": self._get_packet,
+            "propose": self._propose,
+            "submit_return": self._submit_return,
+            "explain": self._explain,
+        }
+        self.chores.start()
+
+    def answer(self, agent: str, tool: str, arguments: Arguments) -> Reply:
+        given = {name: value for name, value in arguments.items() if value not in (None, "")}
+        failure = "Muniment: not saved. " if tool in _SAVING else "Muniment: "
+        try:
+            text = self.standby.run(
+                lambda workspace: self._tools[tool](workspace, self.caller(workspace, agent), given)
+            )
+        except BudgetTooSmall as error:
+            return Reply(f"{failure}A packet needs at least {error.needed} {error.unit}. Ask for more.", failed=True)
+        except (MunimentError, OSError) as error:
+            return Reply(self._fitted(f"{failure}{error}"), failed=True)
+        except Exception as error:
+            _log.exception("%s failed", tool)
+            return Reply(f"{failure}It has a fault ({type(error).__name__}). Tell the user.", failed=True)
+        self.chores.soon()
+        return Reply(text)
+
+    def caller(self, workspace: Workspace, agent: str) -> Caller:
+        return Caller(agent=agent)
+
+    def _get_packet(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
+        asked = {name: arguments.get(name) for name in ("purpose", "scope", "budget", "format")}
+        asked |= {"parent": arguments.get("parent_packet"), "recipient": caller.agent, "max_bytes": self._max_bytes}
+        text, _ = text_for(workspace, caller, PacketRequest.parse(asked), repository=self.folder)
+        return text
+
+    def _propose(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
+        receipt = propose_for(workspace, caller, draft_of(arguments), _Retryable.parse(arguments).request_id)
+        ignored = [name[:40] for name in arguments if name not in PROPOSAL_FIELDS and name != "request_id"][:10]
+        return orjson.dumps(_brief(receipt) | ({"ignored": ignored} if ignored else {})).decode()
+
+    def _submit_return(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
+        receipts = submit_return(workspace, Return.parse(arguments), caller)
+        whole = orjson.dumps([_brief(each) for each in receipts])
+        if len(whole) > self._max_bytes:  # Notes are the same for every claim, and JSON must not be cut.
+            whole = orjson.dumps(
+                [_brief(receipts[0]), *({"id": each.id, "state": each.state} for each in receipts[1:])]
+            )
+        return whole.decode()
+
+    def _explain(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
+        return self._fitted(explain(workspace, caller, _Explained.parse(arguments).id))
+
+    def _fitted(self, text: str) -> str:
+        data = text.encode(errors="replace")
+        if len(data) <= self._max_bytes:
+            return data.decode()
+        return data[: self._max_bytes - len(_CUT)].decode(errors="ignore") + _CUT
+
+
+class LocalReception(Reception):
+    """Serves the one agent that started this process, in the folder where it works."""
+
+    folder: Path
+
+    def __init__(self, folder: Path, scope: str | None, max_bytes: int) -> None:
+        super().__init__(max_bytes)
+        self.folder = folder
+        self._scope = scope
+        self._started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+    def caller(self, workspace: Workspace, agent: str) -> Caller:
+        """Asked each time, since the branch and the project's name can change under a session."""
+        return caller_in(workspace, agent, self.folder, self._scope, run=f"{agent} {self._started}")
+
+
+def _brief(receipt: Receipt) -> dict[str, Any]:
+    return receipt.model_dump(mode="json", exclude_defaults=True)
+
+
+def _apply_rules(workspace: Workspace) -> None:
+    from muniment.app.actions.delegation.rules import apply_rules  # Its imports stay off the first reply's path.
+
+    apply_rules(workspace)

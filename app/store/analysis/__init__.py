@@ -1,0 +1,1 @@
+"""These modules store and query what comparing memories needs and finds."""

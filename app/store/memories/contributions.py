@@ -1,0 +1,39 @@
+"""Who signed how much, and what."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from muniment.app.store.ledger import as_list
+from muniment.app.store.read_transaction import View
+from muniment.models.instants import Instant
+from muniment.models.ledger.events import Event, Lane
+from muniment.models.vocabulary import Standing
+
+_ACTOR, _TYPE = (f"json_extract(CAST(signed AS TEXT), '$.{field}')" for field in ("actor", "type"))
+
+
+class Tally(NamedTuple):
+    actor: str
+    type: str
+    events: int
+    latest: Instant
+
+
+def tallies(view: View) -> list[Tally]:
+    """This reads every header."""
+    query = f"SELECT {_ACTOR}, {_TYPE}, count(*), max(at) FROM event GROUP BY 1, 2"
+    return list(map(Tally._make, view.db.execute(query)))
+
+
+def signed_lately(view: View, keys: Collection[str], limit: int) -> list[Event]:
+    """Newest first, without receipts."""
+    clause = (
+        f"WHERE chain NOT LIKE '{Lane.RECEIPTS}-%' "
+        f"AND {_ACTOR} IN (SELECT value FROM json_each(?)) ORDER BY at DESC, number DESC LIMIT ?"
+    )
+    return sorted(view.ledger.matching(clause, as_list(keys), limit), key=lambda e: e.order, reverse=True)
+
+
+def ids_standing(view: View, standing: Standing) -> list[str]:
+    query = "SELECT id FROM memory WHERE standing = ? ORDER BY recorded_at, id"
+    return [memory_id for (memory_id,) in view.db.execute(query, (standing.value,))]

@@ -1,0 +1,1 @@
+"""These modules read what packets are made from, and what was served."""

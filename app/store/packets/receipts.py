@@ -1,0 +1,121 @@
+"""What each recipient was served, and what came back."""
+
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import orjson
+
+from muniment.app.ledger.events import body_of, facts_of
+from muniment.app.packets.assembly import packet_id as id_of
+from muniment.app.store.ledger import as_list
+from muniment.app.store.packets.verified_reader import check_once
+from muniment.app.store.read_transaction import View
+from muniment.models.errors import Damaged, NotFound
+from muniment.models.instants import Instant
+from muniment.models.ledger.events import Event, EventType
+from muniment.models.packets.packet import Issuance, Manifest
+from muniment.models.packets.returns import Returned
+
+RETURNS = "returns"
+"""A subject of every return."""
+
+
+class Served(NamedTuple):
+    packet_id: str
+    recipient: str
+    issued_at: Instant
+    items: tuple[str, ...]
+
+
+def served(view: View, *, memory_id: str | None = None, recipient: str | None = None, limit: int = -1) -> list[Served]:
+    """Newest first."""
+    rows = view.db.execute(
+        "SELECT packet_id, recipient, issued_at, json_extract(CAST(body AS TEXT), '$.items') AS items "
+        "FROM receipt JOIN event ON number = event WHERE body NOT NULL AND (?2 IS NULL OR recipient = ?2) "
+        "AND (?1 IS NULL OR (instr(body, CAST(?1 AS BLOB)) AND instr(items, ?1))) ORDER BY event DESC LIMIT ?3",
+        (memory_id, recipient, limit),
+    )
+    return [Served(packet_id, to, at, tuple(orjson.loads(items))) for packet_id, to, at, items in rows]
+
+
+def issuance(view: View, reference: str) -> tuple[str, Issuance] | None:
+    """The id and signed receipt of the one packet whose id starts with the reference."""
+    prefix = "p-" + reference.strip().lower().removeprefix("p-")
+    query = "SELECT DISTINCT packet_id FROM receipt WHERE packet_id >= ?1 AND packet_id < ?1 || '~' LIMIT 2"
+    ids = [packet_id for (packet_id,) in view.db.execute(query, (prefix,))]
+    if len(ids) != 1 or prefix == "p-":
+        return None
+    found = issuance_of(view, ids[0])
+    return (ids[0], found) if found else None
+
+
+def issuance_of(view: View, packet_id: str) -> Issuance | None:
+    """Its latest signed receipt."""
+    for event in reversed(view.ledger.about(packet_id)):
+        issued = event.type == EventType.PACKET_ISSUED and event.subject == packet_id and view.roster.permits(event)
+        if issued and (found := body_of(check_once(event), Issuance)):
+            return found
+    return None
+
+
+def keep_manifest(view: View, packet_id: str, manifest: Manifest) -> None:
+    data = zlib.compress(manifest.model_dump_json().encode(), 1)
+    view.db.execute("REPLACE INTO manifest VALUES (?, ?)", (packet_id, data))
+
+
+def manifest_of(view: View, reference: str) -> Manifest | None:
+    """Of the one packet whose id starts with the reference. The id is its hash, so the row needs no signature."""
+    found = issuance(view, reference)
+    if found is None:
+        return None
+    row = view.db.execute("SELECT data FROM manifest WHERE packet_id = ?", found[:1]).fetchone()
+    if row is None:
+        raise NotFound(f"{found[0]} was issued on another device, which keeps its manifest.", "Do this there.")
+    with suppress(zlib.error, ValueError):
+        if id_of(kept := Manifest.model_validate_json(zlib.decompress(row[0]))) == found[0]:
+            return kept
+    raise Damaged(f"The manifest kept for {found[0]} is not that packet's.", "Use its signed file, if you have one.")
+
+
+def issued_after(view: View, events: Iterable[str]) -> Iterator[str]:
+    """The packets whose receipts arrived after all of these events, oldest first."""
+    last = "SELECT max(number) FROM event WHERE id IN (SELECT value FROM json_each(?))"
+    query = f"SELECT packet_id FROM receipt WHERE event > ({last}) ORDER BY event"
+    return (packet_id for (packet_id,) in view.db.execute(query, (as_list(events),)))
+
+
+def uses(view: View) -> Iterator[tuple[str, Instant]]:
+    """Each time that a return reported a memory as used."""
+    return ((used, event.at) for event, facts in _returns(view) for used in facts.used)
+
+
+def last_used(view: View) -> dict[str, Instant]:
+    return dict(sorted(uses(view), key=lambda use: use[1]))
+
+
+def use_counts(view: View) -> Counter[str]:
+    return Counter(used for used, _ in uses(view))
+
+
+def returns_touching(view: View, memory_ids: Collection[str]) -> list[str]:
+    """The ids of the return events whose trace could quote one of these memories."""
+    wanted = set(memory_ids)
+    carriers = {each.packet_id for each in served(view) if not wanted.isdisjoint(each.items)}
+    return [
+        event.id
+        for event, facts in _returns(view)
+        if event.subject in carriers or any(receipt.id in wanted for receipt in facts.receipts)
+    ]
+
+
+def _returns(view: View) -> Iterator[tuple[Event, Returned]]:
+    for event in view.ledger.about(RETURNS):
+        if (
+            event.type == EventType.PACKET_RETURNED
+            and view.roster.permits(event)
+            and (facts := facts_of(event, Returned))
+        ):
+            yield event, facts

@@ -1,0 +1,94 @@
+"""Memory read from the signed events themselves, for whatever must not rest on an editable row."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from muniment.app.governance.authority import ROSTER, Roster
+from muniment.app.governance.locality import needed_by
+from muniment.app.governance.state import fold
+from muniment.app.governance.statement import statement_salt
+from muniment.app.ledger.events import check, check_body
+from muniment.app.store.ledger import Ledger
+from muniment.models.ledger.events import Event, EventType, Heads
+from muniment.models.memories.memory import Memory
+
+_checked: set[tuple[str, bytes]] = set()
+
+
+def check_once(event: Event) -> Event:
+    """Each signature is checked once in a process; the body, which it only commits to, every time."""
+    if (event.id, event.signature) in _checked:
+        check_body(event)
+    else:
+        check(event)
+        _checked.add((event.id, event.signature))
+    return event
+
+
+def within(snapshot: Heads, event: Event) -> bool:
+    head = snapshot.get(event.header.chain)
+    return head is not None and event.header.seq <= head.seq
+
+
+def roster_at(ledger: Ledger, root: str, snapshot: Heads) -> Roster:
+    return Roster.of(root, [check_once(event) for event in ledger.about(ROSTER) if within(snapshot, event)])
+
+
+def memories_at(ledger: Ledger, roster: Roster, snapshot: Heads) -> dict[str, Memory]:
+    """All memory as it stood. This reads the whole ledger, and checks no signature."""
+    return fold((event for event in ledger.events() if within(snapshot, event)), roster)
+
+
+@dataclass
+class Findings:
+    """What witnesses have established. It holds until an event names one of its subjects."""
+
+    memories: dict[str, Memory | None] = field(default_factory=dict)
+    events: dict[str, Event] = field(default_factory=dict)
+    subjects: set[str] = field(default_factory=lambda: {ROSTER})
+
+    def unaffected_by(self, event: Event) -> bool:
+        return self.subjects.isdisjoint(event.header.subjects)
+
+    def copy(self) -> "Findings":
+        return Findings(self.memories.copy(), self.events.copy(), self.subjects.copy())
+
+
+class Witness:
+    """Answers for single memories at one snapshot, having checked every event that bears on them."""
+
+    def __init__(self, ledger: Ledger, roster: Roster, snapshot: Heads, findings: Findings | None = None) -> None:
+        self.roster = roster
+        self._ledger = ledger
+        self._snapshot = snapshot
+        self._found = findings or Findings()
+
+    def memory(self, memory_id: str) -> Memory | None:
+        if memory_id not in self._found.memories:
+            self.establish([memory_id])
+        return self._found.memories[memory_id]
+
+    def salt(self, memory_id: str) -> bytes:
+        memory = self.memory(memory_id)
+        body = self._found.events[memory.event].body if memory else None
+        return statement_salt(body)
+
+    def rulings(self, memory_id: str) -> list[Event]:
+        memory = self.memory(memory_id)
+        rulings = memory.rulings if memory else ()
+        return [self._found.events[each] for ruling in rulings for each in (ruling.event, ruling.warrant) if each]
+
+    def establish(self, memory_ids: Iterable[str]) -> None:
+        """Check several now, which costs less than each when it is first asked for."""
+        unknown = [each for each in memory_ids if each not in self._found.memories]
+        events = [each for each in self._ledger.lines_of(unknown) if within(self._snapshot, each)]
+        # A signed decision holds the hash of the proposal that it decides, so that needs no signature checked.
+        vouched = {str(each.header.facts.get("version")) for each in events if self._is_decision(each)}
+        for event in events:
+            (check_body if event.id in vouched and event.type == EventType.MEMORY_PROPOSED else check_once)(event)
+        self._found.subjects.update(unknown, *map(needed_by, events))
+        self._found.events.update((event.id, event) for event in events)
+        self._found.memories.update(dict.fromkeys(unknown) | fold(events, self.roster))
+
+    def _is_decision(self, event: Event) -> bool:
+        return event.type == EventType.MEMORY_DECIDED and self.roster.permits(event)

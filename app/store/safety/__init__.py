@@ -1,0 +1,1 @@
+"""These modules write backups and look beneath the projections for damage."""

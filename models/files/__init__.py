@@ -1,0 +1,1 @@
+"""These values are what imports and exports ask for and report."""

@@ -1,0 +1,154 @@
+"""What every reader of other people's files yields, and what an import reports."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from muniment.models.fields import Name, Note, Scope
+from muniment.models.instants import Instant, Time
+from muniment.models.memories.claim import Claim, Draft
+from muniment.models.omissions import Remark, Skipped
+from muniment.models.value import Value
+from muniment.models.vocabulary import PromotionState, Relation, Word
+
+IMPORTER = "system:import"
+"""The author of everything imported. Whoever a file names is only claimed."""
+
+
+class Format(Word):
+    NATIVE = "native"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    ADR = "adr"
+    MCP_MEMORY = "mcp_memory"
+    MEM0 = "mem0"
+    BASIC_MEMORY = "basic_memory"
+    EXPORTED_MARKDOWN = "exported_markdown"
+    CLAUDE_CODE = "claude_code"
+    CODEX = "codex"
+    CHATGPT = "chatgpt"
+    CLAUDE_AI = "claude_ai"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Format":
+        spellings = {"json": cls.NATIVE, "jsonl": cls.NATIVE, "tsv": cls.CSV, "md": cls.MARKDOWN, "madr": cls.ADR}
+        return spellings.get(str(value).strip().lower()) or super()._missing_(value)
+
+
+class ImportOptions(Value):
+    scope: Scope = ""
+    """Everything goes at or below it."""
+    format: Format | None = None
+    encoding: Name = ""
+    """By default UTF-8, or what a byte order mark says."""
+    column: Name = ""
+    """The heading of a table's text, where it is not an obvious one."""
+    endpoint: Note = ""
+    """An OpenAI-compatible server that is to do the extraction from conversations."""
+    model: Name = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """One record, in the same shape whatever file it came from."""
+
+    where: str
+    draft: Draft
+    successors: tuple[str, ...] = ()
+    """The records that it says replaced it."""
+    own: bool = False
+    """It is from the user's own instruction files, whose orders are expected."""
+
+
+class Tie(NamedTuple):
+    """A link that a file asserts, between two memories."""
+
+    source: str
+    relation: Relation
+    target: str
+    state: PromotionState | None = None
+
+
+class Speaker(Word):
+    PERSON = "person"
+    MEMORY_TOOL = "memory_tool"
+    """An assistant writing to its own memory. Nothing else that an assistant or a tool says is ever read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """One message of a conversation."""
+
+    where: str
+    text: str
+    speaker: Speaker
+    client: str
+    at: Instant | None = None
+    branch: str = ""
+    """Names the conversation's branch, if it was abandoned."""
+    about: str = ""
+    """The conversation's title or project."""
+
+
+class ImportReport(Value):
+    added: int = 0
+    already_known: int = 0
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[Remark, ...] = ()
+    superseding: int = 0
+    """Of those added, the changes to what was imported before."""
+    retirements: int = 0
+    """Lines gone from a file since it was last imported."""
+    derived: int = 0
+    """Of those added, the candidates that stay out of the inbox until they are put forward."""
+    decided: int = 0
+    formats: tuple[Format, ...] = ()
+    batch: str | None = None
+    """What `undo` takes. None if nothing was written."""
+
+
+class Fate(Word):
+    CHANGED = "changed"
+    REMOVED = "removed"
+    NEW = "new"
+    CANDIDATE = "candidate"
+    KNOWN = "known"
+
+
+class Foreseen(Value):
+    """One record of a preview, and what importing would do with it."""
+
+    fate: Fate
+    claim: Claim
+
+
+class Preview(Value):
+    report: ImportReport
+    records: tuple[Foreseen, ...]
+    """The first few hundred, changes before what is new, and what is known last."""
+
+
+class Batch(Value):
+    """An earlier import, and where its records stand now."""
+
+    id: str
+    source: str
+    at: Time
+    records: int
+    pending: int
+    derived: int
+    confirmed: int
+    undone: bool
+
+
+class Side(Value):
+    id: str
+    content: str
+    source: str
+
+
+class Contradiction(Value):
+    """Only likely: the wording suggests it, and nobody has confirmed it."""
+
+    one: Side
+    other: Side
+    reason: str

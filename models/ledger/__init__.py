@@ -1,0 +1,1 @@
+"""These values are the signed events and the facts in their headers."""

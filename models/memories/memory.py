@@ -1,0 +1,128 @@
+"""One version of a memory, as the ledger's events leave it."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from muniment.models.errors import Refused
+from muniment.models.instants import FOREVER, Instant
+from muniment.models.ledger.facts import Decided, Proposed
+from muniment.models.memories.claim import Claim
+from muniment.models.value import Value
+from muniment.models.vocabulary import PromotionState, Relation, Standing
+
+AWAITING_REVIEW = frozenset({Standing.PENDING, Standing.ESCALATED, Standing.DEFERRED, Standing.DISPUTED})
+UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
+LIVE = UNDECIDED | {Standing.CONFIRMED}
+"""Neither turned down nor ended."""
+TURNED_DOWN = frozenset({Standing.REJECTED, Standing.RULED_OUT, Standing.RETRACTED})
+
+
+class Link(Value):
+    relation: Relation
+    source: str
+    target: str
+    state: PromotionState
+    """Proposed, confirmed or rejected."""
+    decisions: tuple[str, ...] = ()
+    alongside: tuple[str, ...] = ()
+
+    @property
+    def confirmed(self) -> bool:
+        return self.state is PromotionState.CONFIRMED
+
+    def other(self, memory_id: str) -> str:
+        return self.target if self.source == memory_id else self.source
+
+
+class Ruling(Value):
+    """A decision that no later one has replaced."""
+
+    event: str
+    by: str
+    at: Instant
+    facts: Decided
+    reason: str = ""
+    rule: str | None = None
+    """Set if no person saw the memory: a device promoted it under this rule."""
+    warrant: str | None = None
+    """The event by which a reviewer turned that rule on."""
+    sampled: bool = False
+
+
+class Memory(Value):
+    """Nothing here depends on the time of reading, nor on any memory outside this one's line of succession."""
+
+    id: str
+    event: str
+    recorded_at: Instant
+    tick: int = 0
+    """Orders memories that were recorded in one millisecond."""
+    facts: Proposed
+    claim: Claim | None
+    """None once erased, and on devices that a private body never reached."""
+    standing: Standing
+    batch: str | None = None
+    erased: bool = False
+    rulings: tuple[Ruling, ...] = ()
+    """More than one only when reviewers decided concurrently."""
+    decisions: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    successors: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
+    """The other versions in its dispute."""
+    dispute: str = ""
+    promoted_at: Instant | None = None
+    since: Instant | None = None
+    """It holds from `since` up to, and not including, `until`. None if it holds at no time."""
+    until: Instant = FOREVER
+    must_keep: bool = False
+    repeats: int = 0
+    witnesses: tuple[str, ...] = ()
+    """Authors, other than the first, who said it without having been told it."""
+    reopened_at: Instant | None = None
+    """When the rule that had promoted it ceased to count."""
+    cooled_at: Instant | None = None
+    warmed_at: Instant | None = None
+    checked: tuple[str, ...] = ()
+    check_from: Instant | None = None
+    """It cannot be due for a check before this."""
+
+    @property
+    def wording(self) -> Claim:
+        if self.claim is None:
+            raise Refused(f"The text of {self.id} was erased or is private to a teammate.", "Choose another memory.")
+        return self.claim
+
+    @property
+    def ruling(self) -> Ruling | None:
+        return self.rulings[-1] if self.rulings else None
+
+    @property
+    def rule(self) -> str | None:
+        """The rule by which it is in force, unless a person has since decided."""
+        return self.rulings[-1].rule if self.rulings else None
+
+    @property
+    def waiting_since(self) -> Instant:
+        return self.reopened_at or self.recorded_at
+
+    @property
+    def predecessors(self) -> list[str]:
+        """What a reviewer confirmed that it supersedes."""
+        return [link.target for link in self.outgoing(Relation.SUPERSEDES) if link.confirmed]
+
+    def holds_at(self, valid_at: Instant) -> bool:
+        """On its own branch, if it has one."""
+        return self.since is not None and self.since <= valid_at < self.until and not self.erased
+
+    def in_force(self, valid_at: Instant) -> bool:
+        return self.facts.branch is None and self.holds_at(valid_at)
+
+    def outgoing(self, relation: Relation | None = None) -> Iterator[Link]:
+        return (link for link in self.links if link.source == self.id and relation in (None, link.relation))
+
+    def incoming(self, relation: Relation | None = None) -> Iterator[Link]:
+        return (link for link in self.links if link.target == self.id and relation in (None, link.relation))
+
+
+Lookup: TypeAlias = Callable[[str], Memory | None]

@@ -1,0 +1,1 @@
+"""These values are packets, the grants that limit them and the returns that answer them."""

@@ -1,0 +1,52 @@
+"""What a reviewer allows one agent."""
+
+from pydantic import Field
+
+from muniment.models.fields import MAX_LIST, ActorName, Scope
+from muniment.models.packets.packet import ReturnContract
+from muniment.models.value import Value
+from muniment.models.vocabulary import Boundary
+
+CHANNEL_BYTES = 9_000
+"""The longest reply to an agent. Claude Code and Codex both cut a hook's text at about 10,000 characters."""
+
+
+class Grant(Value):
+    """The body of a grant event. Its defaults are what an agent has without one."""
+
+    agent: ActorName
+    scopes: tuple[Scope, ...] = Field((), max_length=MAX_LIST)
+    """With none, the scope that the agent was started with."""
+    boundary: Boundary = Boundary.INTERNAL
+    budget: int | None = Field(None, ge=1, le=1_000_000)
+    """The most tokens in one packet."""
+    rate: int = Field(1_000, ge=0, le=1_000_000_000)
+    """Proposals an hour."""
+    contract: ReturnContract = ReturnContract()
+    revoked: bool = False
+    token: str | None = None
+    """The SHA-256 of its bearer token."""
+
+    @property
+    def summary(self) -> str:
+        if self.revoked:
+            return "revoked"
+        unnamed = "the scope that it starts in" + ", and with its token in every scope" * bool(self.token)
+        where = ", ".join(scope or "every scope" for scope in self.scopes) or unnamed
+        proposes = self.contract.proposals_allowed and self.rate
+        terms = [
+            f"reads up to {self.boundary} in {where}",
+            self.budget and f"{self.budget:,} tokens a packet",
+            f"{self.rate:,} proposals an hour" if proposes else "no proposals",
+            self.contract.trace_required and "returns need a trace",
+            self.contract.forbidden and f"may not send {', '.join(self.contract.forbidden)}",
+            self.token and "has a token",
+        ]
+        return "; ".join(str(term) for term in terms if term)
+
+
+class Granted(Value):
+    """The facts of a grant event. Subjects: the agent, all grants, the token if there is one, then the batch."""
+
+    after: tuple[str, ...] = ()
+    """The grants to this agent that it replaces. Any other is concurrent."""

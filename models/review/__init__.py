@@ -1,0 +1,1 @@
+"""These values are what a reviewer is shown, and what a reviewer delegates."""

@@ -1,0 +1,1 @@
+"""These values are a team's members and its state."""

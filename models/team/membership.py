@@ -1,0 +1,71 @@
+"""Who belongs to a team: the facts of membership events, and the request with which someone asks to join."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from muniment.models.fields import ActorName
+from muniment.models.ledger.events import Event, Heads
+from muniment.models.value import Value
+from muniment.models.vocabulary import Role
+
+PublicKey = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class Cut(Value):
+    """The last events accepted from keys that are being revoked."""
+
+    heads: Heads = Field(default_factory=dict)
+    kept: tuple[str, ...] = ()
+    """Membership events are named one by one: a verifier sees no chain, so could not tell one that was backdated."""
+
+    def covers(self, event: Event) -> bool:
+        head = self.heads.get(event.header.chain)
+        return head is not None and (event.header.seq < head.seq or event.id == head.hash)
+
+
+class Admitted(Value):
+    key: PublicKey | None = None
+    """None for a server, which has no reviewer key."""
+    device: PublicKey
+    role: Role
+    scopes: tuple[str, ...] = ()
+    """Opaque. With none, a reviewer decides everywhere."""
+
+    @property
+    def member(self) -> str:
+        return self.key or self.device
+
+
+class Authorised(Value):
+    """A further device of the member who signs."""
+
+    device: PublicKey
+    consents: tuple[str, ...]
+    """From each new key. Without them, a member could claim a key that is another's."""
+
+
+class Removed(Value):
+    member: PublicKey
+    cut: Cut
+
+
+class Rotated(Authorised):
+    """Signed by the reviewer key that it replaces. All the member's earlier keys are revoked."""
+
+    key: PublicKey
+    cut: Cut
+
+
+class Applicant(Value):
+    workspace: str
+    name: ActorName
+    key: PublicKey | None = None
+    device: PublicKey
+
+
+class JoinRequest(Value):
+    """Public keys only. The signature catches damage on the way; only the fingerprint says who sent it."""
+
+    applicant: Applicant
+    signature: str

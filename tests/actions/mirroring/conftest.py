@@ -1,9 +1,0 @@
-import pytest
-
-from tests.team import Team
-
-
-@pytest.fixture
-def team(bench, tmp_path):
-    with Team(bench, tmp_path) as team:
-        yield team

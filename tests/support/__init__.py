@@ -1,0 +1,1 @@
+"""Several test folders and the benchmarks share these helpers."""

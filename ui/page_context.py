@@ -1,0 +1,197 @@
+"""All that a page may ask of the window: work done off the GUI thread, a word to the person, and a way elsewhere."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TypeAlias, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.review.undo import undo
+from muniment.app.actions.workspace import Workspace
+from muniment.models.errors import MunimentError, Refused
+from muniment.models.instants import Instant
+from muniment.models.ledger.events import Heads
+from muniment.models.progress import Progress
+from muniment.ui.lock import Lock
+from muniment.ui.places import Place
+from muniment.ui.preferences import Preferences
+from muniment.ui.queues import Queues
+from muniment.ui.runner import Cancelled, Runner, Task
+from muniment.ui.shell.crash import report_bug
+from muniment.ui.widgets.dialog import inform, show_failure
+from muniment.ui.words import counted, tr
+
+T = TypeVar("T")
+Failed: TypeAlias = Callable[[Exception], object] | None
+
+_POLL_MILLISECONDS = 700
+
+
+class Desk(QObject):
+    """Work runs on another thread, so it must touch no widget; `done` and `failed` run on the GUI thread."""
+
+    changed = Signal()
+    """The ledger moved, in this process or another, or something was written beside it."""
+    scope_changed = Signal()
+    said = Signal(str, bool)
+    """A line for the status bar, and whether to offer Undo beside it."""
+    going = Signal(Place, str)
+    restored = Signal(object)
+    """The ids of the memories that an undo put back."""
+
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
+        super().__init__(window)
+        self.window = window
+        self.workspace = workspace
+        self.preferences = preferences
+        self.reads, self.writes, self.long_reads = (Runner(name, self) for name in ("reads", "writes", "long reads"))
+        self.chores = Runner("chores", self, patient=True)
+        self.lock = Lock(window, workspace, self.writes, preferences)
+        self.queues = Queues(workspace, self)
+        self.is_sample = False
+        """The workspace will be thrown away, so nothing outside it may be made to depend on it."""
+        self.scope: str | None = None
+        """The project chosen in the sidebar, if any. The empty scope is "Everywhere"."""
+        self._decisions: list[tuple[str, str]] = []
+        self._heads: Heads | None = None
+        self._poller = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poller.timeout.connect(self._poll_if_idle)
+        self._poller.start()
+        self.changed.connect(self.queues.reload)
+        self.queues.failed.connect(self.fail)
+
+    @property
+    def runners(self) -> tuple[Runner, ...]:
+        return self.writes, self.reads, self.long_reads, self.queues.runner, self.chores
+
+    def read(
+        self,
+        work: Callable[[Workspace], T],
+        done: Callable[[T], object],
+        *,
+        latest: Hashable | None = None,
+        failed: Failed = None,
+        long: bool = False,
+    ) -> None:
+        """Of the reads that share a `latest`, only the newest is answered. A `long` one holds up no quick one."""
+        runner = self.long_reads if long else self.reads
+        runner.start(Task(lambda _: work(self.workspace), done, partial(self._read_failed, failed)), latest)
+
+    def write(
+        self,
+        work: Callable[[Workspace, Progress], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        failed: Failed = None,
+    ) -> None:
+        """Work that needs no passphrase. If it is slow, the status bar shows its progress and offers Cancel."""
+        self._write(partial(work, self.workspace), done, failed)
+
+    def decide(
+        self,
+        work: Callable[[Reviewer, Progress], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        failed: Failed = None,
+    ) -> None:
+        """Like `write`, with the reviewer's key. While that is locked, the passphrase is asked for first."""
+        self.lock.with_key(
+            lambda reviewer: self._write(partial(work, reviewer), done, failed),
+            lambda: (failed or self.fail)(Cancelled()),
+        )
+
+    def report(self, outcome: Outcome, message: str) -> None:
+        """Say what a decision did, offer to undo it, and name each item that it skipped."""
+        if outcome.decision:
+            self._decisions.append((outcome.decision, message))
+        self.said.emit(message if outcome.decision else tr("Nothing changed."), bool(outcome.decision))
+        if outcome.skipped:
+            title = counted("{n} was left as it is", "{n} were left as they are", len(outcome.skipped))
+            lines = "\n\n".join(f"{each.where}: {each.why}" for each in outcome.skipped)
+            inform(self.window, title, message if outcome.decision else tr("Nothing changed."), lines)
+
+    def undo(self) -> None:
+        """Withdraws the latest decision reported in this window, once it has been made."""
+        if self.writes.tasks:
+            self.writes.after(self.undo)
+        elif self._decisions:
+            self.lock.with_key(lambda _: self._undo(*self._decisions.pop()))
+        else:
+            self.say(tr("Nothing to undo. Earlier decisions are in History."))
+
+    def say(self, message: str) -> None:
+        self.said.emit(message, False)
+
+    def fail(self, error: Exception) -> None:
+        if isinstance(error, Cancelled):
+            self.say(tr("Cancelled."))
+        elif isinstance(error, MunimentError | OSError):
+            show_failure(self.window, error)
+        else:
+            report_bug(error)
+
+    def go(self, place: Place, subject: str = "") -> None:
+        """The page there is asked to `reveal` the subject. The library reveals any memory's id."""
+        self.going.emit(place, subject)
+
+    def choose_scope(self, scope: str | None) -> None:
+        self.scope = scope
+        self.scope_changed.emit()
+
+    def now(self) -> Instant:
+        return self.workspace.world.clock()
+
+    def poll(self) -> None:
+        self.read(Workspace.heads, self._saw, latest=self, failed=lambda error: self.say(str(error)))
+
+    def close(self) -> None:
+        """Decisions already made are written. Long work is rolled back."""
+        self._poller.stop()
+        for runner in (self.reads, self.long_reads, self.chores):
+            runner.cancel()
+        for task in self.writes.tasks:
+            task.cancelled = task.stage is not None and task.stage[2] > 1
+        for runner in self.runners:
+            runner.stop()
+        self.lock.lock()
+
+    def _poll_if_idle(self) -> None:
+        if not self.reads.tasks and not self.writes.tasks:
+            self.poll()
+
+    def _write(self, work: Callable[[Progress], T], done: Callable[[T], object] | None, failed: Failed) -> None:
+        self.writes.start(Task(work, done, partial(self._write_failed, failed)))
+        self.writes.start(Task(lambda _: self.workspace.heads(), self._wrote, lambda _: None), latest=self)
+
+    def _wrote(self, heads: Heads) -> None:
+        self._heads = heads
+        self.changed.emit()
+
+    def _saw(self, heads: Heads) -> None:
+        before, self._heads = self._heads, heads
+        if before not in (None, heads):
+            self.changed.emit()
+
+    def _read_failed(self, failed: Failed, error: Exception) -> None:
+        if not isinstance(error, Cancelled):
+            (failed or self.fail)(error)
+
+    def _write_failed(self, failed: Failed, error: Exception) -> None:
+        """The person is told even if they have closed the dialog that began it."""
+        (failed if failed and isValid(getattr(failed, "__self__", None)) else self.fail)(error)
+
+    def _undo(self, decision: str, message: str) -> None:
+        def done(outcome: Outcome) -> None:
+            self.say(tr("Undone: {what}").format(what=message))
+            self.restored.emit(outcome.changed)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Refused):  # It may work next time, so it stays the next to be undone.
+                self._decisions.append((decision, message))
+            self.fail(error)
+
+        self.decide(lambda reviewer, progress: undo(reviewer, decision, progress=progress), done, failed=failed)

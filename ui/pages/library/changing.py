@@ -1,0 +1,144 @@
+"""What can be done to memories from the library, one at a time or several at once."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QCheckBox
+
+from muniment.app.actions.importing.batches import put_forward
+from muniment.app.actions.library.browsing import Shelf
+from muniment.app.actions.review import bulk, dispositions
+from muniment.app.actions.review.adjusting import adjust
+from muniment.app.actions.review.cooling import warm
+from muniment.app.actions.review.transaction import Outcome
+from muniment.models.record import Record
+from muniment.models.vocabulary import Boundary, PromotionState, Standing
+from muniment.ui.memory.editor import Editor, scope_field
+from muniment.ui.memory.linking import ask_for_link
+from muniment.ui.memory.several import tally
+from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
+from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
+from muniment.ui.page_context import Desk
+from muniment.ui.places import Place
+from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.fields import Choice, titled
+from muniment.ui.widgets.layout import frame, row
+from muniment.ui.widgets.verbs import Offer, Offers, Verb
+from muniment.ui.words import counted, quoted, tr
+
+MUST_KEEP = Verb(tr("Must keep"), "M")
+CHANGE = Verb(tr("Change…"), "B")
+PUT_FORWARD = Verb(tr("Put forward"), "F")
+REVIEW = Verb(tr("Review"), "V")
+LINK = Verb(tr("Link…"), "L")
+WARM = Verb(tr("Warm"), "W")
+ATLAS = Verb(tr("Show in the atlas"), "A")
+COPY = Verb(tr("Copy"), "Ctrl+C")
+ERASE = Verb(tr("Erase…"), "Shift+Del")
+VERBS = (PROMOTE, REJECT, PUT_FORWARD, REVIEW, EDIT, MUST_KEEP, CHANGE, WARM, LINK, RETIRE, RETRACT, ATLAS, COPY, ERASE)
+
+
+class Upkeep:
+    def __init__(self, desk: Desk, follow: Callable[[Outcome], object]) -> None:
+        """`follow` is told of a new version, so that the list can stay on it."""
+        self._desk = desk
+        self._follow = follow
+
+    def on_one(self, record: Record) -> Offers:
+        if record.standing is Standing.ERASED:
+            return {}
+        desk, state, offer = self._desk, record.promotion_state, partial(self._offer, record)
+        confirmed, derived = state is PromotionState.CONFIRMED, state is PromotionState.DERIVED
+        undecided = derived or state is PromotionState.PROPOSED
+        turned_down = record.standing in (Standing.REJECTED, Standing.RULED_OUT)
+        queue = desk.queues.place_of(record.id)
+        keeping = tr("No longer must-keep: {text}") if record.must_keep else tr("Must keep: {text}")
+        keep = offer(keeping, dispositions.promote, must_keep=not record.must_keep)
+        candidates = {
+            PUT_FORWARD: derived and Offer(partial(self._put_forward, [record.id]), primary=True),
+            REVIEW: queue and Offer(partial(desk.go, queue, record.id), primary=True),
+            PROMOTE: ((undecided and not queue) or turned_down) and offer(tr("Promoted {text}"), dispositions.promote),
+            REJECT: undecided and offer(tr("Rejected {text}"), dispositions.reject),
+            EDIT: (confirmed or undecided) and Offer(partial(Editor, desk, record, record.must_keep, self._follow)),
+            WARM: record.cooled and offer(tr("Warmed {text}"), warm),
+            MUST_KEEP: confirmed and keep._replace(label=tr("Stop keeping") if record.must_keep else ""),
+            RETIRE: confirmed and offer(tr("Retired {text}"), dispositions.retire),
+            RETRACT: record.transaction_time.promoted_at is not None
+            and state is not PromotionState.REJECTED
+            and Offer(partial(ask_to_retract, desk, record)),
+            LINK: Offer(partial(ask_for_link, desk, record)),
+            CHANGE: confirmed and Offer(partial(self._change, [record.id])),
+            ATLAS: Offer(partial(desk.go, Place.ATLAS, record.id)),
+            COPY: Offer(partial(self._copy, record)),
+            ERASE: Offer(partial(ask_to_erase, desk, record)),
+        }
+        return {verb: each for verb, each in candidates.items() if isinstance(each, Offer)}
+
+    def on_several(self, ids: Sequence[str], shelf: Shelf) -> Offers:
+        def each(action: Callable[..., Outcome], said: str, label: str) -> Offer:
+            def done(outcome: Outcome) -> None:
+                self._desk.report(outcome, tally(said, outcome))
+
+            return Offer(lambda: self._desk.decide(lambda reviewer, _: action(reviewer, ids), done), label)
+
+        undecided = {
+            PROMOTE: each(bulk.promote_routine, tr("Promoted {count}."), tr("Promote all")),
+            REJECT: each(bulk.reject_routine, tr("Rejected {count}."), tr("Reject all")),
+        }
+        if shelf is Shelf.DERIVED:
+            return {PUT_FORWARD: Offer(partial(self._put_forward, ids), primary=True), **undecided}
+        if shelf is Shelf.PROPOSED:
+            return undecided
+        return {
+            CHANGE: Offer(partial(self._change, ids), primary=True),
+            RETIRE: each(dispositions.retire, tr("Retired {count}."), tr("Retire all")),
+            WARM: each(warm, tr("Warmed {count}."), tr("Warm all")),
+        }
+
+    def _offer(self, record: Record, said: str, action: Callable[..., Outcome], **details: object) -> Offer:
+        done = partial(self._desk.report, message=said.format(text=quoted(record.content)))
+        return Offer(lambda: self._desk.decide(lambda reviewer, _: action(reviewer, [record.id], **details), done))
+
+    def _copy(self, record: Record) -> None:
+        QApplication.clipboard().setText(record.content)
+        self._desk.say(tr("Copied {text}").format(text=quoted(record.content)))
+
+    def _put_forward(self, ids: Sequence[str]) -> None:
+        def done(moved: Sequence[str]) -> None:
+            self._desk.say(
+                counted("{n} candidate is now in the inbox.", "{n} candidates are now in the inbox.", len(moved))
+            )
+
+        self._desk.write(lambda workspace, _: put_forward(workspace, ids), done)
+
+    def _change(self, ids: Sequence[str]) -> None:
+        title = counted("Change {n} memory", "Change {n} memories", len(ids))
+        dialog = Dialog(
+            self._desk.window, title, tr("Change"), tr("Another project or audience makes a new version of each.")
+        )
+        move, scope = QCheckBox(tr("Move to")), scope_field(self._desk)
+        scope.textEdited.connect(lambda: move.setChecked(True))
+        dialog.field(tr("Applies to"), frame(row(move, scope)))
+        unchanged = tr("Leave as it is")
+        audiences: dict[Boundary | None, str] = {None: unchanged}
+        audiences.update(titled(Boundary).items())
+        boundary = dialog.field(tr("Visible to"), Choice(audiences))
+        keep = dialog.field(tr("Must keep"), Choice({None: unchanged, True: tr("Yes"), False: tr("No")}))
+
+        def done(outcome: Outcome) -> None:
+            dialog.accept()
+            self._desk.report(outcome, tally(tr("Changed {count}."), outcome))
+            self._follow(outcome)
+
+        def submit() -> None:
+            work = partial(
+                adjust,
+                ids=ids,
+                scope=scope.text() if move.isChecked() else None,
+                boundary=boundary.value,
+                must_keep=keep.value,
+            )
+            self._desk.decide(lambda reviewer, progress: work(reviewer, progress=progress), done, failed=dialog.refuse)
+
+        dialog.ask(submit)
+        scope.setFocus()
