@@ -14,7 +14,7 @@ _NO_PROMPTS = {
 }
 
 
-def run_git(*arguments: str, feed: bytes = b"", patience: float | None = None) -> bytes:
+def run_git(*arguments: str, feed: bytes = b"", timeout: float | None = None) -> bytes:
     """What it prints. Raises as `subprocess.run` does, and also if git fails.
 
     In a session of its own git cannot prompt, and an interrupt cannot leave a remote's branch locked.
@@ -26,7 +26,7 @@ def run_git(*arguments: str, feed: bytes = b"", patience: float | None = None) -
         capture_output=True,
         check=True,
         env=environment | _NO_PROMPTS | {"LANGUAGE": "en"},
-        timeout=patience,
+        timeout=timeout,
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ).stdout

@@ -81,11 +81,11 @@ def every_command_loads(muniment: Installed) -> None:
     expect("restore" in listed, "the help to list the commands", listed)
 
 
-def window(muniment: Installed, patience: float = 180) -> None:
+def window(muniment: Installed, timeout: float = 180) -> None:
     """Its background backup shows that it opened the workspace and found its pages. A bug's dialog writes to stderr."""
     backups = muniment.folder / "home" / "backups"
     shutil.rmtree(backups)
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     with muniment.start() as process:
         while not any(backups.glob("w-*")) and process.poll() is None and time.monotonic() < deadline:
             time.sleep(0.5)

@@ -13,7 +13,7 @@ from muniment.app.actions.intake.propose import as_agent, propose
 from muniment.app.actions.library import records
 from muniment.app.actions.packets import issuing
 from muniment.app.actions.review import dispositions
-from muniment.app.actions.review.reviewer import found
+from muniment.app.actions.review.reviewer import create_workspace
 from muniment.app.actions.workspace import World
 from muniment.app.cli.root import run
 from muniment.models.memories.claim import Draft
@@ -30,7 +30,7 @@ class Bench:
     def __init__(self, home, seed=0, start=None):
         self.now = start or time.time_ns() // 1_000_000
         world = World(clock=lambda: self.now, entropy=random.Random(seed).randbytes)
-        self.reviewer, self.recovery_code = found(home, "dana", PASSPHRASE, use_keyring=False, world=world)
+        self.reviewer, self.recovery_code = create_workspace(home, "dana", PASSPHRASE, use_keyring=False, world=world)
         self.workspace = self.reviewer.workspace
 
     def __enter__(self):

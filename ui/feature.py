@@ -14,7 +14,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
 from muniment.ui import pages
 from muniment.ui.commands import Command
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 
 T = TypeVar("T")
@@ -27,9 +27,9 @@ class Page(QWidget):
     """The few keys that the status bar names."""
     hinted = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self.desk = desk
+        self.context = context
 
     def hint(self, hints: Sequence[str]) -> None:
         """For a page whose keys depend on what it shows."""
@@ -44,7 +44,7 @@ class Page(QWidget):
         return ()
 
     def reveal(self, subject: str) -> None:
-        """Bring forward what `Desk.go` named, such as a memory's id."""
+        """Bring forward what `PageContext.go` named, such as a memory's id."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ class Mount:
     """Several pages at one place become its tabs, in `order`."""
 
     place: Place
-    build: Callable[[Desk], Page]
+    build: Callable[[PageContext], Page]
     tab: str = ""
     order: int = 1
     reveals: Callable[[str], bool] = lambda subject: False
-    """`Desk.go` turns to this tab for the subjects that it accepts. Any other goes to the first tab."""
+    """`PageContext.go` turns to this tab for the subjects that it accepts. Any other goes to the first tab."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Job(Generic[T]):
     work: Callable[[Workspace, Progress], T]
     every: float
     """Seconds."""
-    done: Callable[[Desk, T], object] | None = None
+    done: Callable[[PageContext, T], object] | None = None
     on_change: bool = False
     """Also run shortly after the ledger moves."""
     first_after: float = 2
@@ -78,14 +78,14 @@ class Drop:
     """Takes a file or folder dropped on the window. Of those that accept it, the first in `order` gets it."""
 
     accepts: Callable[[Path], bool]
-    handle: Callable[[Desk, Path], object]
+    handle: Callable[[PageContext, Path], object]
     order: int = 1
 
 
 @dataclass(frozen=True)
 class Feature:
     pages: Sequence[Mount] = ()
-    commands: Callable[[Desk], Sequence[Command]] = lambda desk: ()
+    commands: Callable[[PageContext], Sequence[Command]] = lambda context: ()
     """In force on every page."""
     jobs: Sequence[Job[Any]] = ()
     drops: Sequence[Drop] = ()

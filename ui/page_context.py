@@ -31,7 +31,7 @@ Failed: TypeAlias = Callable[[Exception], object] | None
 _POLL_MILLISECONDS = 700
 
 
-class Desk(QObject):
+class PageContext(QObject):
     """Work runs on another thread, so it must touch no widget; `done` and `failed` run on the GUI thread."""
 
     changed = Signal()

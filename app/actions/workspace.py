@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from muniment.app.actions.safety.backup_store import BackupShelf
-from muniment.app.actions.safety.routine_backup import Safekeeping
+from muniment.app.actions.safety.backup_store import BackupStore
+from muniment.app.actions.safety.routine_backup import RoutineBackup
 from muniment.app.governance.authority import ROSTER, Roster
 from muniment.app.keys.device import DeviceKeys, load_keys
 from muniment.app.keys.home import Home
@@ -20,10 +20,10 @@ from muniment.app.ledger.signatures import Signer
 from muniment.app.store import schema
 from muniment.app.store.database import RESTORE, Database
 from muniment.app.store.ledger import Ledger
-from muniment.app.store.packets.corpus_cache import Catalogue
+from muniment.app.store.packets.corpus_cache import CorpusCache
 from muniment.app.store.packets.verified_reader import roster_at
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change, Entropy, Installation
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import Entropy, Installation, WriteTransaction
 from muniment.models.errors import Damaged, MunimentError
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Heads
@@ -41,21 +41,21 @@ class World:
 class Workspace:
     """Safe to share between threads: each transaction has a connection to itself."""
 
-    def __init__(self, home: Home, keys: DeviceKeys, world: World | None = None, patience: float = 30) -> None:
+    def __init__(self, home: Home, keys: DeviceKeys, world: World | None = None, timeout: float = 30) -> None:
         self.home = home
         self.keys = keys
         self.world = world or World()
         self.id = workspace_id(keys.root)
         self.device = Signer(bytes.fromhex(keys.device))
-        self.database = Database(home.database, bytes.fromhex(keys.store), patience)
-        self.shelf = BackupShelf(home, self.database, self.id)
-        self._safekeeping = Safekeeping(self.shelf)
-        self.catalogue = Catalogue()
+        self.database = Database(home.database, bytes.fromhex(keys.store), timeout)
+        self.backups = BackupStore(home, self.database, self.id)
+        self._routine_backup = RoutineBackup(self.backups)
+        self.corpus_cache = CorpusCache()
         self._roster: tuple[list[str], Roster] | None = None
         self._first_found: Heads | None = None
         if schema.is_behind(self.database):
-            if not schema.is_new(self.database) and self.shelf.can_back_up:
-                self.shelf.add(self.world.clock(), before_upgrade=True)
+            if not schema.is_new(self.database) and self.backups.can_back_up:
+                self.backups.add(self.world.clock(), before_upgrade=True)
             schema.migrate(self.database)
         place = f"{platform.node()} {home.database.resolve()} {home.database.stat().st_ino} {self.device.key}"
         self._installation = Installation(
@@ -63,26 +63,26 @@ class Workspace:
         )
 
     @classmethod
-    def open(cls, home: Home | None = None, world: World | None = None, patience: float = 30) -> Self:
-        """`patience` is how many seconds to wait for the keyring, or for another writer."""
+    def open(cls, home: Home | None = None, world: World | None = None, timeout: float = 30) -> Self:
+        """`timeout` is how many seconds to wait for the keyring, or for another writer."""
         home = home or Home.default()
-        keys = load_keys(home, patience)
+        keys = load_keys(home, timeout)
         if not home.database.exists() or not home.database.stat().st_size:
             raise Damaged(f"{home.database} is missing or empty.", RESTORE)
-        return cls(home, keys, world, patience)
+        return cls(home, keys, world, timeout)
 
     @contextmanager
-    def reading(self) -> Iterator[View]:
+    def reading(self) -> Iterator[ReadTransaction]:
         with self.database.transaction(write=False) as connection:
             schema.require_current(connection)
-            yield View(connection, self.world.clock(), self._roster_of)
+            yield ReadTransaction(connection, self.world.clock(), self._roster_of)
 
     @contextmanager
-    def writing(self, progress: Progress = silent) -> Iterator[Change]:
+    def writing(self, progress: Progress = silent) -> Iterator[WriteTransaction]:
         """Everything in the block is committed durably, or none of it."""
         with self.database.transaction(write=True) as connection:
             schema.require_current(connection)
-            change = Change(connection, self.world.clock(), self._roster_of, self._installation)
+            change = WriteTransaction(connection, self.world.clock(), self._roster_of, self._installation)
             change.ledger.require_understood()
             if self._first_found is None:
                 self._first_found = change.ledger.snapshot()
@@ -97,7 +97,7 @@ class Workspace:
 
     def keep_safe(self) -> None:
         """Anchor the heads, and take the day's backup if it is due. A long-lived process calls this now and then."""
-        self._safekeeping.run(self.world.clock())
+        self._routine_backup.run(self.world.clock())
 
     def close(self) -> None:
         self.database.close()

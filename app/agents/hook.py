@@ -56,7 +56,7 @@ def _packet_and_notice(moment: Moment, options: argparse.Namespace) -> tuple[str
     from muniment.models.packets.packet import Format, PacketRequest
 
     home = Home.at(options.home) if options.home else Home.default()
-    with Workspace.open(home, patience=_PATIENCE) as workspace:
+    with Workspace.open(home, timeout=_PATIENCE) as workspace:
         caller = caller_in(workspace, options.agent or moment.host, moment.folder, options.scope)
         fresh = not (moment.compacted or moment.for_subagent)  # Only then are its instruction files surely loaded.
         request = PacketRequest(

@@ -17,9 +17,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from muniment.app.actions.serving.grants import bearer_of
 from muniment.app.actions.team.sync import has_mirror, keep_in_sync, sync
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.lazy_workspace import Standby
+from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.server import Context, Reply, mcp_server
-from muniment.app.agents.tool_handler import Reception
+from muniment.app.agents.tool_handler import ToolHandler
 from muniment.models.errors import MunimentError, Unavailable
 
 _AGENT = "muniment.agent"
@@ -29,28 +29,28 @@ _CHORES_EVERY = 30
 
 def serve_http(host: str, port: int, allowed_hosts: Sequence[str], max_bytes: int, say: Callable[[str], None]) -> None:
     """Returns when it is interrupted."""
-    reception = Reception(max_bytes, _CHORES_EVERY)
-    workspace = reception.standby.workspace()
+    handler = ToolHandler(max_bytes, _CHORES_EVERY)
+    workspace = handler.lazy_workspace.workspace()
     named = f"[{host}]" if ":" in host else host
 
     def answer(context: Context, tool: str, arguments: Mapping[str, Any]) -> Reply:
         assert context.request is not None
-        return reception.answer(context.request.scope[_AGENT], tool, arguments)
+        return handler.answer(context.request.scope[_AGENT], tool, arguments)
 
     app = mcp_server(answer).streamable_http_app(
         stateless_http=True, json_response=True, transport_security=_hosts_and_origins(named, allowed_hosts)
     )
-    guarded = _requiring_a_token(app, reception.standby)
+    guarded = _requiring_a_token(app, handler.lazy_workspace)
     config = uvicorn.Config(guarded, log_level="warning", ws="none", timeout_graceful_shutdown=3)
     with _listening(host, port) as listener, _in_sync(workspace, say):
         say(f"Serving MCP at http://{named}:{listener.getsockname()[1]}/mcp")
         if named not in _LOOPBACK:
             say("This is plain HTTP: tokens and packets can be read on the network unless a TLS proxy is in front.")
-        reception.chores.soon()
+        handler.chores.soon()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # A container is stopped so, and must sync first.
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-        reception.chores.finish()
+        handler.chores.finish()
 
 
 @contextmanager
@@ -89,13 +89,13 @@ def _hosts_and_origins(host: str, allowed: Sequence[str]) -> TransportSecuritySe
     return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
 
 
-def _requiring_a_token(app: ASGIApp, standby: Standby) -> ASGIApp:
+def _requiring_a_token(app: ASGIApp, lazy_workspace: LazyWorkspace) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         try:
-            agent = await to_thread.run_sync(lambda: bearer_of(standby.workspace(), token.strip()))
+            agent = await to_thread.run_sync(lambda: bearer_of(lazy_workspace.workspace(), token.strip()))
         except MunimentError as error:
             return await _refusal(503, "unavailable", f"Not saved, and nothing read. {error}")(scope, receive, send)
         if agent is None or scheme.lower() != "bearer":

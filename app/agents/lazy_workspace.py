@@ -20,10 +20,10 @@ _SETTLE = 1.0
 _log = logging.getLogger("muniment")
 
 
-class Standby:
-    def __init__(self, home: Home, patience: float = PATIENCE) -> None:
+class LazyWorkspace:
+    def __init__(self, home: Home, timeout: float = PATIENCE) -> None:
         self._home = home
-        self._patience = patience
+        self._timeout = timeout
         self._opened: tuple[Workspace, int | None] | None = None
 
     @property
@@ -37,7 +37,7 @@ class Standby:
         """
         opened, inode = self._opened, self._inode()
         if opened is None or opened[1] != inode:
-            opened = self._opened = Workspace.open(self._home, patience=self._patience), inode
+            opened = self._opened = Workspace.open(self._home, timeout=self._timeout), inode
         return opened[0]
 
     def run(self, action: Callable[[Workspace], T]) -> T:
@@ -57,12 +57,12 @@ class Standby:
         return self._home.database.stat().st_ino if self._home.database.exists() else None
 
 
-class Chores(threading.Thread):
+class BackgroundJobs(threading.Thread):
     """What the window would do if it were open, done away from any reply: soon after a call, and at intervals."""
 
-    def __init__(self, standby: Standby, chores: Sequence[Chore], interval: float | None = None) -> None:
+    def __init__(self, lazy_workspace: LazyWorkspace, chores: Sequence[Chore], interval: float | None = None) -> None:
         super().__init__(daemon=True, name="chores")
-        self._standby = standby
+        self._lazy_workspace = lazy_workspace
         self._chores = chores
         self._interval = interval
         self._wanted = threading.Event()
@@ -85,12 +85,12 @@ class Chores(threading.Thread):
                 self._wanted.wait(self._interval)
             last = self._closing.wait(_SETTLE)
             self._wanted.clear()
-            for chore in self._chores if self._standby.is_open else ():
+            for chore in self._chores if self._lazy_workspace.is_open else ():
                 self._do(chore)
 
     def _do(self, chore: Chore) -> None:
         try:
-            chore(self._standby.workspace())
+            chore(self._lazy_workspace.workspace())
             self._complaints.pop(chore, None)
         except (MunimentError, OSError) as error:
             if self._complaints.get(chore) != str(error):

@@ -14,32 +14,32 @@ from muniment.app.agents.roots import working_folder
 from muniment.app.agents.server import Context, Reply, mcp_server
 
 if TYPE_CHECKING:
-    from muniment.app.agents.tool_handler import LocalReception
+    from muniment.app.agents.tool_handler import LocalToolHandler
 
 
 def serve_stdio(agent: str, folder: Path, scope: str | None, max_bytes: int) -> None:
-    reception: LocalReception | None = None
+    handler: LocalToolHandler | None = None
     first_call = threading.Lock()
 
     async def locate(context: Context) -> None:
         nonlocal folder
-        if reception is None:
+        if handler is None:
             folder = await working_folder(context.session, folder)
 
     def answer(context: Context, tool: str, arguments: Mapping[str, Any]) -> Reply:
-        nonlocal reception
+        nonlocal handler
         with first_call:
-            if reception is None:
+            if handler is None:
                 from muniment.app.agents import tool_handler as module
 
-                reception = module.LocalReception(folder, scope, max_bytes)
-        return reception.answer(agent, tool, arguments)
+                handler = module.LocalToolHandler(folder, scope, max_bytes)
+        return handler.answer(agent, tool, arguments)
 
     try:
         anyio.run(_serve, mcp_server(answer, locate))
     finally:
-        if reception:
-            reception.chores.finish()
+        if handler:
+            handler.chores.finish()
 
 
 async def _serve(server: Server[Any]) -> None:

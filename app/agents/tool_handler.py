@@ -16,7 +16,7 @@ from muniment.app.actions.serving.explain import explain
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.lazy_workspace import Chores, Standby
+from muniment.app.agents.lazy_workspace import BackgroundJobs, LazyWorkspace
 from muniment.app.agents.server import Reply
 from muniment.app.keys.home import Home
 from muniment.models.errors import BudgetTooSmall, MunimentError
@@ -42,14 +42,16 @@ class _Retryable(Value):
     request_id: Name = ""
 
 
-class Reception:
+class ToolHandler:
     """Serves agents that are elsewhere, and so in no repository of ours."""
 
     folder: Path | None = None
 
     def __init__(self, max_bytes: int, interval: float | None = None) -> None:
-        self.standby = Standby(Home.default())
-        self.chores = Chores(self.standby, [sweep, _apply_rules, expire_seeds, Workspace.keep_safe], interval)
+        self.lazy_workspace = LazyWorkspace(Home.default())
+        self.chores = BackgroundJobs(
+            self.lazy_workspace, [sweep, _apply_rules, expire_seeds, Workspace.keep_safe], interval
+        )
         self._max_bytes = max_bytes
         self._tools: dict[str, Callable[[Workspace, Caller, Arguments], str]] = {
             "get_packet": self._get_packet,
@@ -63,7 +65,7 @@ class Reception:
         given = {name: value for name, value in arguments.items() if value not in (None, "")}
         failure = "Muniment: not saved. " if tool in _SAVING else "Muniment: "
         try:
-            text = self.standby.run(
+            text = self.lazy_workspace.run(
                 lambda workspace: self._tools[tool](workspace, self.caller(workspace, agent), given)
             )
         except BudgetTooSmall as error:
@@ -109,7 +111,7 @@ class Reception:
         return data[: self._max_bytes - len(_CUT)].decode(errors="ignore") + _CUT
 
 
-class LocalReception(Reception):
+class LocalToolHandler(ToolHandler):
     """Serves the one agent that started this process, in the folder where it works."""
 
     folder: Path

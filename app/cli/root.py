@@ -27,7 +27,7 @@ _TOPICS = {
     "Agents": "agents grant project mcp serve hook",
     "Less to review": "rules cooling warm analyse models",
     "Team": "team sync disputes settle",
-    "Safekeeping": "audit rebuild backup restore recover passphrase erase",
+    "RoutineBackup": "audit rebuild backup restore recover passphrase erase",
     "Measure": "evaluate",
 }
 _TOPIC_OF = {name: topic for topic, names in _TOPICS.items() for name in names.split()}

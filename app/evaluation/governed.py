@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.packets.issuing import issue
 from muniment.app.actions.review.dispositions import put_in_force
-from muniment.app.actions.review.reviewer import Reviewer, found
-from muniment.app.actions.review.transaction import sitting
+from muniment.app.actions.review.reviewer import Reviewer, create_workspace
+from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.evaluation.baselines import Arm
 from muniment.app.evaluation.costs import Upkeep
@@ -41,7 +41,7 @@ class Sandbox:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._numbers = count()
-        self._founder, _ = found(
+        self._founder, _ = create_workspace(
             Home(folder / "first"), PERSON, "a throw-away key", use_keyring=False, world=_world("")
         )
         self._founder.workspace.database.close()
@@ -78,18 +78,18 @@ class Packets(Arm):
     def hear(self, exchanges: Sequence[Exchange]) -> None:
         """All in one transaction, which changes nothing but the time taken."""
         stated = [(each, each.statement) for each in exchanges if each.statement]
-        with sitting(self.reviewer) as now:
+        with review_transaction(self.reviewer) as review:
             for exchange, said in stated:
                 luck = Random(f"{self._seed} {said.value}").random()
                 missing, wrong = luck < self._errors / 2, self._errors / 2 <= luck < self._errors
                 draft, promote = self._proposal(exchange, said, wrong=wrong)
                 by = as_agent(AGENTS[0] if said.speaker == PERSON else said.speaker)
-                memory = now.change.get(submit(now.change, draft, by).id)
+                memory = review.change.get(submit(review.change, draft, by).id)
                 if not missing and promote:
-                    put_in_force(now, memory, None)
+                    put_in_force(review, memory, None)
                     self._in_force[exchange.topic or "", said.act] = memory.id
                 elif not missing and not memory.rulings:
-                    now.rule(memory, Disposition.REJECT)
+                    review.rule(memory, Disposition.REJECT)
         written = sum(count_tokens(said.claim) + _CALL_TOKENS for _, said in stated)
         self.upkeep = Upkeep(0, self.upkeep.written + written, self.upkeep.reviews + len(stated))
 

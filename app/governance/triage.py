@@ -14,7 +14,7 @@ from muniment.app.governance.records import changed_targets
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.progress import Progress, reporting, silent
-from muniment.models.review.inbox import InboxRow, Likeness, Pair, Waiter
+from muniment.models.review.inbox import InboxRow, Likeness, Pair, PendingRow
 from muniment.models.scopes import overlaps
 from muniment.models.vocabulary import Flag, Kind, Level, PromotionState, Queue, Relation, Standing
 
@@ -72,21 +72,23 @@ def declared(memory: Memory, lookup: Lookup) -> Iterator[Pair]:
 
 
 def arrange(
-    waiters: Sequence[Waiter], pairs: Iterable[Pair], now: Instant, progress: Progress = silent
+    pending_rows: Sequence[PendingRow], pairs: Iterable[Pair], now: Instant, progress: Progress = silent
 ) -> list[InboxRow]:
-    """`waiters` come oldest first."""
+    """`pending_rows` come oldest first."""
     close = [pair for pair in pairs if pair.relation is not Likeness.RELATED]
-    cluster = _clusters(waiters, close)
-    shapes = {each.id: (each.author, _NUMBERED.sub("0", each.content)) for each in reporting(waiters, _STAGE, progress)}
+    cluster = _clusters(pending_rows, close)
+    shapes = {
+        each.id: (each.author, _NUMBERED.sub("0", each.content)) for each in reporting(pending_rows, _STAGE, progress)
+    }
     in_shape = Counter(shapes.values())
     in_series = _series(shapes, cluster)
     opponents = _opponents(close, in_series)
-    repeated = _most_repeated(waiters)
+    repeated = _most_repeated(pending_rows)
     sizes = Counter(cluster.values())
 
     first_to_raise: dict[object, str] = {}
     rows = []
-    for each in reporting(waiters, _STAGE, progress):
+    for each in reporting(pending_rows, _STAGE, progress):
         why = _reasons(each, now, conflict=each.id in opponents, repeated=each.id in repeated)
         # Proposals that raise the very same point need only one row between them.
         points: list[object] = []
@@ -112,41 +114,41 @@ def arrange(
     return _in_order(rows)
 
 
-def _reasons(waiter: Waiter, now: Instant, *, conflict: bool, repeated: bool) -> tuple[str, ...]:
+def _reasons(row: PendingRow, now: Instant, *, conflict: bool, repeated: bool) -> tuple[str, ...]:
     applies = (
-        waiter.standing == Standing.DISPUTED,
-        waiter.kind == Kind.CAUTION,
-        waiter.stakes == Level.HIGH,
+        row.standing == Standing.DISPUTED,
+        row.kind == Kind.CAUTION,
+        row.stakes == Level.HIGH,
         # Agents often send a caution without calling it one.
-        waiter.kind != Kind.CAUTION and waiter.stakes == Level.MEDIUM and bool(_FORBIDS.search(waiter.content)),
+        row.kind != Kind.CAUTION and row.stakes == Level.MEDIUM and bool(_FORBIDS.search(row.content)),
         conflict,
-        any(flag != Flag.NO_LINEAGE for flag in waiter.flags),
-        waiter.standing == Standing.ESCALATED,
-        waiter.snoozed_until is not None and now >= waiter.snoozed_until,
+        any(flag != Flag.NO_LINEAGE for flag in row.flags),
+        row.standing == Standing.ESCALATED,
+        row.snoozed_until is not None and now >= row.snoozed_until,
         repeated,
     )
     return tuple(reason for reason, holds in zip(_URGENCY, applies, strict=True) if holds)
 
 
-def _quiet_queue(waiter: Waiter, now: Instant) -> Queue:
-    old = now >= waiter.since + policy.LAPSE_AFTER
-    return Queue.LAPSED if old and waiter.stakes != Level.HIGH else Queue.ROUTINE
+def _quiet_queue(row: PendingRow, now: Instant) -> Queue:
+    old = now >= row.since + policy.LAPSE_AFTER
+    return Queue.LAPSED if old and row.stakes != Level.HIGH else Queue.ROUTINE
 
 
-def _clusters(waiters: Sequence[Waiter], close: Iterable[Pair]) -> dict[str, str]:
+def _clusters(pending_rows: Sequence[PendingRow], close: Iterable[Pair]) -> dict[str, str]:
     """For each, the oldest proposal that it is joined to, directly or through a memory that both bear on."""
     joined = defaultdict(list)
     for pair in close:
         joined[pair.one].append(pair.other)
         joined[pair.other].append(pair.one)
     oldest: dict[str, str] = {}
-    for waiter in waiters:
-        reached = [waiter.id]
+    for row in pending_rows:
+        reached = [row.id]
         while reached:
             if (memory_id := reached.pop()) not in oldest:
-                oldest[memory_id] = waiter.id
+                oldest[memory_id] = row.id
                 reached += joined.get(memory_id, ())
-    return {waiter.id: oldest[waiter.id] for waiter in waiters}
+    return {row.id: oldest[row.id] for row in pending_rows}
 
 
 def _series(shapes: dict[str, tuple[str, str]], cluster: dict[str, str]) -> set[str]:
@@ -169,10 +171,10 @@ def _opponents(close: Iterable[Pair], in_series: set[str]) -> dict[str, set[str]
     return opponents
 
 
-def _most_repeated(waiters: Sequence[Waiter]) -> set[str]:
+def _most_repeated(pending_rows: Sequence[PendingRow]) -> set[str]:
     """Repetition singles out a claim only while few are repeated, so the number of voices that it takes rises."""
     twins = defaultdict(list)
-    for each in waiters:
+    for each in pending_rows:
         if each.standing == Standing.PENDING:
             twins[each.fingerprint].append(each)
     voices: dict[str, tuple[str, int]] = {}

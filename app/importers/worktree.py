@@ -33,7 +33,7 @@ def observe(folder: Path) -> Observed | None:
 def _git(folder: Path, *arguments: str) -> str | None:
     quietly = ("--no-optional-locks", "-c", "core.fsmonitor=false")
     try:
-        return run_git(*quietly, "-C", str(folder), *arguments, patience=_SECONDS).decode(errors="replace")
+        return run_git(*quietly, "-C", str(folder), *arguments, timeout=_SECONDS).decode(errors="replace")
     except (OSError, subprocess.SubprocessError):
         return None
 

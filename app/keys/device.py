@@ -44,7 +44,7 @@ class Marker(Value):
 @contextmanager
 def installing(home: Home) -> Iterator[None]:
     """Make a workspace in the block, ending with `save_marker`. An attempt that failed or was killed is swept away."""
-    with alone_in(home.path, patience=0):
+    with alone_in(home.path, timeout=0):
         require_empty(home)
         if home.unfinished.exists():
             for part in home.parts():
@@ -64,13 +64,13 @@ def require_empty(home: Home) -> None:
         raise Refused(f"There is already a workspace in {home.path}.", "Set MUNIMENT_HOME to make another beside it.")
 
 
-def save_keys(home: Home, keys: DeviceKeys, keyring_entry: str | None, patience: float = 60) -> None:
+def save_keys(home: Home, keys: DeviceKeys, keyring_entry: str | None, timeout: float = 60) -> None:
     secret = keys.model_dump_json()
     if keyring_entry is None:
         write_private(home.key_file, secret.encode())
     else:
         remedy = "Unlock or install one, or choose an owner-only key file with --no-keyring."
-        system_keyring.put(keyring_entry, secret, patience, remedy)
+        system_keyring.put(keyring_entry, secret, timeout, remedy)
 
 
 def save_marker(home: Home, workspace: str, keyring_entry: str | None, lineage: str = "") -> None:
@@ -95,13 +95,13 @@ def load_marker(home: Home) -> Marker:
     return marker
 
 
-def load_keys(home: Home, patience: float) -> DeviceKeys:
+def load_keys(home: Home, timeout: float) -> DeviceKeys:
     entry = load_marker(home).keyring_entry
     secret: str | bytes | None
     if entry is None:
         secret = home.key_file.read_bytes() if home.key_file.exists() else None
     else:
-        secret = system_keyring.get(entry, patience, f"Unlock it and try again. If it is gone for good, {_RECOVER}")
+        secret = system_keyring.get(entry, timeout, f"Unlock it and try again. If it is gone for good, {_RECOVER}")
     try:
         return DeviceKeys.model_validate_json(secret or "")
     except ValidationError:

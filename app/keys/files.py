@@ -55,13 +55,13 @@ def sync_folder(folder: Path) -> None:
 
 
 @contextmanager
-def alone_in(folder: Path, patience: float) -> Iterator[None]:
+def alone_in(folder: Path, timeout: float) -> Iterator[None]:
     """Make the folder, and keep out others who ask the same. The system lets go when a process dies."""
     from filelock import FileLock, Timeout
 
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        held = FileLock(folder / "lock").acquire(timeout=patience)
+        held = FileLock(folder / "lock").acquire(timeout=timeout)
     except Timeout:
         raise Unavailable(f"Another Muniment is at work in {folder}.", "Try again when it has finished.") from None
     with held:

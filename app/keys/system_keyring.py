@@ -12,19 +12,19 @@ SERVICE = "muniment"
 T = TypeVar("T")
 
 
-def get(entry: str, patience: float, remedy: str) -> str | None:
+def get(entry: str, timeout: float, remedy: str) -> str | None:
     import keyring
 
-    return _ask(lambda: keyring.get_password(SERVICE, entry), patience, remedy)
+    return _ask(lambda: keyring.get_password(SERVICE, entry), timeout, remedy)
 
 
-def put(entry: str, secret: str, patience: float, remedy: str) -> None:
+def put(entry: str, secret: str, timeout: float, remedy: str) -> None:
     import keyring
 
-    if _ask(_is_makeshift, patience, remedy):
+    if _ask(_is_makeshift, timeout, remedy):
         raise NoKeyring("There is no system keyring, only a library that keeps secrets in a file.", remedy)
-    _ask(lambda: keyring.set_password(SERVICE, entry, secret), patience, remedy)
-    if get(entry, patience, remedy) != secret:
+    _ask(lambda: keyring.set_password(SERVICE, entry, secret), timeout, remedy)
+    if get(entry, timeout, remedy) != secret:
         raise NoKeyring("The system keyring did not keep what it was given.", remedy)
 
 
@@ -38,7 +38,7 @@ def _is_makeshift() -> bool:
     return 0 < first.priority < 1 and not (core.load_env() or core.load_config())
 
 
-def _ask(call: Callable[[], T], patience: float, remedy: str) -> T:
+def _ask(call: Callable[[], T], timeout: float, remedy: str) -> T:
     """From a thread that may be abandoned."""
     answer: Future[T] = Future()
 
@@ -50,7 +50,7 @@ def _ask(call: Callable[[], T], patience: float, remedy: str) -> T:
 
     threading.Thread(target=run, daemon=True).start()
     try:
-        return answer.result(patience)
+        return answer.result(timeout)
     except TimeoutError:
         raise NoKeyring("The system keyring is locked, and did not answer.", remedy) from None
     except Exception as error:

@@ -29,7 +29,7 @@ class Endpoint:
     """Such as `http://localhost:11434/v1`."""
     model: str = ""
     key: str | None = field(default_factory=lambda: os.environ.get(KEY_VARIABLE), repr=False)
-    patience: float = 300
+    timeout: float = 300
 
     def __post_init__(self) -> None:
         try:
@@ -57,13 +57,13 @@ class Endpoint:
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
         connect = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
         try:
-            with closing(connect(parts.netloc, timeout=self.patience)) as connection:
+            with closing(connect(parts.netloc, timeout=self.timeout)) as connection:
                 connection.request("POST", path, orjson.dumps(request), headers)
                 response = connection.getresponse()
                 status, body = response.status, response.read(_LONGEST_REPLY)
         except TimeoutError:
             raise Unavailable(
-                f"{self.url} gave no answer in {self.patience:g} seconds.", "Check the server, or use a faster model."
+                f"{self.url} gave no answer in {self.timeout:g} seconds.", "Check the server, or use a faster model."
             ) from None
         except (OSError, ValueError, http.client.HTTPException) as error:
             why = getattr(error, "strerror", None) or type(error).__name__

@@ -4,18 +4,18 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from muniment.app.language.model_store import Model, ModelFile, ModelShelf
+from muniment.app.language.model_store import Model, ModelFile, ModelStore
 from muniment.models.errors import BadInput, Damaged, Unavailable
 from muniment.models.progress import Progress
 
 _CHUNK = 1 << 20
 
 
-def stock(shelf: ModelShelf, models: Sequence[Model], source: Path | None, progress: Progress) -> None:
+def stock(store: ModelStore, models: Sequence[Model], source: Path | None, progress: Progress) -> None:
     """From Hugging Face, unless `source` names a folder. Files that are already right are kept."""
     done, total = 0, sum(model.size for model in models)
     for model, file in ((each, file) for each in models for file in each.files):
-        target = shelf.folder(model) / file.name
+        target = store.folder(model) / file.name
         if not _is(target, file):
             chunks = _read(_find(source, model, file)) if source else _download(model, file)
             for written in _write(target, file, chunks):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from muniment.app.language.model_store import CONTRADICTION, EMBEDDING, ModelShelf
+from muniment.app.language.model_store import CONTRADICTION, EMBEDDING, ModelStore
 from muniment.models.errors import Unavailable
 
 if TYPE_CHECKING:
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def embedder(shelf: ModelShelf) -> "Embedder | None":
-    return _load(_embedder, shelf.folder(EMBEDDING)) if shelf.can_run(EMBEDDING) else None
+def embedder(store: ModelStore) -> "Embedder | None":
+    return _load(_embedder, store.folder(EMBEDDING)) if store.can_run(EMBEDDING) else None
 
 
-def reader(shelf: ModelShelf) -> "Reader":
-    return _load(_reader, shelf.folder(CONTRADICTION))
+def reader(store: ModelStore) -> "Reader":
+    return _load(_reader, store.folder(CONTRADICTION))
 
 
 def _load(build: Callable[[Path], T], folder: Path) -> T:

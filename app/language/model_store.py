@@ -53,11 +53,11 @@ MODELS = (EMBEDDING, CONTRADICTION)
 
 
 @dataclass(frozen=True)
-class ModelShelf:
+class ModelStore:
     path: Path
 
     @classmethod
-    def of(cls, home: Path) -> "ModelShelf":
+    def of(cls, home: Path) -> "ModelStore":
         chosen = os.environ.get("MUNIMENT_MODELS")
         return cls(Path(chosen).expanduser().absolute() if chosen else home / "models")
 

@@ -131,7 +131,7 @@ class GitRemote:
 
     def _run(self, *arguments: str, feed: bytes = b"") -> bytes:
         try:
-            return run_git(*arguments, feed=feed, patience=_PATIENCE)
+            return run_git(*arguments, feed=feed, timeout=_PATIENCE)
         except FileNotFoundError:
             raise Unavailable("A git mirror needs the `git` program.", "Install it, and put it on PATH.") from None
         except subprocess.TimeoutExpired:

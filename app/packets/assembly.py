@@ -7,7 +7,7 @@ from functools import cache
 from muniment.app.governance.records import to_record
 from muniment.app.ledger.encoding import canonical, digest
 from muniment.app.packets import text
-from muniment.app.packets.cards import Deck, Testimony
+from muniment.app.packets.cards import CardSet, SignedSource
 from muniment.app.packets.corpus import Corpus
 from muniment.app.packets.ranking import LEXICAL, RANKERS, Scores
 from muniment.app.packets.renderers import Renderer, renderer_of
@@ -73,22 +73,22 @@ class Assembled:
         )
 
 
-def assemble(basis: Basis, corpus: Corpus, testimony: Testimony, ask: str) -> Assembled:
+def assemble(basis: Basis, corpus: Corpus, source: SignedSource, ask: str) -> Assembled:
     """`ask` is who can say more of what is withheld."""
     if basis.versions.ranker not in RANKERS or basis.versions.but(ranker=LEXICAL, renderer=text.RENDERER) != CURRENT:
         raise UpgradeNeeded("This packet")
     renderer = renderer_of(basis)
-    deck = Deck(corpus, testimony, basis.valid_at)
-    pool = _pool(basis, deck, ask)
+    cards = CardSet(corpus, source, basis.valid_at)
+    pool = _pool(basis, cards, ask)
     scores = RANKERS[basis.versions.ranker](basis, corpus)
 
-    basis = _making_room(basis, renderer, deck, pool)
-    selection, fits = _select(basis, renderer, deck, pool, scores)
+    basis = _making_room(basis, renderer, cards, pool)
+    selection, fits = _select(basis, renderer, cards, pool, scores)
     complete = fits and pool.whole
     exclusions = (*_left_out(selection, pool, fits=fits), *pool.exclusions)
     placed = sorted(selection.placed.values(), key=lambda pair: pair[1].order)
     placements = [placement for placement, _ in placed]
-    items = cache(lambda: tuple(_item(deck, each, basis) for each in placements))
+    items = cache(lambda: tuple(_item(cards, each, basis) for each in placements))
     head, tail = renderer.frame(Outline(basis, items() if renderer.itemised else (), exclusions, complete))
     body = text.joined([*head, *text.sections([line for _, line in placed]), *tail])
     trace = [(each, scores.get(each, 0)) for each in (*selection.placed, *selection.shed)]
@@ -100,7 +100,7 @@ def assemble(basis: Basis, corpus: Corpus, testimony: Testimony, ask: str) -> As
         exclusions=exclusions,
         complete=complete,
         trace=digest(canonical([len(corpus.eligible), trace])),
-        text=text_hash(body, (testimony.salt(each.id) for each in placements)),
+        text=text_hash(body, (source.salt(each.id) for each in placements)),
     )
     identity = packet_id(manifest)
     return Assembled(identity, body + text.closing(basis, identity, len(placements)), manifest, items)
@@ -115,16 +115,16 @@ def text_hash(body: str, salts: Iterable[bytes]) -> str:
     return digest(*salts, body.encode())
 
 
-def _item(deck: Deck, placement: Placement, basis: Basis) -> Item:
-    record = to_record(deck[placement.id].memory, deck.lookup, basis.as_of, basis.valid_at, deck.may_name)
+def _item(cards: CardSet, placement: Placement, basis: Basis) -> Item:
+    record = to_record(cards[placement.id].memory, cards.lookup, basis.as_of, basis.valid_at, cards.may_name)
     return Item(**vars(record), tier=placement.tier)
 
 
-def _pool(basis: Basis, deck: Deck, ask: str) -> _Pool:
-    corpus, shadowed = deck.corpus, deck.shadowed()
+def _pool(basis: Basis, cards: CardSet, ask: str) -> _Pool:
+    corpus, shadowed = cards.corpus, cards.shadowed()
     held = {each for each in basis.request.skip if each in corpus.eligible} - shadowed
     beyond = corpus.eligible.keys() - set(basis.descent.items) - shadowed - held if basis.descent else set()
-    wanted = [each for each in must_keep(deck, shadowed) if each not in held or deck[each].rivals]
+    wanted = [each for each in must_keep(cards, shadowed) if each not in held or cards[each].rivals]
     must = [each for each in wanted if each not in beyond]
     exclusions = [
         *([text.beyond_parent(len(beyond), len(wanted) - len(must))] if beyond else []),
@@ -135,21 +135,21 @@ def _pool(basis: Basis, deck: Deck, ask: str) -> _Pool:
     return _Pool(must, barred, held, len(corpus.eligible) - len(barred) - len(held), must == wanted, exclusions)
 
 
-def _making_room(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool) -> Basis:
+def _making_room(basis: Basis, renderer: Renderer, cards: CardSet, pool: _Pool) -> Basis:
     """A seed's list of changed files is unreviewed and can be had from git, so it yields to must-keep items."""
     seed = basis.seed
-    if not (seed and seed.observed) or place_all(_empty(basis, renderer, deck, pool, fits=True), pool.must):
+    if not (seed and seed.observed) or place_all(_empty(basis, renderer, cards, pool, fits=True), pool.must):
         return basis
     return basis.but(seed=seed.but(observed=seed.observed.but(files=())))
 
 
-def _select(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, scores: Scores) -> tuple[Selection, bool]:
+def _select(basis: Basis, renderer: Renderer, cards: CardSet, pool: _Pool, scores: Scores) -> tuple[Selection, bool]:
     """The selection, and whether every must-keep item fitted."""
-    selection = _empty(basis, renderer, deck, pool, fits=True)
+    selection = _empty(basis, renderer, cards, pool, fits=True)
     if place_all(selection, pool.must):
         place_the_rest(selection, scores)
         return selection, True
-    partial = _empty(basis, renderer, deck, pool, fits=False)
+    partial = _empty(basis, renderer, cards, pool, fits=False)
     if basis.request.allow_incomplete and pool.must and Cost().within(partial.room):
         place_what_fits(partial, pool.must, scores)
         return partial, False
@@ -162,7 +162,7 @@ def _select(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, scores: S
     raise BudgetTooSmall(needed.bytes, "bytes", "--max-bytes")
 
 
-def _empty(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, *, fits: bool) -> Selection:
+def _empty(basis: Basis, renderer: Renderer, cards: CardSet, pool: _Pool, *, fits: bool) -> Selection:
     """With the room that the dearest framing leaves."""
     notice = text.over_budget(pool.size, [_DEAREST_MEMORY_ID] * _IDS_NAMED, must=not fits)
     exclusions = [
@@ -171,9 +171,9 @@ def _empty(basis: Basis, renderer: Renderer, deck: Deck, pool: _Pool, *, fits: b
         *pool.exclusions,
     ]
     head, tail = renderer.reserve(Outline(basis, (), exclusions, fits and pool.whole))
-    most_items = max(2, len(deck.corpus.eligible))
+    most_items = max(2, len(cards.corpus.eligible))
     framing = Cost.of([*head, *tail, text.closing(basis, _DEAREST_PACKET_ID, most_items)])
-    return Selection(deck, renderer.item, _limit(basis).minus(framing), pool.barred, pool.held)
+    return Selection(cards, renderer.item, _limit(basis).minus(framing), pool.barred, pool.held)
 
 
 def _limit(basis: Basis) -> Cost:

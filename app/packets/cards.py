@@ -20,7 +20,7 @@ class IndexMismatch(Damaged):
         )
 
 
-class Testimony(Protocol):
+class SignedSource(Protocol):
     """Answers from signed events alone."""
 
     def memory(self, memory_id: str) -> Memory | None: ...
@@ -42,13 +42,13 @@ class Card:
     markers: tuple[str, ...] = ()
 
 
-class Deck:
+class CardSet:
     """Makes cards on demand, since most of a corpus is never looked at."""
 
-    def __init__(self, corpus: Corpus, testimony: Testimony, valid_at: Instant) -> None:
+    def __init__(self, corpus: Corpus, source: SignedSource, valid_at: Instant) -> None:
         self.corpus = corpus
-        self.prepare = testimony.establish
-        self.lookup = testimony.memory
+        self.prepare = source.establish
+        self.lookup = source.memory
         self._valid_at = valid_at
         self._cards: dict[str, Card] = {}
 
@@ -62,11 +62,11 @@ class Deck:
 
     def may_name(self, memory_id: str) -> bool:
         memory = self.lookup(memory_id)
-        return memory is not None and bool(memory.rulings or memory.successors) and self.corpus.vantage.sees(memory)
+        return memory is not None and bool(memory.rulings or memory.successors) and self.corpus.visibility.sees(memory)
 
     def shadowed(self) -> set[str]:
         """What the requested branch replaces, in its own packets alone."""
-        if self.corpus.vantage.branch is None:
+        if self.corpus.visibility.branch is None:
             return set()
         on_branch = [entry.id for entry in self.corpus.eligible.values() if entry.branch]
         return {old.id for memory_id in on_branch for old in displaced(self[memory_id].memory, self.lookup)}
@@ -81,7 +81,7 @@ class Deck:
         needed = [self._holder(each) for each in self._linked(memory, Relation.DEPENDS_ON) if accepted(each)]
         needs = {each.id for each in needed if each} - {memory.id}
         markers = {
-            "replaces something withheld": not all(map(self.corpus.vantage.sees, replaced)),
+            "replaces something withheld": not all(map(self.corpus.visibility.sees, replaced)),
             "conflicts with something withheld": not rivals <= eligible.keys(),
             "depends on something withheld": not needs <= eligible.keys(),
             "depends on something no longer in force": None in needed,
@@ -90,7 +90,7 @@ class Deck:
         }
         return Card(
             memory=memory,
-            replaces=tuple(filter(self.corpus.vantage.sees, replaced)),
+            replaces=tuple(filter(self.corpus.visibility.sees, replaced)),
             rivals=tuple(sorted(rivals & eligible.keys())),
             needs=tuple(sorted(needs & eligible.keys())),
             markers=(*by_rule, *(marker for marker, applies in markers.items() if applies)),

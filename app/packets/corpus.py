@@ -44,7 +44,7 @@ class Entry(NamedTuple):
     """Between spaces. None if this device lacks the text."""
 
 
-class Vantage(NamedTuple):
+class Visibility(NamedTuple):
     """A request's scope, boundary and branch, in the opaque terms of event headers."""
 
     scope: str
@@ -52,7 +52,7 @@ class Vantage(NamedTuple):
     branch: str | None
 
     @classmethod
-    def of(cls, workspace: str, request: PacketRequest) -> "Vantage":
+    def of(cls, workspace: str, request: PacketRequest) -> "Visibility":
         branch = opaque(workspace, f"branch {request.branch}") if request.branch else None
         return cls(opaque_scope(workspace, request.scope), request.boundary.rank, branch)
 
@@ -86,8 +86,8 @@ def entry_of(memory: Memory) -> Entry | None:
 
 
 class Corpus:
-    def __init__(self, entries: Iterable[Entry], vantage: Vantage, valid_at: Instant) -> None:
-        self.vantage = vantage
+    def __init__(self, entries: Iterable[Entry], visibility: Visibility, valid_at: Instant) -> None:
+        self.visibility = visibility
         self.eligible: dict[str, Entry] = {}
         self.missing: list[str] = []
         """Within reach, but without text on this device."""
@@ -101,7 +101,7 @@ class Corpus:
         edges = {-FOREVER, FOREVER, *map(attrgetter("since"), entries), *map(attrgetter("until"), entries)}
         self._from = max(edge for edge in edges if edge <= valid_at)
         self._until = min(edge for edge in edges if edge > valid_at)
-        branches = (None, vantage.branch)
+        branches = (None, visibility.branch)
         self._admit(each for each in entries if each.since <= valid_at < each.until and each.branch in branches)
 
     def stands_at(self, valid_at: Instant) -> bool:
@@ -139,7 +139,7 @@ class Corpus:
         return "".join(texts), list(accumulate(map(len, texts))), entries
 
     def _admit(self, entries: Iterable[Entry]) -> None:
-        scope, boundary = self.vantage.scope, self.vantage.boundary
+        scope, boundary = self.visibility.scope, self.visibility.boundary
         nests = cache(encloses)
         for entry in entries:
             permitted = entry.boundary <= boundary

@@ -12,7 +12,7 @@ from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from muniment.app.governance.succession import reachable
-from muniment.app.packets.cards import Card, Deck
+from muniment.app.packets.cards import Card, CardSet
 from muniment.app.packets.corpus import Weight
 from muniment.app.packets.ranking import Scores, best
 from muniment.app.packets.tokens import count_tokens
@@ -61,7 +61,7 @@ Render = Callable[[Card, Placement], Line]
 
 @dataclass
 class Selection:
-    deck: Deck
+    cards: CardSet
     render: Render
     room: Cost
     barred: set[str]
@@ -98,7 +98,7 @@ class Selection:
         for memory_id in self._reading_ahead(ids):
             if memory_id in self.placed or memory_id in self.barred or memory_id in self.held or memory_id in self.shed:
                 continue
-            rivals = reachable([memory_id], lambda each: self.deck[each].rivals) - {memory_id} - self.barred
+            rivals = reachable([memory_id], lambda each: self.cards[each].rivals) - {memory_id} - self.barred
             group = [memory_id, *sorted(rivals - self.placed.keys())]
             if not any(self.place(self.forms(group, tier, short=short)) for short in (False, True)):
                 self.shed.append(memory_id)
@@ -113,28 +113,28 @@ class Selection:
     def _reading_ahead(self, ids: Iterable[str]) -> Iterator[str]:
         waiting = iter(ids)
         while run := list(islice(waiting, _PATIENCE + (self.room.tokens - self.spent.tokens) // _AMPLE_ITEM)):
-            self.deck.prepare(run)
+            self.cards.prepare(run)
             yield from run
 
     def _line(self, placement: Placement) -> Line:
         key = placement.id, placement.tier, placement.short
         if key not in self._lines:
-            self._lines[key] = self.render(self.deck[placement.id], placement)
+            self._lines[key] = self.render(self.cards[placement.id], placement)
         return self._lines[key]
 
     def _shrinks(self, memory_id: str, tier: Tier) -> bool:
-        if not self.deck[memory_id].memory.wording.short_form:
+        if not self.cards[memory_id].memory.wording.short_form:
             return False
         short, full = (self.cost([Placement(id=memory_id, tier=tier, short=each)]) for each in (True, False))
         return short != full and short.within(full)
 
 
-def must_keep(deck: Deck, shadowed: set[str]) -> list[str]:
+def must_keep(cards: CardSet, shadowed: set[str]) -> list[str]:
     """Must-keep items, what they depend on and what they conflict with; highest stakes first, then by id."""
-    eligible = deck.corpus.eligible
-    kept = set(deck.corpus.weighing(Weight.MUST_KEEP)) - shadowed
-    deck.prepare(kept)
-    kept |= reachable(kept, lambda each: deck[each].needs + deck[each].rivals) - shadowed
+    eligible = cards.corpus.eligible
+    kept = set(cards.corpus.weighing(Weight.MUST_KEEP)) - shadowed
+    cards.prepare(kept)
+    kept |= reachable(kept, lambda each: cards[each].needs + cards[each].rivals) - shadowed
     return sorted(kept, key=lambda each: (-eligible[each].stakes, each))
 
 
@@ -154,14 +154,14 @@ def place_all(selection: Selection, must: list[str]) -> bool:
 
 def place_what_fits(selection: Selection, must: list[str], scores: Scores) -> None:
     """When the must-keep items cannot all fit, the lowest stakes go first."""
-    eligible = selection.deck.corpus.eligible
+    eligible = selection.cards.corpus.eligible
     for _, level in groupby(must, key=lambda each: eligible[each].stakes):
         if not selection.fill(sorted(level, key=lambda each: (-scores.get(each, 0), each)), Tier.MUST):
             return
 
 
 def place_the_rest(selection: Selection, scores: Scores) -> None:
-    corpus = selection.deck.corpus
+    corpus = selection.cards.corpus
     passed = len(selection.placed) + len(selection.barred) + len(selection.held)
     reach = passed + selection.room.tokens // _CHEAPEST_ITEM + _PATIENCE
     relevant = best(scores, reach + corpus.count(Weight.COOLED))

@@ -26,13 +26,13 @@ _IDLE_KEPT = 3
 
 
 class Database:
-    def __init__(self, path: Path, key: bytes, patience: float = 30) -> None:
-        """`patience` is how many seconds a write waits for another process's to end."""
+    def __init__(self, path: Path, key: bytes, timeout: float = 30) -> None:
+        """`timeout` is how many seconds a write waits for another process's to end."""
         if dbapi2.sqlite_version_info < _OLDEST_SAFE_SQLITE:
             raise Unavailable(f"SQLite {dbapi2.sqlite_version} can lose writes.", "Install sqlcipher3 0.6.4 or later.")
         self.path = path
         self._key = key
-        self._patience = patience
+        self._timeout = timeout
         self._idle: deque[Connection] = deque(maxlen=_IDLE_KEPT)
         self._within: set[int] = set()
         """The threads that are in a transaction."""
@@ -40,7 +40,7 @@ class Database:
 
     def connect(self) -> Connection:
         """A new connection, which is the caller's to close."""
-        connection = dbapi2.connect(self.path, timeout=self._patience, isolation_level=None, check_same_thread=False)
+        connection = dbapi2.connect(self.path, timeout=self._timeout, isolation_level=None, check_same_thread=False)
         for pragma in (
             "cipher_log_level = NONE",
             "cipher_default_compatibility = 4",  # Each major version of SQLCipher has other defaults.

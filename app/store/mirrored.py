@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 import orjson
 
 from muniment.app.governance.state import memories_named
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety.inspection import erased_ids
 from muniment.models.ledger.events import Event, Heads
 from muniment.models.mirror import Bookmarks, Keyring
@@ -22,29 +22,29 @@ _LACKING = "mirror lacking"
 _SEGMENT = "mirror segment "
 
 
-def bookmarks(view: View) -> Bookmarks:
+def bookmarks(view: ReadTransaction) -> Bookmarks:
     return Bookmarks.model_validate(view.settings.get(_BOOKMARKS, {}))
 
 
-def keep_bookmarks(view: View, kept: Bookmarks) -> None:
+def keep_bookmarks(view: ReadTransaction, kept: Bookmarks) -> None:
     view.settings.put(_BOOKMARKS, kept.as_json())
 
 
-def keyrings(view: View) -> dict[str, Keyring]:
+def keyrings(view: ReadTransaction) -> dict[str, Keyring]:
     stored: dict[str, object] = view.settings.get(_KEYRINGS, {})
     return {name: Keyring.model_validate(keyring) for name, keyring in stored.items()}
 
 
-def keep_keyrings(view: View, kept: Mapping[str, Keyring]) -> None:
+def keep_keyrings(view: ReadTransaction, kept: Mapping[str, Keyring]) -> None:
     view.settings.put(_KEYRINGS, {name: keyring.as_json() for name, keyring in kept.items()})
 
 
-def mirror_heads(view: View) -> Heads:
+def mirror_heads(view: ReadTransaction) -> Heads:
     """What this device has both stored and seen in the mirror."""
     return bookmarks(view).heads
 
 
-def unmirrored(view: View, mirrored: Heads) -> dict[str, range]:
+def unmirrored(view: ReadTransaction, mirrored: Heads) -> dict[str, range]:
     """For each chain, the sequence numbers that are stored here and not in the mirror."""
     spans = {
         chain: range(mirrored[chain].seq + 1 if chain in mirrored else 1, head.seq + 1)
@@ -53,22 +53,22 @@ def unmirrored(view: View, mirrored: Heads) -> dict[str, range]:
     return {chain: span for chain, span in spans.items() if span}
 
 
-def lacking(view: View) -> list[str]:
+def lacking(view: ReadTransaction) -> list[str]:
     """The events that arrived without a body which they should have had."""
     return view.settings.get(_LACKING, list[str]())
 
 
-def keep_lacking(view: View, event_ids: Iterable[str]) -> None:
+def keep_lacking(view: ReadTransaction, event_ids: Iterable[str]) -> None:
     view.settings.put(_LACKING, sorted(event_ids))
 
 
-def events_named(view: View, event_ids: Iterable[str]) -> list[Event]:
+def events_named(view: ReadTransaction, event_ids: Iterable[str]) -> list[Event]:
     """Those that are stored here, each chain's in order."""
     found = (event for each in event_ids for event in view.ledger.starting_with(each))
     return sorted(found, key=lambda event: (event.header.chain, event.header.seq))
 
 
-def note_segment(view: View, name: str, events: Iterable[Event]) -> None:
+def note_segment(view: ReadTransaction, name: str, events: Iterable[Event]) -> None:
     """So that an erasure can find the segments that it must rewrite."""
     spans: dict[str, tuple[int, int]] = {}
     for header in (event.header for event in events):
@@ -77,7 +77,7 @@ def note_segment(view: View, name: str, events: Iterable[Event]) -> None:
     view.settings.put(_SEGMENT + name, spans)
 
 
-def segments_holding(view: View, events: Collection[Event]) -> list[str]:
+def segments_holding(view: ReadTransaction, events: Collection[Event]) -> list[str]:
     """Of every generation."""
     rows = view.db.execute("SELECT name, value FROM setting WHERE name > ?1 AND name < ?1 || '~'", (_SEGMENT,))
     return [
@@ -91,12 +91,12 @@ def segments_holding(view: View, events: Collection[Event]) -> list[str]:
     ]
 
 
-def erased_among(view: View, events: Iterable[Event]) -> set[str]:
+def erased_among(view: ReadTransaction, events: Iterable[Event]) -> set[str]:
     """The erased memories that these events name."""
     view.refresh()
     return {each for event in events for each in memories_named(event)}.intersection(erased_ids(view.db))
 
 
-def purge_later(view: View, memory_ids: Collection[str]) -> None:
+def purge_later(view: ReadTransaction, memory_ids: Collection[str]) -> None:
     if memory_ids:
         view.settings.put(TO_PURGE, sorted({*view.settings.get(TO_PURGE, list[str]()), *memory_ids}))

@@ -18,7 +18,7 @@ from muniment.models.vocabulary import Standing
 _SHORTEST_PREFIX = 3
 
 
-class View:
+class ReadTransaction:
     def __init__(self, connection: Connection, wall: Instant, roster_of: Callable[[Ledger], Roster]) -> None:
         self.db = connection
         """For the query modules beside this one."""

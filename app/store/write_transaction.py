@@ -12,7 +12,7 @@ from muniment.app.ledger.signatures import Signer
 from muniment.app.store.database import Connection
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.projection import BODIES_RESTORED, project, project_receipt
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Event, EventType, Head, Heads, Lane
 from muniment.models.progress import Progress, silent
@@ -32,7 +32,7 @@ class Installation:
     entropy: Entropy
 
 
-class Change(View):
+class WriteTransaction(ReadTransaction):
     def __init__(
         self, connection: Connection, wall: Instant, roster_of: Callable[[Ledger], Roster], writer: Installation
     ) -> None:

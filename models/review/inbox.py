@@ -86,7 +86,7 @@ class Pair(NamedTuple):
     declared: bool = False
 
 
-class Waiter(NamedTuple):
+class PendingRow(NamedTuple):
     """The little that the queues need to know of a proposal. Thousands are read at once, so its words are plain."""
 
     id: str

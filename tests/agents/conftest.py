@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from muniment.app.agents.hook import run_hook
-from muniment.app.agents.tool_handler import LocalReception
+from muniment.app.agents.tool_handler import LocalToolHandler
 from muniment.models.packets.grant import CHANNEL_BYTES
 
 START = {"session_id": "s", "hook_event_name": "SessionStart", "source": "startup"}
@@ -19,10 +19,10 @@ class Agent:
 
     def __init__(self, name, folder, scope):
         self.name = name
-        self.reception = LocalReception(folder, scope, CHANNEL_BYTES)
+        self.handler = LocalToolHandler(folder, scope, CHANNEL_BYTES)
 
     def __call__(self, tool, failed=False, **arguments):
-        reply = self.reception.answer(self.name, tool, arguments)
+        reply = self.handler.answer(self.name, tool, arguments)
         assert reply.failed == failed, reply.text
         return reply.text
 
@@ -43,7 +43,7 @@ def agent(tmp_path):
 
     yield agent
     for each in started:
-        each.reception.chores.finish()
+        each.handler.chores.finish()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.grant import set_grant
-from muniment.app.actions.review.transaction import sitting
+from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.review.writing import edit
 from muniment.app.actions.serving.grants import bearer_of, grant_of
 from muniment.app.governance.grants import GRANTS, agent_subject
@@ -113,10 +113,10 @@ def test_only_the_latest_token_proves_a_name_and_none_outlives_a_revocation(benc
 
 def test_concurrent_grants_allow_only_what_both_do(bench):
     subjects = [agent_subject(bench.workspace.id, "codex"), GRANTS]
-    with sitting(bench.reviewer) as now:
+    with review_transaction(bench.reviewer) as review:
         for terms in ({"scopes": ["shop"], "boundary": "private"}, {"scopes": ["shop/api", "blog"], "rate": 5}):
-            now.sign(EventType.GRANT_SET, subjects, Granted(), Grant.parse({"agent": "codex", **terms}))
-        assert grant_of(now.change, "codex") == Grant(agent="codex", scopes=("shop/api",), rate=5)
+            review.sign(EventType.GRANT_SET, subjects, Granted(), Grant.parse({"agent": "codex", **terms}))
+        assert grant_of(review.change, "codex") == Grant(agent="codex", scopes=("shop/api",), rate=5)
 
 
 def test_the_device_key_cannot_sign_a_grant(bench):

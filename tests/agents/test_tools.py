@@ -8,10 +8,10 @@ import pytest
 from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.intake.drop_folder import drop_folder
 from muniment.app.actions.packets.loops import loops
-from muniment.app.actions.review.reviewer import found
+from muniment.app.actions.review.reviewer import create_workspace
 from muniment.app.actions.review.rules import turn_on, write_rule
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.lazy_workspace import Standby
+from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.tools import INSTRUCTIONS, TOOLS
 from muniment.app.keys.device import save_marker
 from muniment.app.keys.home import Home
@@ -94,7 +94,7 @@ def test_a_dropped_return_lands_with_the_window_closed(bench, agent):
     codex = agent()
     packet_id = re.search(r"End of packet ([\w-]+)", codex.packet())[1]
     (drop_folder(bench.workspace) / "return.json").write_text(json.dumps({"packet_id": packet_id, "claims": ["Found"]}))
-    codex.reception.chores.finish()
+    codex.handler.chores.finish()
     assert [each.content for each in inbox(bench.workspace)] == ["Found"]
 
 
@@ -102,7 +102,7 @@ def test_delegated_rules_run_with_the_window_closed(bench, agent):
     turn_on(bench.reviewer, write_rule(bench.reviewer, RuleDraft(agent="codex")).id)
     codex = agent()
     assert codex.propose("The logo lives in assets", stakes="low")["state"] == "proposed"
-    codex.reception.chores.finish()
+    codex.handler.chores.finish()
     assert bench.in_force(as_of="2999-01-01") == {"The logo lives in assets"}
 
 
@@ -119,7 +119,7 @@ def test_every_reply_fits_its_channel(bench, agent):
 def test_without_a_workspace_the_agent_is_told_and_needs_no_restart_once_there_is_one(agent):
     codex = agent()
     assert re.match("Muniment: not saved. There is no workspace", codex("propose", failed=True, content="Early"))
-    found(Home.default(), "dana", PASSPHRASE, use_keyring=False)[0].workspace.close()
+    create_workspace(Home.default(), "dana", PASSPHRASE, use_keyring=False)[0].workspace.close()
     assert codex.propose("Early")["state"] == "proposed"
 
 
@@ -128,14 +128,14 @@ def test_a_keyring_that_never_answers_gives_not_saved(bench, agent, monkeypatch)
     save_marker(bench.workspace.home, bench.workspace.id, "an entry")
     monkeypatch.setattr(keyring, "get_password", lambda *_: unlocked.wait())
     codex = agent()
-    codex.reception.standby = Standby(bench.workspace.home, patience=0.05)
+    codex.handler.lazy_workspace = LazyWorkspace(bench.workspace.home, timeout=0.05)
     assert "not saved. The system keyring is locked" in codex("propose", failed=True, content="A claim")
     unlocked.set()
 
 
 def test_a_held_database_gives_not_saved_and_loses_nothing_later(bench, agent):
     codex = agent()
-    codex.reception.standby = Standby(bench.workspace.home, patience=0.05)
+    codex.handler.lazy_workspace = LazyWorkspace(bench.workspace.home, timeout=0.05)
     with bench.workspace.writing():
         assert "not saved. The database is busy" in codex("propose", failed=True, content="A claim")
     assert codex.propose("A claim")["state"] == "proposed"
@@ -144,7 +144,7 @@ def test_a_held_database_gives_not_saved_and_loses_nothing_later(bench, agent):
 def test_a_database_replaced_under_a_server_gets_the_next_write(bench, agent):
     codex, file = agent(), bench.workspace.home.database
     codex.propose("Before")
-    codex.reception.chores.finish()
+    codex.handler.chores.finish()
     bench.workspace.database.purge()
     bench.workspace.close()
     (copy := file.with_name("copy")).write_bytes(file.read_bytes())

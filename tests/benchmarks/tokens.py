@@ -35,8 +35,8 @@ def lines_of(files: Iterable[Path]) -> Iterator[str]:
 
 def translations(language: str) -> Iterator[str]:
     for name in ("apt", "bash", "coreutils"):
-        catalogue = gettext.translation(name, "/usr/share/locale", [language], fallback=True)
-        yield from (text for key, text in getattr(catalogue, "_catalog", {}).items() if key)
+        corpus_cache = gettext.translation(name, "/usr/share/locale", [language], fallback=True)
+        yield from (text for key, text in getattr(corpus_cache, "_catalog", {}).items() if key)
 
 
 def corpora() -> dict[str, Iterable[str]]:

@@ -17,7 +17,7 @@ from muniment.app.governance import cooling, delegation
 from muniment.app.governance.state import fold
 from muniment.app.governance.statement import commit_record
 from muniment.app.keys.home import Home
-from muniment.app.store.packets.verified_reader import Witness
+from muniment.app.store.packets.verified_reader import VerifiedReader
 from muniment.models.errors import NotFound, Refused
 from muniment.models.instants import DAY
 from muniment.models.ledger.events import EventType
@@ -163,7 +163,9 @@ def test_the_projection_a_whole_fold_a_witness_and_shuffled_delivery_agree(tmp_p
         with bench.workspace.reading() as view:
             projected = {memory.id: memory for memory in view.memories(ids)}
             events = list(view.ledger.events())
-            witnessed = {each: Witness(view.ledger, view.roster, view.ledger.snapshot()).memory(each) for each in ids}
+            witnessed = {
+                each: VerifiedReader(view.ledger, view.roster, view.ledger.snapshot()).memory(each) for each in ids
+            }
             assert fold(random.sample(events, len(events)), view.roster) == projected == witnessed
 
         # The same events arrive again in any order, and memory is refolded after each.

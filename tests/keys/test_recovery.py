@@ -47,7 +47,7 @@ def test_the_old_secrets_stop_opening_the_automatic_backups(bench, tmp_path, cap
     cli, new = Cli(tmp_path, capsys), secret_file(tmp_path, "another invented one")
     bench.workspace.keep_safe()
     code = cli.json("passphrase", *cli.unlock, "--new-passphrase-file", new, "--new-recovery-code")["recovery_code"]
-    (file,) = bench.workspace.shelf.files()
+    (file,) = bench.workspace.backups.files()
     vault = Vault.read(archive.label_of(file).vault, file)
     assert vault.open(code) == vault.open("another invented one")
     for old in (PASSPHRASE, bench.recovery_code):

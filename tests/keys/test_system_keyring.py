@@ -127,13 +127,13 @@ def test_keys_move_to_a_file_and_back_unchanged(cli):
 def test_a_locked_keyring_is_named_as_such(cli, gnome):
     gnome.collection().lock()
     with pytest.raises(NoKeyring, match=r"locked.*Unlock"):
-        Workspace.open(patience=2)
+        Workspace.open(timeout=2)
 
 
 def test_a_keyring_that_never_answers_is_given_up_on(cli, gnome):
     os.kill(gnome.daemon.pid, signal.SIGSTOP)
     with pytest.raises(NoKeyring, match="did not answer"):
-        Workspace.open(patience=0.2)
+        Workspace.open(timeout=0.2)
 
 
 def test_a_keyring_that_has_gone_is_named_as_absent(cli, gnome):

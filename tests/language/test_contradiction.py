@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from muniment.app.language import loading
-from muniment.app.language.model_store import ModelShelf
+from muniment.app.language.model_store import ModelStore
 from tests.support.models import INSTALLED, TINY, WORDS, needs_libraries, needs_models, tiny_reader
 
 pytestmark = needs_libraries
@@ -49,17 +49,17 @@ def by_the_paper(weights, ids):
 def test_the_forward_pass_agrees_with_the_formulas_taken_one_score_at_a_time(tmp_path, pair):
     _, weights = tiny_reader(tmp_path)
     expected = by_the_paper(weights, [WORDS.index(word) for word in " ".join(pair).split()])
-    assert loading.reader(ModelShelf(tmp_path)).infer(*pair) == pytest.approx(expected[1:], rel=2e-3)
+    assert loading.reader(ModelStore(tmp_path)).infer(*pair) == pytest.approx(expected[1:], rel=2e-3)
 
 
 def test_text_longer_than_the_models_reach_is_cut(tmp_path):
     tiny_reader(tmp_path)
-    reader = loading.reader(ModelShelf(tmp_path))
+    reader = loading.reader(ModelStore(tmp_path))
     assert reader.infer("red " * 500, "car " * 500) == reader.infer("red " * 8, "car " * 8)
 
 
 @needs_models
 def test_the_real_model_tells_contradiction_from_entailment():
-    reader = loading.reader(ModelShelf(Path(INSTALLED)))
+    reader = loading.reader(ModelStore(Path(INSTALLED)))
     assert reader.infer("The shop is open.", "The shop is shut.").contradiction > 0.9
     assert reader.infer("A man is eating pizza.", "A man eats something.").entailment > 0.9

@@ -58,7 +58,7 @@ def test_a_failure_is_explained_and_no_redirect_is_followed(server, status, body
 
 def test_a_server_that_is_too_slow_is_not_called_unreachable():
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(Unavailable, match="gave no answer"):
-        Endpoint(f"http://127.0.0.1:{silent.getsockname()[1]}", patience=0.05).complete("", "")
+        Endpoint(f"http://127.0.0.1:{silent.getsockname()[1]}", timeout=0.05).complete("", "")
 
 
 def test_an_address_must_be_a_web_address():

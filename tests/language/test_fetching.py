@@ -7,7 +7,7 @@ import pytest
 
 from muniment.app.actions.analysis import local_models
 from muniment.app.language.fetching import stock
-from muniment.app.language.model_store import Model, ModelFile, ModelShelf
+from muniment.app.language.model_store import Model, ModelFile, ModelStore
 from muniment.models.errors import Damaged, Unavailable
 from muniment.models.progress import silent
 from tests.support.models import needs_libraries
@@ -21,8 +21,8 @@ MODEL = Model(
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    return ModelShelf(tmp_path / "shelf")
+def store(tmp_path):
+    return ModelStore(tmp_path / "shelf")
 
 
 @pytest.fixture
@@ -45,51 +45,51 @@ def hub(tmp_path, published, monkeypatch):
         server.shutdown()
 
 
-def files_on(shelf):
-    return [path.read_bytes() for path in shelf.path.rglob("*") if path.is_file()]
+def files_on(store):
+    return [path.read_bytes() for path in store.path.rglob("*") if path.is_file()]
 
 
-def test_a_download_reports_its_bytes_and_is_not_repeated(hub, published, shelf):
+def test_a_download_reports_its_bytes_and_is_not_repeated(hub, published, store):
     seen = []
-    stock(shelf, [MODEL], None, lambda stage, done, total: seen.append(done / total))
+    stock(store, [MODEL], None, lambda stage, done, total: seen.append(done / total))
     assert 0 < seen[0] < seen[-1] == 1
     published.unlink()
-    stock(shelf, [MODEL], None, silent)
-    assert files_on(shelf) == [WEIGHTS]
+    stock(store, [MODEL], None, silent)
+    assert files_on(store) == [WEIGHTS]
 
 
 @pytest.mark.parametrize("sent", [WEIGHTS[:-1], WEIGHTS.upper(), WEIGHTS + b"!"], ids=["short", "altered", "long"])
-def test_a_file_that_is_not_the_published_one_is_not_kept(hub, published, shelf, sent):
+def test_a_file_that_is_not_the_published_one_is_not_kept(hub, published, store, sent):
     published.write_bytes(sent)
     with pytest.raises(Damaged):
-        stock(shelf, [MODEL], None, silent)
-    assert files_on(shelf) == []
+        stock(store, [MODEL], None, silent)
+    assert files_on(store) == []
 
 
-def test_a_failed_download_names_the_way_round_it(hub, published, shelf):
+def test_a_failed_download_names_the_way_round_it(hub, published, store):
     published.unlink()
     with pytest.raises(Unavailable, match=r"404.*--from FOLDER"):
-        stock(shelf, [MODEL], None, silent)
+        stock(store, [MODEL], None, silent)
 
 
-def test_cancelling_leaves_nothing_behind(published, shelf):
+def test_cancelling_leaves_nothing_behind(published, store):
     def cancel(*_):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        stock(shelf, [MODEL], published.parents[4], cancel)
-    assert files_on(shelf) == []
+        stock(store, [MODEL], published.parents[4], cancel)
+    assert files_on(store) == []
 
 
-def test_models_are_copied_from_a_folder_of_any_layout_and_repaired(cli, published, shelf, monkeypatch):
+def test_models_are_copied_from_a_folder_of_any_layout_and_repaired(cli, published, store, monkeypatch):
     monkeypatch.setattr(local_models, "MODELS", (MODEL,))
-    monkeypatch.setenv("MUNIMENT_MODELS", str(shelf.path))
+    monkeypatch.setenv("MUNIMENT_MODELS", str(store.path))
     assert not cli.json("models", "status")["models"][0]["installed"]
-    assert "holds no onnx/model.onnx" in cli("models", "install", "--from", shelf.path, status=1).err
+    assert "holds no onnx/model.onnx" in cli("models", "install", "--from", store.path, status=1).err
     assert cli.json("models", "install", "--from", published.parents[4])["models"][0]["installed"]
-    (shelf.folder(MODEL) / "onnx/model.onnx").write_bytes(b"damaged")
+    (store.folder(MODEL) / "onnx/model.onnx").write_bytes(b"damaged")
     cli("models", "install", "--from", published.parents[4])
-    assert files_on(shelf) == [WEIGHTS]
+    assert files_on(store) == [WEIGHTS]
 
 
 def test_without_the_extra_installing_says_how_to_get_it(cli, monkeypatch):

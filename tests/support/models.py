@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from muniment.app.language.model_store import CONTRADICTION, EMBEDDING, MODELS, ModelShelf, has_libraries
+from muniment.app.language.model_store import CONTRADICTION, EMBEDDING, MODELS, ModelStore, has_libraries
 
 INSTALLED = os.environ.get("MUNIMENT_MODELS")
 needs_libraries = pytest.mark.skipif(not has_libraries(), reason="the models extra is not installed")
 needs_models = pytest.mark.skipif(
-    not (INSTALLED and all(map(ModelShelf(Path(INSTALLED)).can_run, MODELS))),
+    not (INSTALLED and all(map(ModelStore(Path(INSTALLED)).can_run, MODELS))),
     reason="MUNIMENT_MODELS names no folder filled by `muniment models install`",
 )
 
@@ -28,7 +28,7 @@ TINY = {
 }
 
 
-def tiny_embedder(shelf):
+def tiny_embedder(store):
     """One ONNX node, which looks each word up in a table. Words that mean the same share a direction."""
     table = np.zeros((len(WORDS), len(MEANINGS) + 1), np.float32)
     table[0, -1] = 0.01
@@ -44,13 +44,13 @@ def tiny_embedder(shelf):
     tensor = shape + _field(2, 1) + _field(8, b"table") + _field(9, table.tobytes())
     ends = _field(11, value(b"input_ids", 7)) + _field(12, value(b"states", 1))
     graph = _field(1, node) + _field(2, b"tiny") + _field(5, tensor) + ends
-    folder = _with_tokenizer(ModelShelf(shelf).folder(EMBEDDING))
+    folder = _with_tokenizer(ModelStore(store).folder(EMBEDDING))
     (folder / "onnx").mkdir(exist_ok=True)
     (folder / "onnx" / "model.onnx").write_bytes(_field(1, 8) + _field(7, graph) + _field(8, _field(2, 13)))
     return folder
 
 
-def tiny_reader(shelf):
+def tiny_reader(store):
     """A DeBERTa of random weights, eight wide. Returns its folder and its weights."""
     from safetensors.numpy import save_file
 
@@ -73,7 +73,7 @@ def tiny_reader(shelf):
         name: chance.normal(name.endswith("LayerNorm.weight"), 0.4, shape).astype(np.float32)
         for name, shape in shapes.items()
     }
-    folder = _with_tokenizer(ModelShelf(shelf).folder(CONTRADICTION))
+    folder = _with_tokenizer(ModelStore(store).folder(CONTRADICTION))
     (folder / "config.json").write_text(json.dumps(TINY))
     save_file(weights, folder / "model.safetensors")
     return folder, weights

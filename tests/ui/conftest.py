@@ -16,7 +16,7 @@ def open_window(qtbot):
     def open_window(reviewer, features=None):
         theme.apply(theme.Appearance.LIGHT)
         window = Window(reviewer.workspace.home)
-        window.attach(reviewer.workspace, discover() if features is None else features).desk.lock.hold(reviewer)
+        window.attach(reviewer.workspace, discover() if features is None else features).context.lock.hold(reviewer)
         window.show()
         opened.append(Driver(window))
         opened[-1].settle()
@@ -24,7 +24,7 @@ def open_window(qtbot):
 
     yield open_window
     for each in opened:
-        each.desk.close()
+        each.context.close()
         each.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -26,7 +26,7 @@ class Driver:
     def __init__(self, window):
         self.window = window
         self.workbench = window.workbench
-        self.desk = self.workbench.desk
+        self.context = self.workbench.context
 
     @property
     def page(self):
@@ -48,12 +48,12 @@ class Driver:
             top = self.dialog or self.window
             if not top.isActiveWindow():
                 top.activateWindow()
-            busy = any(runner.tasks for runner in self.desk.runners)
+            busy = any(runner.tasks for runner in self.context.runners)
             quiet = 0 if busy else quiet + 1
             time.sleep(0.002 * busy)
 
     def go(self, place, subject=""):
-        self.desk.go(place, subject)
+        self.context.go(place, subject)
         self.settle()
         return self.page
 
@@ -88,7 +88,7 @@ class Driver:
 
     def notice(self):
         """Let the window see what was written behind its back, as it does by itself within a second."""
-        self.desk.poll()
+        self.context.poll()
         self.settle()
 
     def run_job(self, title):

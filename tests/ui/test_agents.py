@@ -72,7 +72,7 @@ def test_a_client_of_another_workspace_is_not_shown_as_connected_here(ui, tmp_pa
 
 
 def test_no_client_is_connected_to_a_sample(ui):
-    ui.desk.is_sample = True
+    ui.context.is_sample = True
     ui.go(Place.AGENTS)
     ui.press("C", "Return")
     assert "Not in the sample" in ui.text()

@@ -45,7 +45,7 @@ def test_the_arrow_keys_reach_every_tile(qtbot, seed):
 def test_the_keyboard_goes_from_the_map_to_a_graph_decides_a_link_and_comes_back(bench, ui):
     rest = bench.confirm("The API is REST")
     doubt = bench.propose("The API is GraphQL", contradicts=rest)
-    ui.desk.changed.emit()
+    ui.context.changed.emit()
     page = ui.go(Place.ATLAS)
     assert "1 in conflict" in page.map.accessibleDescription()
     assert not page.grab().isNull()

@@ -97,7 +97,7 @@ def test_an_empty_queue_names_no_keys_for_rows(ui, bench):
 
 
 def test_the_next_card_is_on_the_screen_while_the_decision_is_still_being_written(ui, bench, cautions):
-    with held(ui.desk.writes):
+    with held(ui.context.writes):
         QTest.keyClick(ui.window.windowHandle(), "3")
         assert (current(ui), bench.show(cautions[0]).standing) == (cautions[1], "pending")
     ui.settle()
@@ -108,9 +108,9 @@ def test_a_rival_is_never_shown_as_it_was_before_the_decision_on_it(ui, bench, q
     first = bench.propose("The cache holds 100 entries.")
     second = bench.propose("The cache holds 500 entries.", agent="cursor")
     ui.notice()
-    with held(ui.desk.writes):
+    with held(ui.context.writes):
         QTest.keyClick(ui.window.windowHandle(), "1")
-        qtbot.waitUntil(lambda: not ui.desk.reads.tasks, timeout=60_000)
+        qtbot.waitUntil(lambda: not ui.context.reads.tasks, timeout=60_000)
         assert ui.page.review.case is None
     ui.settle()
     other = ui.page.review.case.other.record
@@ -204,7 +204,7 @@ def test_a_snoozed_proposal_waits_in_snoozed_and_returns_on_its_day(ui, bench, c
     ui.press("Escape", "H")
     assert ui.go(Place.SNOOZED).listing.keys == cautions[:1]
     bench.wait(8 * DAY)
-    ui.desk.queues.reload()
+    ui.context.queues.reload()
     assert cautions[0] in ui.go(Place.NEEDS_YOU).listing.keys
 
 
@@ -255,7 +255,7 @@ def test_a_key_decides_nothing_until_the_card_is_on_the_screen(ui, bench):
     names = ("prod", "billing", "DNS", "vendors", "locks", "queues", "payroll")
     ids = [bench.propose(f"Never touch {name}.", kind="caution") for name in names]
     ui.notice()
-    with held(ui.desk.reads):
+    with held(ui.context.reads):
         for key in ("End", "3"):
             QTest.keySequence(ui.window.windowHandle(), QKeySequence(key))
     ui.settle()
@@ -272,7 +272,7 @@ def test_markup_and_hidden_characters_are_shown_as_text(ui, bench):
 def test_a_memory_due_for_a_check_is_renewed_or_retired_by_one_key(ui, bench):
     ids = [bench.confirm(text, kind="decision") for text in ("Releases are monthly.", "Reviews need two people.")]
     bench.wait(200 * DAY)
-    ui.desk.lock.hold(bench.reviewer)
+    ui.context.lock.hold(bench.reviewer)
     ui.notice()
     renewed = current(ui)
     assert "Due for a check" in ui.text()

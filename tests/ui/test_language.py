@@ -23,9 +23,9 @@ def test_the_background_job_brings_a_buried_conflict_to_needs_you(ui, bench):
     buried = bench.propose("Indent with spaces")
     fill(bench, [(text, "") for text in TRIVIA[:30]])
     ui.notice()
-    assert ui.desk.queues.needs_you == 0
+    assert ui.context.queues.needs_you == 0
     ui.run_job("Analysis")
-    assert [row.id for row in ui.desk.queues.of(Queue.NEEDS_YOU)] == [buried]
+    assert [row.id for row in ui.context.queues.of(Queue.NEEDS_YOU)] == [buried]
 
 
 @needs_libraries

@@ -15,7 +15,7 @@ def ids(ui, bench):
 
 
 def shown(ui):
-    return ui.page.dossier.cards.left.record
+    return ui.page.details.cards.left.record
 
 
 def test_search_finds_a_memory_and_shows_its_history(ui, ids):
@@ -23,7 +23,7 @@ def test_search_finds_a_memory_and_shows_its_history(ui, ids):
     ui.type("backup")
     ui.press("Return")
     assert list(ui.page.list.rows.keys) == [ids[1]]
-    assert [each.what for each in ui.page.dossier.history.values] == ["promoted", "proposed"]
+    assert [each.what for each in ui.page.details.history.values] == ["promoted", "proposed"]
 
 
 def test_a_search_that_finds_nothing_offers_the_other_shelves(ui, bench, ids):
@@ -59,7 +59,7 @@ def test_a_short_form_makes_a_new_version_that_is_shown_beside_the_old(ui, bench
     ui.type("Encrypted")
     ui.press("Return")
     assert (shown(ui).short_form, shown(ui).supersedes) == ("Encrypted", (ids[1],))
-    assert ui.page.dossier.cards.right.record.id == ids[1]
+    assert ui.page.details.cards.right.record.id == ids[1]
 
 
 def test_scope_boundary_and_must_keep_change_in_bulk_and_undo_together(ui, bench, ids):

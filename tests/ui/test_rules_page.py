@@ -44,7 +44,7 @@ def test_the_trial_names_what_is_wrong_with_a_rule(ui):
 def test_signing_a_policy_shows_what_cooled_and_one_key_warms_it(bench, ui):
     memory = bench.confirm("The banner is orange", stakes="low")
     bench.wait(61 * DAY)
-    ui.desk.lock.hold(bench.reviewer)
+    ui.context.lock.hold(bench.reviewer)
     ui.go(Place.RULES)
     ui.workbench.stage.next_tab(1)
     ui.press("C", "Return")

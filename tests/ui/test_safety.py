@@ -45,7 +45,7 @@ def test_the_background_audit_speaks_up_and_a_rebuild_mends_it(ui, bench):
 
 def test_backups_are_taken_in_the_background_and_on_request(ui, bench):
     ui.run_job("Backup")
-    assert len(bench.workspace.shelf.files()) == 1
+    assert len(bench.workspace.backups.files()) == 1
     bench.confirm("Never migrate on Fridays")
     ui.click("Back up now")
     assert [backup.events for backup in ui.page.backups.values] == [3]
@@ -72,7 +72,7 @@ def test_a_new_recovery_code_is_shown_and_works(ui, bench):
 def test_restoring_without_a_keyring_asks_before_using_a_key_file(ui, bench, tmp_path):
     memory, home, opened = bench.confirm("Never migrate on Fridays"), Home(tmp_path / "new"), []
     file = Path(back_up(bench.workspace).path)
-    ask_to_restore(ui.window, ui.desk.writes, home, lambda: opened.append(Workspace.open(home)))
+    ask_to_restore(ui.window, ui.context.writes, home, lambda: opened.append(Workspace.open(home)))
     fill(ui, str(file), PASSPHRASE)
     ui.click("Restore")
     assert "tick the box" in ui.text()
@@ -85,7 +85,7 @@ def test_restoring_without_a_keyring_asks_before_using_a_key_file(ui, bench, tmp
 def test_lost_keys_are_recovered_with_the_code(ui, bench):
     home, opened = bench.workspace.home, []
     home.key_file.unlink()
-    ask_to_recover(ui.window, ui.desk.writes, home, lambda: opened.append(Workspace.open(home)))
+    ask_to_recover(ui.window, ui.context.writes, home, lambda: opened.append(Workspace.open(home)))
     fill(ui, bench.recovery_code)
     ui.dialog.findChild(QCheckBox).click()
     ui.click("Recover")

@@ -59,7 +59,7 @@ def test_cancelling_long_work_rolls_it_back(ui, qtbot, bench):
                 progress("Importing", 1, 2)
 
     before = bench.workspace.heads()
-    ui.desk.write(endless)
+    ui.context.write(endless)
     qtbot.waitUntil(ui.workbench.status.working.isVisible, timeout=30_000)
     ui.click("Cancel")
     assert (ui.said, bench.workspace.heads()) == ("Cancelled.", before)
@@ -72,14 +72,14 @@ def test_a_job_that_keeps_failing_says_so_once(open_window, bench):
     ui = open_window(bench.reviewer, [settings.FEATURE, Feature(jobs=[Job("Sync", offline, every=600)])])
     ui.run_job("Sync")
     assert ui.said.startswith("Sync: The mirror is out of reach.")
-    ui.desk.say("Something newer.")
+    ui.context.say("Something newer.")
     ui.run_job("Sync")
     assert ui.said == "Something newer."
 
 
 def test_a_message_expires_but_not_while_the_person_is_elsewhere(ui):
     expiry = ui.workbench.status.expiry
-    ui.desk.say("Backup: the disk is full.")
+    ui.context.say("Backup: the disk is full.")
     assert expiry.isActive()
     elsewhere = QWidget()
     elsewhere.show()
@@ -99,9 +99,9 @@ def test_work_that_ends_after_its_dialog_was_closed_still_tells_of_a_failure(ui)
 
     dialog = Dialog(ui.window, "Slow", "Go")
     dialog.ask()
-    with held(ui.desk.writes):
-        ui.desk.write(lambda *_: None, lambda _: dialog.accept())
-        ui.desk.write(fail, failed=dialog.refuse)
+    with held(ui.context.writes):
+        ui.context.write(lambda *_: None, lambda _: dialog.accept())
+        ui.context.write(fail, failed=dialog.refuse)
         dialog.reject()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     ui.settle()
@@ -121,8 +121,8 @@ def test_a_place_asked_for_before_its_page_is_loaded_opens_when_it_is(open_windo
 
 def test_a_dropped_file_goes_to_the_first_handler_that_accepts_it(open_window, bench, tmp_path):
     drops = [
-        Drop(lambda path: path.suffix != ".png", lambda desk, path: desk.say("imported"), order=9),
-        Drop(lambda path: path.suffix == ".json", lambda desk, path: desk.say("verified")),
+        Drop(lambda path: path.suffix != ".png", lambda context, path: context.say("imported"), order=9),
+        Drop(lambda path: path.suffix == ".json", lambda context, path: context.say("verified")),
     ]
     ui = open_window(bench.reviewer, [settings.FEATURE, Feature(drops=drops)])
     for name, said in {"a.json": "verified", "a.md": "imported", "a.png": "Muniment cannot read a.png."}.items():
@@ -135,7 +135,7 @@ def test_a_bug_gets_one_dialog_and_its_report_quotes_no_memory(ui, monkeypatch, 
     catch_bugs(ui.window)
     text = "The admin port is 8443."
     for _ in range(2):
-        ui.desk.read(lambda _: {}[text], print)
+        ui.context.read(lambda _: {}[text], print)
     ui.settle()
     assert "Something went wrong" in ui.text()
     report = capsys.readouterr().err
@@ -143,7 +143,7 @@ def test_a_bug_gets_one_dialog_and_its_report_quotes_no_memory(ui, monkeypatch, 
 
 
 def test_the_tray_counts_what_needs_the_person_and_speaks_once_a_day(ui, bench, monkeypatch):
-    tray, messages = Tray(ui.desk, ui.window.come_forward), []
+    tray, messages = Tray(ui.context, ui.window.come_forward), []
     monkeypatch.setattr(tray, "showMessage", lambda title, text, icon: messages.append(text))
     monkeypatch.setattr(ui.window, "isActiveWindow", lambda: False)
     plain = tray.icon().pixmap(64).toImage()
@@ -164,7 +164,7 @@ def test_settings_take_effect_at_once_and_are_remembered(ui, open_window, bench)
     assert theme.colours() is theme.DARK
     bench.wait(61_000)
     ui.press("F2")
-    assert ui.desk.lock.name is None
+    assert ui.context.lock.name is None
     again = open_window(bench.reviewer, [settings.FEATURE]).page
     assert (again.appearance.value, again.idle.value) == ("dark", 1)
 

@@ -65,7 +65,7 @@ def test_the_first_run_asks_before_using_a_key_file_and_shows_a_recovery_code_th
     button(window, "Open Muniment").click()
     qtbot.waitUntil(lambda: says(window, "Nothing needs you"), timeout=PATIENCE)
     assert says(window, "Unlocked as dana")
-    assert unlock(window.workbench.desk.workspace, code).name == "dana"
+    assert unlock(window.workbench.context.workspace, code).name == "dana"
 
 
 def test_a_workspace_opens_locked(start, qtbot, bench):

@@ -68,7 +68,7 @@ def test_a_team_is_started_from_the_empty_page(bench, open_window, tmp_path):
 
 def test_a_member_is_admitted_only_with_the_right_fingerprint_and_can_be_removed(team, ui, tmp_path):
     eli, applicant = team.ask("eli")
-    open_request(ui.desk, tmp_path / "eli.request")
+    open_request(ui.context, tmp_path / "eli.request")
     ui.settle()
     ui.type("not it")
     ui.press("Return")
@@ -104,7 +104,7 @@ def test_the_background_sync_sends_what_waits_and_shows_who_contributed_what(tea
 
 def test_a_proposal_is_escalated_to_a_chosen_reviewer(team, ui):
     team.add("rita", "reader"), team.add("eli")
-    ask_to_escalate(ui.desk, [team.dana.propose("Hard question")])
+    ask_to_escalate(ui.context, [team.dana.propose("Hard question")])
     ui.settle()
     ui.click("Escalate")
     assert [(each.to, each.content) for each in ui.page.escalations.values] == [("eli", "Hard question")]
@@ -176,7 +176,7 @@ def test_without_a_workspace_a_drop_asks_for_the_key_and_the_root_and_remembers_
     (tmp_path / "key.txt").write_text(secret)
     export_trust_root(team.dana.workspace, tmp_path / "root.json")
     first_run = QWidget(ui.window)
-    PacketDrops(first_run, ui.desk.writes, home)
+    PacketDrops(first_run, ui.context.writes, home)
     for questions in (["key.txt", "root.json"], ["key.txt"]):
         drop(first_run, file)
         ui.settle()
@@ -194,7 +194,7 @@ def test_a_newcomer_joins_from_the_first_run_and_waits_with_their_request_at_han
     assert ui.dialog.findChild(QLineEdit).text() == team.url
     ui.click("Save the trust root")
     choose(ui, tmp_path / "root.json")
-    ask_to_join(ui.window, ui.desk.writes, home, lambda: opened.append(True))
+    ask_to_join(ui.window, ui.context.writes, home, lambda: opened.append(True))
     ui.settle()
     ui.click("Make my request")
     assert "No trust root is chosen" in ui.text()

@@ -74,7 +74,7 @@ def test_a_list_of_100_000_reads_only_what_is_on_the_screen_and_keeps_its_place(
         read.update(keys)
         return {key: Row(key) for key in keys}
 
-    keys, listed = [str(each) for each in range(100_000)], MemoryList("Numbers", ui.desk)
+    keys, listed = [str(each) for each in range(100_000)], MemoryList("Numbers", ui.context)
     ui.page.layout().addWidget(listed)
     listed.display(keys, load)
     ui.settle()

@@ -17,7 +17,7 @@ from muniment.models.memories.claim import Draft
 from muniment.models.progress import Progress
 from muniment.models.record import Record
 from muniment.models.vocabulary import Boundary, Kind, Level
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, Form, line, text_box, titled
@@ -25,9 +25,9 @@ from muniment.ui.widgets.layout import frame, row, styled
 from muniment.ui.words import quoted, tr
 
 
-def scope_field(desk: Desk, scope: str = "") -> QLineEdit:
+def scope_field(context: PageContext, scope: str = "") -> QLineEdit:
     field = line(tr("Everywhere, or type a project"), scope)
-    completer = QCompleter([each for each in desk.queues.projects if each], field)
+    completer = QCompleter([each for each in context.queues.projects if each], field)
     completer.setPopup(styled(QListView(), role="popup"))
     field.setCompleter(completer)
     return field
@@ -38,7 +38,7 @@ class Editor(Dialog):
 
     def __init__(
         self,
-        desk: Desk,
+        context: PageContext,
         record: Record | None = None,
         must_keep: bool = False,
         then: Callable[[Outcome], object] = lambda outcome: None,
@@ -46,15 +46,18 @@ class Editor(Dialog):
         pending = record is not None and record.transaction_time.promoted_at is None
         title = tr("Edit, then promote") if pending else tr("Edit") if record else tr("New memory")
         kept = tr("This makes a new version, in your name. The original stays in history.") if record else ""
-        super().__init__(desk.window, title, tr("Promote") if pending else tr("Save"), kept)
+        super().__init__(context.window, title, tr("Promote") if pending else tr("Save"), kept)
         self.setMinimumWidth(720)
-        self._desk, self._record, self._then = desk, record, then
-        start = record or Record(content="", scope=desk.scope or "")
+        self._context, self._record, self._then = context, record, then
+        start = record or Record(content="", scope=context.scope or "")
         self.content = self.field(tr("Memory"), text_box(start.content))
         self.content.setFixedHeight(84)
         self.content.moveCursor(QTextCursor.MoveOperation.End)
         short_form = self.field(tr("Short form"), line(tr("Used when a packet is short of room"), start.short_form))
-        self.lines = {"short_form": short_form, "scope": self.field(tr("Applies to"), scope_field(desk, start.scope))}
+        self.lines = {
+            "short_form": short_form,
+            "scope": self.field(tr("Applies to"), scope_field(context, start.scope)),
+        }
         left, right = Form(), Form()
         self.choices: dict[str, Choice[Any]] = {
             "kind": left.field(tr("Kind"), Choice(titled(Kind), start.kind)),
@@ -122,10 +125,10 @@ class Editor(Dialog):
         draft, must_keep = Draft.parse(values), self.must_keep.isChecked()
         changes = {name: value for name, value in values.items() if value != self._before[name]}
         work = partial(_write, self._record, draft, changes, must_keep)
-        self._desk.decide(work, partial(self._saved, draft), failed=self.refuse)
+        self._context.decide(work, partial(self._saved, draft), failed=self.refuse)
 
     def _saved(self, draft: Draft, outcome: Outcome) -> None:
-        self._desk.report(outcome, tr("Saved {text}").format(text=quoted(screen(draft.content)[0])))
+        self._context.report(outcome, tr("Saved {text}").format(text=quoted(screen(draft.content)[0])))
         self._then(outcome)
         self.accept()
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from muniment.app.actions.library.browsing import Shelf, shelf_ids
+from muniment.app.actions.library.browsing import LibraryFilter, filtered_ids
 from muniment.app.actions.library.records import records
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import BadInput
 from muniment.models.record import Record
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.describe import standing_chip, text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line
@@ -18,8 +18,8 @@ from muniment.ui.words import tr
 _SHOWN = 30
 
 
-def pick_memory(desk: Desk, title: str, but_not: str, then: Callable[[Record], object]) -> None:
-    dialog = Dialog(desk.window, title, tr("Choose"))
+def pick_memory(context: PageContext, title: str, but_not: str, then: Callable[[Record], object]) -> None:
+    dialog = Dialog(context.window, title, tr("Choose"))
     query = line(tr("Search by words or id"))
     found = Table[Record](tr("Found"), {tr("Standing"): lambda each: standing_chip(each).text, tr("Memory"): text_of})
     found.steer_from(query)
@@ -33,11 +33,11 @@ def pick_memory(desk: Desk, title: str, but_not: str, then: Callable[[Record], o
         dialog.accept()
         then(chosen)
 
-    query.textChanged.connect(lambda text: desk.read(partial(_find, text, but_not), found.display, latest=dialog))
+    query.textChanged.connect(lambda text: context.read(partial(_find, text, but_not), found.display, latest=dialog))
     found.doubleClicked.connect(dialog.ok.click)
     dialog.ask(choose)
 
 
 def _find(text: str, but_not: str, workspace: Workspace) -> list[Record]:
-    ids = shelf_ids(workspace, Shelf.EVERYTHING, text) if text.strip() else []
+    ids = filtered_ids(workspace, LibraryFilter.EVERYTHING, text) if text.strip() else []
     return records(workspace, [each for each in ids[:_SHOWN] if each != but_not])

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from muniment.app.actions.library.records import records
 from muniment.app.actions.review.transaction import Outcome
 from muniment.models.record import Record
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.describe import said, text_of
 from muniment.ui.widgets.layout import GUTTER, column
 from muniment.ui.widgets.table import Table
@@ -19,9 +19,9 @@ _MOST_SHOWN = 500
 
 
 class Several(QWidget):
-    def __init__(self, desk: Desk, advice: str) -> None:
+    def __init__(self, context: PageContext, advice: str) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.title, self._rest = label(role="title"), label(role="small")
         self.table = Table[Record](
             tr("Selected memories"),
@@ -40,7 +40,7 @@ class Several(QWidget):
         self.title.setText(title)
         self._rest.setText(tr("And {n:,} more.").format(n=len(ids) - _MOST_SHOWN))
         self._rest.setVisible(len(ids) > _MOST_SHOWN)
-        self._desk.read(partial(records, ids=ids[:_MOST_SHOWN]), self.table.display, latest=self)
+        self._context.read(partial(records, ids=ids[:_MOST_SHOWN]), self.table.display, latest=self)
 
 
 def tally(said: str, outcome: Outcome) -> str:

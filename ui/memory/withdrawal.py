@@ -11,7 +11,7 @@ from muniment.app.actions.review.dispositions import retract
 from muniment.app.actions.review.erase import Erasure, erase
 from muniment.app.actions.review.transaction import Outcome
 from muniment.models.record import Record
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import Dialog, inform
 from muniment.ui.widgets.fields import line
@@ -20,62 +20,64 @@ from muniment.ui.widgets.text import Prose
 from muniment.ui.words import counted, moment, quoted, tr
 
 
-def ask_to_retract(desk: Desk, record: Record) -> None:
+def ask_to_retract(context: PageContext, record: Record) -> None:
     said = quoted(text_of(record), 200)
     text = tr("{text}\n\nRetracting says that this was never true. If it was true once, retire it instead.")
-    dialog = Dialog(desk.window, tr("Retract"), tr("Retract"), text.format(text=said))
+    dialog = Dialog(context.window, tr("Retract"), tr("Retract"), text.format(text=said))
     reason = dialog.field(tr("Reason"), line(tr("Optional")))
 
     def done(outcome: Outcome) -> None:
         dialog.accept()
-        desk.report(outcome, tr("Retracted {text}").format(text=quoted(text_of(record))))
+        context.report(outcome, tr("Retracted {text}").format(text=quoted(text_of(record))))
 
     def submit() -> None:
         why = reason.text()
-        desk.decide(lambda reviewer, _: retract(reviewer, [record.id], reason=why), done, failed=dialog.refuse)
+        context.decide(lambda reviewer, _: retract(reviewer, [record.id], reason=why), done, failed=dialog.refuse)
 
-    _ask_with_servings(desk, record, dialog, submit)
+    _ask_with_servings(context, record, dialog, submit)
 
 
-def ask_to_erase(desk: Desk, record: Record) -> None:
+def ask_to_erase(context: PageContext, record: Record) -> None:
     text = tr(
         "{text}\n\nThe text is destroyed here, in backups and on teammates' devices. A signed note that something was "
         "erased stays. This cannot be undone."
     ).format(text=quoted(text_of(record), 200))
-    dialog = Dialog(desk.window, tr("Erase for good"), tr("Erase"), text, danger=True)
+    dialog = Dialog(context.window, tr("Erase for good"), tr("Erase"), text, danger=True)
     every = QCheckBox(tr("Also erase its other versions"))
     dialog.body.addWidget(every)
 
     def done(erasure: Erasure) -> None:
         dialog.accept()
-        desk.say(counted("Erased {n} version.", "Erased {n} versions.", len(erasure.changed)))
+        context.say(counted("Erased {n} version.", "Erased {n} versions.", len(erasure.changed)))
         if left := [*erasure.unfinished, *erasure.beyond_reach]:
-            inform(desk.window, tr("Erased"), tr("The text may live on in these places."), "\n\n".join(map(str, left)))
+            inform(
+                context.window, tr("Erased"), tr("The text may live on in these places."), "\n\n".join(map(str, left))
+            )
 
     def submit() -> None:
         chosen = every.isChecked()
-        desk.decide(lambda reviewer, _: erase(reviewer, record.id, every_version=chosen), done, failed=dialog.refuse)
+        context.decide(lambda reviewer, _: erase(reviewer, record.id, every_version=chosen), done, failed=dialog.refuse)
 
-    _ask_with_servings(desk, record, dialog, submit)
+    _ask_with_servings(context, record, dialog, submit)
 
 
-def _ask_with_servings(desk: Desk, record: Record, dialog: Dialog, submit: Callable[[], None]) -> None:
+def _ask_with_servings(context: PageContext, record: Record, dialog: Dialog, submit: Callable[[], None]) -> None:
     def ask(found: Sequence[Served]) -> None:
         lead = counted("It was served in {n} packet:", "It was served in {n} packets:", len(found))
         dialog.body.addWidget(Prose(lead if found else tr("No packet has carried it."), "strong"))
         if found:
-            table = servings_table(desk)
+            table = servings_table(context)
             table.display(found)
             dialog.body.addWidget(table, 1)
         dialog.ask(submit)
 
-    desk.read(partial(servings, memory_id=record.id), ask)
+    context.read(partial(servings, memory_id=record.id), ask)
 
 
-def servings_table(desk: Desk) -> Table[Served]:
+def servings_table(context: PageContext) -> Table[Served]:
     columns: dict[str, Callable[[Served], str]] = {
         tr("Served to"): lambda each: each.recipient,
-        tr("When"): lambda each: moment(each.issued_at, desk.now()),
+        tr("When"): lambda each: moment(each.issued_at, context.now()),
         tr("Packet"): lambda each: each.packet_id,
     }
     return Table(tr("Packets that carried it"), columns)

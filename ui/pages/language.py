@@ -7,7 +7,7 @@ from muniment.app.actions.analysis.local_models import LocalModel, LocalModels, 
 from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
 from muniment.ui.feature import Feature, Job, Mount, Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 
 class ModelsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.state, self.folder = Banner(), Prose(role="muted")
         self.download = Button(tr("Download"), self._install, "primary")
         self.copy = Button(
@@ -43,7 +43,7 @@ class ModelsPage(Page):
         self.setLayout(column(*parts, spacing=12, margins=GUTTER, grow=self.models))
 
     def refresh(self) -> None:
-        self.desk.read(lambda workspace: local_models(workspace.home), self._display, latest=self)
+        self.context.read(lambda workspace: local_models(workspace.home), self._display, latest=self)
 
     def _display(self, found: LocalModels) -> None:
         self.state.display(*_state(found))
@@ -55,7 +55,7 @@ class ModelsPage(Page):
 
     def _install(self, source: Path | None = None) -> None:
         self._offer(again=False)
-        self.desk.write(
+        self.context.write(
             lambda workspace, progress: install_models(workspace.home, source, progress),
             self._installed,
             failed=self._failed,
@@ -63,11 +63,11 @@ class ModelsPage(Page):
 
     def _installed(self, _: LocalModels) -> None:
         self._offer(again=True)
-        self.desk.say(tr("The models are installed. Memory will be read again in the background."))
+        self.context.say(tr("The models are installed. Memory will be read again in the background."))
 
     def _failed(self, error: Exception) -> None:
         self._offer(again=True)
-        self.desk.fail(error)
+        self.context.fail(error)
 
     def _offer(self, *, again: bool) -> None:
         self.download.setEnabled(again)
@@ -96,10 +96,10 @@ def _analyse(workspace: Workspace, progress: Progress) -> "Analysis":
     return analyse(workspace, progress, briefly=True)
 
 
-def _analysed(desk: Desk, analysis: "Analysis") -> None:
+def _analysed(context: PageContext, analysis: "Analysis") -> None:
     """Announcing the change also brings the job round again, for whatever is left."""
     if analysis.compared or analysis.embedded:
-        desk.changed.emit()
+        context.changed.emit()
 
 
 FEATURE = Feature(

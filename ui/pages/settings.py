@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from muniment.ui import theme
 from muniment.ui.feature import Feature, Mount, Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.preferences import APPEARANCE, DIGEST, IDLE_MINUTES, TRAY, Preference
 from muniment.ui.theme import Appearance
@@ -21,16 +21,16 @@ _APPEARANCES = {
 
 
 class GeneralSettings(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        preferences, form = desk.preferences, Form()
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        preferences, form = context.preferences, Form()
         idle = preferences.get(IDLE_MINUTES)
         spans = {each: counted("{n} idle minute", "{n} idle minutes", each) for each in sorted({1, 5, 15, 60, idle})}
         self.appearance = form.field(tr("Appearance"), Choice(_APPEARANCES, preferences.get(APPEARANCE)))
         self.idle = form.field(tr("Lock after"), Choice(spans, idle))
         self.tray = form.field("", self._switch(tr("Stay in the tray when the window is closed"), TRAY))
         self.digest = form.field("", self._switch(tr("Tell me once a day what needs me"), DIGEST))
-        form.field(tr("Workspace"), Prose(str(desk.workspace.home.path)))
+        form.field(tr("Workspace"), Prose(str(context.workspace.home.path)))
         fields = frame(form)
         fields.setMaximumWidth(560)
         self.setLayout(column(fields, None, margins=GUTTER))
@@ -39,12 +39,12 @@ class GeneralSettings(Page):
 
     def _switch(self, title: str, preference: Preference[bool]) -> QCheckBox:
         box = QCheckBox(title)
-        box.setChecked(self.desk.preferences.get(preference))
-        box.toggled.connect(lambda on: self.desk.preferences.put(preference, on))
+        box.setChecked(self.context.preferences.get(preference))
+        box.toggled.connect(lambda on: self.context.preferences.put(preference, on))
         return box
 
     def _restyle(self) -> None:
-        self.desk.preferences.put(APPEARANCE, self.appearance.value)
+        self.context.preferences.put(APPEARANCE, self.appearance.value)
         theme.apply(self.appearance.value)
 
 

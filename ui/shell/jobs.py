@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from muniment.models.errors import MunimentError
 from muniment.ui.feature import Job
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.runner import Task
 
 T = TypeVar("T")
@@ -18,10 +18,10 @@ _AFTER_A_CHANGE = 1.5
 class Schedule(QObject, Generic[T]):
     """A job never overlaps itself."""
 
-    def __init__(self, job: Job[T], desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, job: Job[T], context: PageContext) -> None:
+        super().__init__(context)
         self.job = job
-        self._desk = desk
+        self._context = context
         self._running = False
         self._complaint = ""
         self._timer = QTimer(self, singleShot=True)
@@ -30,27 +30,27 @@ class Schedule(QObject, Generic[T]):
     def start(self) -> None:
         self._within(self.job.first_after)
         if self.job.on_change:
-            self._desk.changed.connect(lambda: self._within(_AFTER_A_CHANGE))
+            self._context.changed.connect(lambda: self._within(_AFTER_A_CHANGE))
 
     def run(self) -> None:
         if self._running:
             self._within(_AFTER_A_CHANGE)
             return
         self._running = True
-        self._desk.chores.start(Task(partial(self.job.work, self._desk.workspace), self._done, self._failed))
+        self._context.chores.start(Task(partial(self.job.work, self._context.workspace), self._done, self._failed))
 
     def _done(self, result: T) -> None:
         self._ended("")
         if self.job.done:
-            self.job.done(self._desk, result)
+            self.job.done(self._context, result)
 
     def _failed(self, error: Exception) -> None:
         is_new = str(error) != self._complaint
         self._ended(str(error))
         if is_new and isinstance(error, MunimentError | OSError):
-            self._desk.say(f"{self.job.title}: {error}")
+            self._context.say(f"{self.job.title}: {error}")
         elif is_new:
-            self._desk.fail(error)
+            self._context.fail(error)
 
     def _ended(self, complaint: str) -> None:
         self._running, self._complaint = False, complaint

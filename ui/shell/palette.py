@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QHeaderView
 from muniment.app.actions.workspace import Workspace
 from muniment.models.record import Record
 from muniment.ui.commands import Command
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import standing_chip, text_of
 from muniment.ui.widgets.dialog import Dialog
@@ -24,11 +24,11 @@ _MEMORIES_SHOWN = 12
 
 
 class Palette(QDialog):
-    def __init__(self, desk: Desk, commands: Sequence[Command]) -> None:
-        super().__init__(desk.window)
+    def __init__(self, context: PageContext, commands: Sequence[Command]) -> None:
+        super().__init__(context.window)
         self.setWindowTitle(tr("Search or run a command"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._desk = desk
+        self._context = context
         self._commands = [command for command in commands if command.enabled()]
         self.query = line(self.windowTitle())
         self.results = _two_columns(tr("Results"))
@@ -46,7 +46,7 @@ class Palette(QDialog):
         text = self.query.text()
         self._list(())
         self.results.selectRow(0)
-        self._desk.read(partial(_search, text), self._take, latest=Palette)
+        self._context.read(partial(_search, text), self._take, latest=Palette)
 
     def _take(self, found: Sequence[Record]) -> None:
         self._list(found)
@@ -60,7 +60,7 @@ class Palette(QDialog):
         matching.sort(key=lambda command: not command.title.casefold().startswith(typed))
         entries = [(command, command.hint) for command in matching]
         for record in found:
-            reveal = partial(self._desk.go, Place.LIBRARY, record.id)
+            reveal = partial(self._context.go, Place.LIBRARY, record.id)
             entries.append((Command(text_of(record), reveal), standing_chip(record).text))
         self.results.display(entries)
 
@@ -70,8 +70,8 @@ class Palette(QDialog):
             entry[0]()
 
 
-def show_keys(desk: Desk, commands: Sequence[Command]) -> None:
-    dialog = Dialog(desk.window, tr("Keys on this page"), tr("Close"))
+def show_keys(context: PageContext, commands: Sequence[Command]) -> None:
+    dialog = Dialog(context.window, tr("Keys on this page"), tr("Close"))
     table = _two_columns(tr("Keys"))
     native = QKeySequence.SequenceFormat.NativeText
     keyed = [each for each in commands if each.keys]

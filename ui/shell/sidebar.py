@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.theme import colours, font
 from muniment.ui.widgets.layout import column, row, styled
@@ -19,9 +19,9 @@ _HEIGHT = 30
 class Sidebar(QFrame):
     chosen = Signal(Place)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.places, self.projects = _list(tr("Places")), _list(tr("Projects"))
         self._items = {place: QListWidgetItem(place.title, self.places) for place in Place}
         for place, item in self._items.items():
@@ -44,17 +44,17 @@ class Sidebar(QFrame):
         )
         styled(self, role="sidebar").setFixedWidth(208)
         self.places.currentItemChanged.connect(lambda item: self.chosen.emit(item.data(_VALUE)))
-        self.projects.currentItemChanged.connect(lambda item: desk.choose_scope(item.data(_VALUE)))
-        desk.queues.loaded.connect(self._count)
-        desk.scope_changed.connect(self._count)
-        desk.lock.changed.connect(self._say_who)
+        self.projects.currentItemChanged.connect(lambda item: context.choose_scope(item.data(_VALUE)))
+        context.queues.loaded.connect(self._count)
+        context.scope_changed.connect(self._count)
+        context.lock.changed.connect(self._say_who)
         self._say_who()
 
     def point_at(self, place: Place) -> None:
         self.places.setCurrentItem(self._items[place])
 
     def _count(self) -> None:
-        queues, chosen = self._desk.queues, self._desk.scope
+        queues, chosen = self._context.queues, self._context.scope
         _set_count(self._items[Place.NEEDS_YOU], queues.needs_you)
         counts: dict[str | None, int] = {
             scope: queues.projects.get(scope or "", 0) for scope in (None, *queues.projects, chosen)
@@ -71,7 +71,7 @@ class Sidebar(QFrame):
         self.projects.blockSignals(False)
 
     def _say_who(self) -> None:
-        name = self._desk.lock.name
+        name = self._context.lock.name
         self.who.setText(tr("Unlocked as {name}").format(name=name) if name else tr("Locked"))
 
 

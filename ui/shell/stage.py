@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from muniment.ui.feature import Mount, Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.notices import EmptyState, opening
 
@@ -16,16 +16,16 @@ class Stage(QStackedWidget):
     """Another page or tab is shown."""
     hinted = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._mounts: list[Mount] = []
         self._built: dict[Place, QWidget] = {}
         self._opening, self._unrevealed = opening(), ""
         self.place: Place | None = None
         self.addWidget(self._opening)
-        desk.changed.connect(self._refresh)
-        desk.scope_changed.connect(self._refresh)
+        context.changed.connect(self._refresh)
+        context.scope_changed.connect(self._refresh)
 
     @property
     def places(self) -> list[Place]:
@@ -83,7 +83,7 @@ class Stage(QStackedWidget):
         self._turned()
 
     def _page(self, mount: Mount) -> Page:
-        page = mount.build(self._desk)
+        page = mount.build(self._context)
         page.hinted.connect(self.hinted)
         return page
 

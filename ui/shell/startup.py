@@ -14,7 +14,7 @@ from muniment.app.actions.temporary_home import throwaway_home
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import MunimentError
 from muniment.ui.feature import Feature, discover
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages import inbox
 from muniment.ui.places import Place
 from muniment.ui.preferences import TRAY
@@ -55,36 +55,36 @@ class Startup(QObject):
 
         def built(reviewer: Reviewer) -> None:
             self._cleanup.callback(reviewer.workspace.close)
-            desk = self._attach(reviewer.workspace)
-            desk.is_sample = True
-            desk.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
-            desk.lock.hold(reviewer)
-            desk.read(sample.showpiece, partial(desk.go, Place.NEEDS_YOU))
-            desk.say(tr("Everything here is invented. Try anything: Z undoes a decision."))
+            context = self._attach(reviewer.workspace)
+            context.is_sample = True
+            context.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
+            context.lock.hold(reviewer)
+            context.read(sample.showpiece, partial(context.go, Place.NEEDS_YOU))
+            context.say(tr("Everything here is invented. Try anything: Z undoes a decision."))
 
         self._window.setWindowTitle(tr("Muniment: an invented sample, thrown away when you quit"))
         self._runner.start(Task(lambda _: sample.build(self._window.home), built, self._failed))
 
-    def _opened(self, workspace: Workspace) -> Desk:
-        window, desk = self._window, self._attach(self._cleanup.enter_context(workspace))
+    def _opened(self, workspace: Workspace) -> PageContext:
+        window, context = self._window, self._attach(self._cleanup.enter_context(workspace))
         if QSystemTrayIcon.isSystemTrayAvailable():
-            Tray(desk, window.come_forward).show()
+            Tray(context, window.come_forward).show()
             QApplication.setQuitOnLastWindowClosed(False)
-            window.closed.connect(desk.lock.lock)
+            window.closed.connect(context.lock.lock)
             window.closed.connect(lambda: window.preferences.get(TRAY) or QApplication.exit(0))
-        return desk
+        return context
 
     def _founded(self, reviewer: Reviewer) -> None:
         self._opened(reviewer.workspace).lock.hold(reviewer)
 
-    def _attach(self, workspace: Workspace) -> Desk:
+    def _attach(self, workspace: Workspace) -> PageContext:
         workbench = self._window.attach(workspace, [inbox.FEATURE])
-        desk = workbench.desk
-        self._cleanup.callback(desk.close)
-        rest = Task(lambda _: discover(), partial(_complete, workbench), desk.fail)
-        load = partial(QTimer.singleShot, _TIME_TO_PAINT, desk, partial(desk.chores.start, rest))
-        desk.queues.runner.after(partial(desk.reads.after, load))
-        return desk
+        context = workbench.context
+        self._cleanup.callback(context.close)
+        rest = Task(lambda _: discover(), partial(_complete, workbench), context.fail)
+        load = partial(QTimer.singleShot, _TIME_TO_PAINT, context, partial(context.chores.start, rest))
+        context.queues.runner.after(partial(context.reads.after, load))
+        return context
 
     def _visit_sample(self) -> None:
         """In a window of its own, so that the first run is still there afterwards."""
@@ -107,10 +107,10 @@ def _complete(workbench: Workbench, features: Sequence[Feature]) -> None:
     def await_admission(status: "MirrorStatus") -> None:
         """Someone who has asked to join a team can do nothing else until an owner admits them."""
         if status.fingerprint:
-            workbench.desk.go(Place.TEAM)
+            workbench.context.go(Place.TEAM)
 
     workbench.add(each for each in features if each is not inbox.FEATURE)
     for schedule in workbench.schedules:
         schedule.start()
-    workbench.desk.read(mirror_status, await_admission)
+    workbench.context.read(mirror_status, await_admission)
     gc.freeze()  # A full collection would otherwise walk every imported module, and stall a key press meanwhile.

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.runner import Task
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.layout import frame, row, styled
@@ -15,12 +15,12 @@ _SAID_FOR = 20_000
 
 
 class StatusBar(QFrame):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._watched: Task | None = None
         self.message, self.hints = Elided(), label(role="small")
-        self.undo = Button(tr("Undo (Z)"), desk.undo, "link")
+        self.undo = Button(tr("Undo (Z)"), context.undo, "link")
         self._stage, self._bar = label(role="small"), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)
         self._bar.setAccessibleName(tr("Progress"))
@@ -32,8 +32,8 @@ class StatusBar(QFrame):
         self.working.hide()
         self.expiry = QTimer(self, singleShot=True, interval=_SAID_FOR)
         self.expiry.timeout.connect(self._expire)
-        desk.window.windowHandle().activeChanged.connect(self.expiry.start)
-        desk.said.connect(self._say)
+        context.window.windowHandle().activeChanged.connect(self.expiry.start)
+        context.said.connect(self._say)
         watch = QTimer(self, interval=250)
         watch.timeout.connect(self._watch)
         watch.start()
@@ -51,7 +51,7 @@ class StatusBar(QFrame):
 
     def _watch(self) -> None:
         """Work is shown once it has been seen twice, so that quick work causes no flicker."""
-        task = next(iter(self._desk.writes.tasks), None)
+        task = next(iter(self._context.writes.tasks), None)
         self.working.setVisible(task is not None and task is self._watched)
         self._watched = task
         if task:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from muniment.models.instants import local
 from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command, CommandMenu
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.preferences import DIGEST, DIGEST_DAY
 from muniment.ui.theme import LIGHT, font
 from muniment.ui.words import RESOURCES, counted, tr
@@ -20,29 +20,29 @@ _SIDE = 64
 class Tray(QSystemTrayIcon):
     """It says numbers only, since notifications show on a locked screen."""
 
-    def __init__(self, desk: Desk, come_forward: Callable[[], object]) -> None:
-        super().__init__(_badged(0), desk)
-        self._desk = desk
-        menu = CommandMenu("", desk.window)
+    def __init__(self, context: PageContext, come_forward: Callable[[], object]) -> None:
+        super().__init__(_badged(0), context)
+        self._context = context
+        menu = CommandMenu("", context.window)
         leave = Command(tr("Quit"), lambda: QApplication.exit(0))
-        menu.fill([Command(tr("Open Muniment"), come_forward), Command(tr("Lock"), desk.lock.lock), leave])
+        menu.fill([Command(tr("Open Muniment"), come_forward), Command(tr("Lock"), context.lock.lock), leave])
         self.setContextMenu(menu)
         self.activated.connect(lambda why: why is QSystemTrayIcon.ActivationReason.Context or come_forward())
         self.messageClicked.connect(come_forward)
-        desk.queues.loaded.connect(self._update)
+        context.queues.loaded.connect(self._update)
 
     def _update(self) -> None:
-        desk, waiting = self._desk, self._desk.queues.needs_you
+        context, waiting = self._context, self._context.queues.needs_you
         summary = (
             counted("{n} item needs you.", "{n} items need you.", waiting) if waiting else tr("Nothing needs you.")
         )
         self.setIcon(_badged(waiting))
         self.setToolTip(f"Muniment: {summary}")
-        today = local(desk.now(), "%Y-%m-%d")
-        if waiting and desk.preferences.get(DIGEST) and desk.preferences.get(DIGEST_DAY) != today:
-            desk.preferences.put(DIGEST_DAY, today)
-            if not desk.window.isActiveWindow():
-                routine = len(desk.queues.of(Queue.ROUTINE))
+        today = local(context.now(), "%Y-%m-%d")
+        if waiting and context.preferences.get(DIGEST) and context.preferences.get(DIGEST_DAY) != today:
+            context.preferences.put(DIGEST_DAY, today)
+            if not context.window.isActiveWindow():
+                routine = len(context.queues.of(Queue.ROUTINE))
                 rest = counted(" {n} routine proposal can wait.", " {n} routine proposals can wait.", routine)
                 self.showMessage("Muniment", summary + (rest if routine else ""), _badged(0))
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QWidget
 
-from muniment.app.actions.review.reviewer import Reviewer, found
+from muniment.app.actions.review.reviewer import Reviewer, create_workspace
 from muniment.app.keys.home import Home
 from muniment.models.errors import BadInput, MunimentError, NoKeyring
 from muniment.ui.runner import Runner, Task
@@ -52,7 +52,9 @@ class Welcome(QStackedWidget):
         self.submit.setEnabled(False)
         self.submit.setText(tr("Creating…"))
         task = Task(
-            lambda _: found(self._home, name, passphrase, use_keyring=use_keyring), self._show_code, self._refuse
+            lambda _: create_workspace(self._home, name, passphrase, use_keyring=use_keyring),
+            self._show_code,
+            self._refuse,
         )
         self._runner.start(task)
 

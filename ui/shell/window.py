@@ -38,17 +38,17 @@ class Window(QMainWindow):
         self.setCentralWidget(opening())
 
     def attach(self, workspace: "Workspace", features: Sequence["Feature"]) -> "Workbench":
-        from muniment.ui.page_context import Desk
+        from muniment.ui.page_context import PageContext
         from muniment.ui.shell.workbench import Workbench
 
-        desk = Desk(self, workspace, self.preferences)
-        desk.poll()
-        desk.queues.reload()
-        self.workbench = Workbench(desk, self.menuBar())
+        context = PageContext(self, workspace, self.preferences)
+        context.poll()
+        context.queues.reload()
+        self.workbench = Workbench(context, self.menuBar())
         self.workbench.add(features)
         self.setCentralWidget(self.workbench)
         self.workbench.show()  # Qt would show it only later, perhaps after the queues have arrived for a hidden page.
-        desk.go(self.workbench.stage.places[0])
+        context.go(self.workbench.stage.places[0])
         return self.workbench
 
     def come_forward(self) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
 
 from muniment.ui.commands import Command, Menu
 from muniment.ui.feature import Drop, Feature, Mount
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.shell.jobs import Schedule
 from muniment.ui.shell.menus import Menus
@@ -30,10 +30,10 @@ _PLACE_KEYS = {place: f"Ctrl+{(at + 1) % 10}" for at, place in enumerate(Place)}
 
 
 class Workbench(QWidget):
-    def __init__(self, desk: Desk, menu_bar: QMenuBar) -> None:
+    def __init__(self, context: PageContext, menu_bar: QMenuBar) -> None:
         super().__init__()
-        self.desk = desk
-        self.stage, self.sidebar, self.status = Stage(desk), Sidebar(desk), StatusBar(desk)
+        self.context = context
+        self.stage, self.sidebar, self.status = Stage(context), Sidebar(context), StatusBar(context)
         self.schedules: list[Schedule[Any]] = []
         self._drops: list[Drop] = []
         self._palette = Command(tr("Search or run a command"), self._open_palette, ("Ctrl+K",), Menu.GO)
@@ -54,8 +54,8 @@ class Workbench(QWidget):
         self.stage.hinted.connect(self._hint)
         self.sidebar.chosen.connect(self._chosen)
         self.sidebar.places.activated.connect(self.stage.focus_page)
-        desk.going.connect(self._go)
-        desk.scope_changed.connect(self._say_project)
+        context.going.connect(self._go)
+        context.scope_changed.connect(self._say_project)
 
     @property
     def commands(self) -> list[Command]:
@@ -65,8 +65,8 @@ class Workbench(QWidget):
         mounts: list[Mount] = []
         for feature in features:
             mounts += feature.pages
-            self._of_features.append(feature.commands(self.desk))
-            self.schedules += [Schedule(job, self.desk) for job in feature.jobs]
+            self._of_features.append(feature.commands(self.context))
+            self.schedules += [Schedule(job, self.context) for job in feature.jobs]
             self._drops += feature.drops
         self._menus.fill(*self._of_features, self._own)
         self.setAcceptDrops(bool(self._drops))
@@ -76,9 +76,9 @@ class Workbench(QWidget):
         """A file or folder that was dropped on the window."""
         in_order = sorted(self._drops, key=lambda drop: drop.order)
         if drop := next((each for each in in_order if each.accepts(path)), None):
-            drop.handle(self.desk, path)
+            drop.handle(self.context, path)
         else:
-            self.desk.say(tr("Muniment cannot read {name}.").format(name=path.name))
+            self.context.say(tr("Muniment cannot read {name}.").format(name=path.name))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -90,23 +90,25 @@ class Workbench(QWidget):
                 self.take(Path(url.toLocalFile()))
 
     def _own_commands(self) -> list[Command]:
-        desk, lock = self.desk, self.desk.lock
+        context, lock = self.context, self.context.lock
         places = [
-            Command(tr("Go to {place}").format(place=each.title), partial(desk.go, each), (_PLACE_KEYS[each],), Menu.GO)
+            Command(
+                tr("Go to {place}").format(place=each.title), partial(context.go, each), (_PLACE_KEYS[each],), Menu.GO
+            )
             for each in Place
         ]
         return [
             Command(tr("Lock"), lock.lock, ("Ctrl+L",), Menu.FILE, lambda: lock.name is not None),
             Command(tr("Unlock…"), lambda: lock.with_key(lambda _: None), (), Menu.FILE, lambda: lock.name is None),
-            Command(tr("Close window"), desk.window.close, ("Ctrl+W",), Menu.FILE),
+            Command(tr("Close window"), context.window.close, ("Ctrl+W",), Menu.FILE),
             Command(tr("Quit"), lambda: QApplication.exit(0), ("Ctrl+Q",), Menu.FILE),
-            Command(tr("Undo the last decision"), desk.undo, ("Z", "Ctrl+Z"), Menu.EDIT),
+            Command(tr("Undo the last decision"), context.undo, ("Z", "Ctrl+Z"), Menu.EDIT),
             self._palette,
             *places,
             Command(tr("Next tab"), partial(self.stage.next_tab, 1), ("Ctrl+PgDown",), Menu.GO),
             Command(tr("Previous tab"), partial(self.stage.next_tab, -1), ("Ctrl+PgUp",), Menu.GO),
             Command(tr("Choose a project"), self.sidebar.projects.setFocus, ("Ctrl+P",), Menu.GO),
-            Command(tr("All keys"), lambda: show_keys(desk, self.commands), ("?", "F1"), Menu.HELP),
+            Command(tr("All keys"), lambda: show_keys(context, self.commands), ("?", "F1"), Menu.HELP),
             Command(tr("About Muniment"), self._about, (), Menu.HELP),
         ]
 
@@ -134,11 +136,11 @@ class Workbench(QWidget):
         self.status.hints.setText("     ".join([*(page.hints if page else ()), tr("? all keys")]))
 
     def _say_project(self) -> None:
-        self._project.setText("" if self.desk.scope is None else scope_name(self.desk.scope))
+        self._project.setText("" if self.context.scope is None else scope_name(self.context.scope))
 
     def _open_palette(self) -> None:
-        Palette(self.desk, [each for each in self.commands if each is not self._palette]).open()
+        Palette(self.context, [each for each in self.commands if each is not self._palette]).open()
 
     def _about(self) -> None:
         text = tr("Agents propose. You decide. Agents get a signed packet of what was decided.\n\nWorkspace: {path}")
-        inform(self, f"Muniment {version('muniment')}", text.format(path=self.desk.workspace.home.path))
+        inform(self, f"Muniment {version('muniment')}", text.format(path=self.context.workspace.home.path))

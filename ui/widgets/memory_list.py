@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView
 
 from muniment.ui.commands import Command
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.rows import Loader, RowModel, RowPainter
 from muniment.ui.words import tr
 
@@ -19,9 +19,9 @@ class MemoryList(QListView):
     moved = Signal()
     """The current row or the ticks changed."""
 
-    def __init__(self, name: str, desk: Desk) -> None:
+    def __init__(self, name: str, context: PageContext) -> None:
         super().__init__(uniformItemSizes=True)
-        self.rows = RowModel(desk, self)
+        self.rows = RowModel(context, self)
         self._replacing = False
         self.setModel(self.rows)
         self.setItemDelegate(RowPainter(self.rows))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from muniment.app.actions.workspace import Workspace
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.theme import colours, font
 from muniment.ui.widgets.chips import CHIP_HEIGHT, Chip, paint_chips
 from muniment.ui.widgets.table import ROOT, Index
@@ -33,11 +33,11 @@ Loader: TypeAlias = Callable[[Workspace, Sequence[str]], Mapping[str, Row]]
 
 
 class RowModel(QAbstractListModel):
-    def __init__(self, desk: Desk, parent: QObject) -> None:
+    def __init__(self, context: PageContext, parent: QObject) -> None:
         super().__init__(parent)
         self.keys: Sequence[str] = ()
         self.ticked: set[str] = set()
-        self._desk = desk
+        self._context = context
         self._load: Loader = lambda workspace, keys: {}
         self._fetched = 0
         self._rows: dict[str, Row] = {}
@@ -69,7 +69,7 @@ class RowModel(QAbstractListModel):
         if (page := position // _PAGE) not in self._pages_asked:
             self._pages_asked.add(page)
             keys = self.keys[page * _PAGE : (page + 1) * _PAGE]
-            self._desk.read(partial(_loaded, self._load, keys), self._take, latest=(self, page))
+            self._context.read(partial(_loaded, self._load, keys), self._take, latest=(self, page))
         return self._rows.get(self.keys[position])
 
     def rowCount(self, parent: Index = ROOT) -> int:

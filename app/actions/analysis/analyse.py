@@ -9,7 +9,7 @@ from muniment.app.actions.analysis.meaning import matrix_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.comparison.verdict import Infer
 from muniment.app.language import loading
-from muniment.app.language.model_store import CONTRADICTION, ModelShelf
+from muniment.app.language.model_store import CONTRADICTION, ModelStore
 from muniment.app.store.analysis import pairs, vectors
 from muniment.models.progress import Progress, in_batches, silent
 from muniment.models.review.inbox import Likeness, Pair
@@ -36,14 +36,14 @@ def analyse(workspace: Workspace, progress: Progress = silent, *, briefly: bool 
     """
     most = _BRIEFLY if briefly else None
     compared = _catch_up(workspace, pairs.WORDS, None, progress, most)
-    shelf = ModelShelf.of(workspace.home.path)
-    if (briefly and compared) or (embedder := loading.embedder(shelf)) is None:
+    store = ModelStore.of(workspace.home.path)
+    if (briefly and compared) or (embedder := loading.embedder(store)) is None:
         return Analysis(compared=compared)
     embedded = _embed(workspace, embedder, progress, most)
     if briefly and embedded:
         return Analysis(embedded=embedded, models=True)
     with workspace.reading() as view:
-        models = Models(matrix_of(workspace, view, embedder), _inference(shelf))
+        models = Models(matrix_of(workspace, view, embedder), _inference(store))
     method = f"{'reading' if models.infer else 'meaning'}/1 {embedder.identity}"
     return Analysis(embedded=embedded, compared=_catch_up(workspace, method, models, progress, most), models=True)
 
@@ -74,11 +74,11 @@ def _embed(workspace: Workspace, embedder: "Embedder", progress: Progress, most:
     return len(missing)
 
 
-def _inference(shelf: ModelShelf) -> Infer | None:
+def _inference(store: ModelStore) -> Infer | None:
     """The model is loaded only when a pair first needs it."""
-    if not shelf.can_run(CONTRADICTION):
+    if not store.can_run(CONTRADICTION):
         return None
-    return cache(lambda premise, hypothesis: loading.reader(shelf).infer(premise, hypothesis))
+    return cache(lambda premise, hypothesis: loading.reader(store).infer(premise, hypothesis))
 
 
 def _catch_up(workspace: Workspace, method: str, models: Models | None, progress: Progress, most: int | None) -> int:

@@ -10,7 +10,7 @@ from muniment.app.comparison.headings import Note, comparable
 from muniment.app.comparison.statements import read
 from muniment.app.comparison.verdict import Advice, Infer, compare
 from muniment.app.store.analysis.shortlist import Candidate, Shortlist
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.review.inbox import Likeness, Pair
 
 if TYPE_CHECKING:
@@ -37,13 +37,18 @@ class Models:
         return Advice(cosine, self.infer if closely else None, wary=one.waiting and other.waiting)
 
 
-def compare_by_words(view: View, ids: Sequence[str]) -> list[Pair]:
+def compare_by_words(view: ReadTransaction, ids: Sequence[str]) -> list[Pair]:
     """For those who cannot wait for the analysis. Nothing is stored."""
     return judge(shortlists_for(view, ids, None), None)
 
 
 def shortlists_for(
-    view: View, ids: Sequence[str], models: Models | None, *, as_waiting: bool = False, between: Pause = lambda: None
+    view: ReadTransaction,
+    ids: Sequence[str],
+    models: Models | None,
+    *,
+    as_waiting: bool = False,
+    between: Pause = lambda: None,
 ) -> Shortlists:
     """With models, the nearest in meaning come first."""
     shortlist = Shortlist(view)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from muniment.app.keys.home import Home
 from muniment.app.language.fetching import stock
-from muniment.app.language.model_store import MODELS, ModelShelf, has_libraries
+from muniment.app.language.model_store import MODELS, ModelStore, has_libraries
 from muniment.models.errors import Unavailable
 from muniment.models.progress import Progress, silent
 from muniment.models.value import Value
@@ -32,12 +32,12 @@ class LocalModels(Value):
 
 
 def local_models(home: Home) -> LocalModels:
-    shelf = ModelShelf.of(home.path)
+    store = ModelStore.of(home.path)
     models = tuple(
-        LocalModel(repository=model.repository, job=model.job, size=model.size, installed=shelf.holds(model))
+        LocalModel(repository=model.repository, job=model.job, size=model.size, installed=store.holds(model))
         for model in MODELS
     )
-    return LocalModels(folder=str(shelf.path), libraries=has_libraries(), models=models)
+    return LocalModels(folder=str(store.path), libraries=has_libraries(), models=models)
 
 
 def install_models(home: Home, source: Path | None = None, progress: Progress = silent) -> LocalModels:
@@ -47,5 +47,5 @@ def install_models(home: Home, source: Path | None = None, progress: Progress = 
             "The libraries that run local models are not installed.",
             "Install Muniment with its extra: muniment[models].",
         )
-    stock(ModelShelf.of(home.path), MODELS, source, progress)
+    stock(ModelStore.of(home.path), MODELS, source, progress)
     return local_models(home)

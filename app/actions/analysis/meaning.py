@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.language import loading
-from muniment.app.language.model_store import ModelShelf
+from muniment.app.language.model_store import ModelStore
 from muniment.app.packets.corpus import Corpus
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Unavailable
 from muniment.models.packets.packet import Affinity
 
@@ -25,7 +25,7 @@ _matrices: "WeakKeyDictionary[Workspace, Matrix]" = WeakKeyDictionary()
 _eligible_rows: "WeakKeyDictionary[Corpus, tuple[Matrix, Rows]]" = WeakKeyDictionary()
 
 
-def affinity(workspace: Workspace, view: View, purpose: str, corpus: Corpus) -> Affinity | None:
+def affinity(workspace: Workspace, view: ReadTransaction, purpose: str, corpus: Corpus) -> Affinity | None:
     """The eligible memories nearest to a purpose. None where words alone must rank them."""
     embedder = working_embedder(workspace) if corpus.eligible and purpose else None
     if embedder is None:
@@ -42,11 +42,11 @@ def affinity(workspace: Workspace, view: View, purpose: str, corpus: Corpus) -> 
 def working_embedder(workspace: Workspace) -> "Embedder | None":
     """A damaged model must not stop a packet or a search. `analyse` reports it."""
     with suppress(Unavailable):
-        return loading.embedder(ModelShelf.of(workspace.home.path))
+        return loading.embedder(ModelStore.of(workspace.home.path))
     return None
 
 
-def matrix_of(workspace: Workspace, view: View, embedder: "Embedder") -> "Matrix":
+def matrix_of(workspace: Workspace, view: ReadTransaction, embedder: "Embedder") -> "Matrix":
     from muniment.app.store.analysis.vectors import Matrix
 
     matrix = _matrices.get(workspace)
@@ -56,7 +56,7 @@ def matrix_of(workspace: Workspace, view: View, embedder: "Embedder") -> "Matrix
     return matrix
 
 
-def _rows_of(corpus: Corpus, matrix: "Matrix", view: View, embedder: "Embedder") -> "Rows":
+def _rows_of(corpus: Corpus, matrix: "Matrix", view: ReadTransaction, embedder: "Embedder") -> "Rows":
     known = _eligible_rows.get(corpus)
     if known and known[0] is matrix and len(known[1]) == len(corpus.eligible):
         return known[1]

@@ -7,7 +7,7 @@ from muniment.app.governance import cooling
 from muniment.app.store.memories import lookups
 from muniment.app.store.packets.receipts import last_used
 from muniment.app.store.packets.verified_reader import check_once
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import DAY
 from muniment.models.ledger.events import EventType
 from muniment.models.memories.memory import Memory
@@ -17,7 +17,7 @@ from muniment.models.review.delegation import Cooled, CoolingPolicy
 USUAL_POLICY = CoolingPolicy(low=60, medium=180)
 
 
-class Turnover(NamedTuple):
+class CoolingResult(NamedTuple):
     cooled: tuple[str, ...] = ()
     warmed: tuple[str, ...] = ()
 
@@ -33,26 +33,26 @@ def cooled(workspace: Workspace) -> list[Record]:
         return [view.record(memory) for memory in _cooled(view)]
 
 
-def cool(workspace: Workspace) -> Turnover:
+def cool(workspace: Workspace) -> CoolingResult:
     """Cool what the policy allows, and warm whatever an agent has reported using since it cooled."""
     with workspace.reading() as view:
         to_cool, to_warm = _plan(view, workspace.device.key)
     if not to_cool and not to_warm:
-        return Turnover()
+        return CoolingResult()
     with workspace.writing() as change:
         to_cool, to_warm = _plan(change, workspace.device.key)
         for memory_id, policy_id in to_cool.items():
             change.append(EventType.MEMORY_COOLED, [memory_id, cooling.COOLED], Cooled(policy=policy_id))
         for memory_id in to_warm:
             change.append(EventType.MEMORY_WARMED, [memory_id])
-    return Turnover(tuple(to_cool), tuple(to_warm))
+    return CoolingResult(tuple(to_cool), tuple(to_warm))
 
 
-def policies_in(view: View, scope: str | None = None) -> dict[str, CoolingPolicy]:
+def policies_in(view: ReadTransaction, scope: str | None = None) -> dict[str, CoolingPolicy]:
     return cooling.current_policies(map(check_once, view.ledger.about(cooling.POLICY)), view.roster, scope)
 
 
-def _plan(view: View, device: str) -> tuple[dict[str, str], list[str]]:
+def _plan(view: ReadTransaction, device: str) -> tuple[dict[str, str], list[str]]:
     """Each memory to cool, with the policy to cite; and those to warm."""
     periods = [days for policy in policies_in(view).values() for days in (policy.low, policy.medium) if days]
     member = view.roster.devices.get(device)
@@ -73,6 +73,6 @@ def _plan(view: View, device: str) -> tuple[dict[str, str], list[str]]:
     return to_cool, [each.id for each in in_use if member.decides_in(each.facts.scope)]
 
 
-def _cooled(view: View) -> list[Memory]:
+def _cooled(view: ReadTransaction) -> list[Memory]:
     ids = dict.fromkeys(event.subject for event in reversed(view.ledger.about(cooling.COOLED)))
     return [memory for memory in view.memories(ids) if memory.cooled_at and memory.holds_at(view.now)]

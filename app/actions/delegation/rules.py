@@ -13,8 +13,8 @@ from muniment.app.governance.succession import accepted
 from muniment.app.store.memories import lookups
 from muniment.app.store.memories.rules import find_rule, results_of, rules_in
 from muniment.app.store.packets.verified_reader import check_once
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.memories.memory import TURNED_DOWN, UNDECIDED, Memory
 from muniment.models.progress import in_batches
@@ -70,7 +70,7 @@ def apply_rules(workspace: Workspace) -> list[str]:
     return promoted
 
 
-def _tallied(view: View, rule: Rule) -> Rule:
+def _tallied(view: ReadTransaction, rule: Rule) -> Rule:
     results = results_of(view, rule.id)
     decided = Counter(
         bool(_done_instead(each)) for each in results if each.decisions and each.standing not in UNDECIDED
@@ -84,7 +84,7 @@ def _tallied(view: View, rule: Rule) -> Rule:
     )
 
 
-def _plainly_covered(view: View, terms: Terms, memory: Memory) -> bool:
+def _plainly_covered(view: ReadTransaction, terms: Terms, memory: Memory) -> bool:
     """A proposal with links or an object id says something about other memories, which only a person may confirm."""
     claim = memory.claim
     if claim is None or claim.object_id or claim.unresolved or any(memory.outgoing()):
@@ -92,7 +92,7 @@ def _plainly_covered(view: View, terms: Terms, memory: Memory) -> bool:
     return delegation.covers(terms, view.roster.workspace, claim, len(memory.witnesses))
 
 
-def _waiting(view: View, draft: RuleDraft, terms: Terms) -> list[Memory]:
+def _waiting(view: ReadTransaction, draft: RuleDraft, terms: Terms) -> list[Memory]:
     pending = lookups.proposed_by(view, draft.author, pending_since=view.now - policy.LAPSE_AFTER)
     covered = [each for each in pending if _proposal_to_promote(view, terms, each)]
     authors = {each.wording.author for each in covered}
@@ -100,7 +100,7 @@ def _waiting(view: View, draft: RuleDraft, terms: Terms) -> list[Memory]:
     return [each for each in covered if each.wording.author not in revoked]
 
 
-def _proposal_to_promote(view: View, terms: Terms, memory: Memory) -> Event | None:
+def _proposal_to_promote(view: ReadTransaction, terms: Terms, memory: Memory) -> Event | None:
     """Stricter than what readers allow: it leaves whatever has any history or company to a person."""
     untouched = memory.standing is Standing.PENDING and not memory.links and not memory.reopened_at
     if not untouched or not _plainly_covered(view, terms, memory):
@@ -127,7 +127,7 @@ def _uncontested(workspace: Workspace, waiting: Sequence[Memory], limit: int) ->
     return chosen[:limit]
 
 
-def _apply(change: Change, rule_id: str, ids: Sequence[str]) -> list[str]:
+def _apply(change: WriteTransaction, rule_id: str, ids: Sequence[str]) -> list[str]:
     """Everything is read again under the write lock, since another process may have got here first."""
     rule = find_rule(change, rule_id)
     if rule.warrant is None or not rule.applies(change.writer.device.key, change.now):

@@ -15,7 +15,7 @@ from muniment.app.importers.sources import on_disk
 from muniment.app.keys.files import rewriting, write_private
 from muniment.app.ledger.encoding import letters
 from muniment.app.store.packets.receipts import manifest_of
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, Refused
 from muniment.models.files.exports import KeptBlock
 from muniment.models.files.imports import Found, ImportOptions, ImportReport
@@ -91,7 +91,7 @@ def _propose_edits(workspace: Workspace, path: Path, packet_id: str, edited: str
     return proposing.import_reading(workspace, reading)
 
 
-def _as_written(workspace: Workspace, view: View, path: Path, packet_id: str) -> tuple[str, str]:
+def _as_written(workspace: Workspace, view: ReadTransaction, path: Path, packet_id: str) -> tuple[str, str]:
     """The packet's text and scope. The text is made again from the ledger, since no copy of it is kept."""
     found = manifest_of(view, packet_id) if packet_id else None
     if found is None:

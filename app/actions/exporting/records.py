@@ -17,7 +17,7 @@ from muniment.app.importers import exported_markdown
 from muniment.app.importers.sources import is_instruction_file
 from muniment.app.keys.files import replacing
 from muniment.app.store.memories import browse
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Refused
 from muniment.models.files.exports import Exported, ExportFormat, ExportRequest
 from muniment.models.memories.claim import PROSE
@@ -77,7 +77,7 @@ def _require_no_handwriting(path: Path) -> None:
 
 @dataclass
 class _Selection:
-    view: View
+    view: ReadTransaction
     request: ExportRequest
     progress: Progress
     written: int = 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from muniment.app.actions.analysis import analyse
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store.memories import batches as stored
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.files.imports import Batch, Contradiction, ImportReport, Side
 from muniment.models.ledger.events import EventType
@@ -28,7 +28,7 @@ def members(workspace: Workspace, batch: str) -> list[str]:
         return members_in(view, batch)
 
 
-def members_in(view: View, batch: str) -> list[str]:
+def members_in(view: ReadTransaction, batch: str) -> list[str]:
     """The memories that an import added, in the order of its files. A unique prefix of its id will do."""
     batch = batch.strip().lower()
     named = view.ledger.subjects_starting_with(batch, 2) if batch.startswith("b-") else []

@@ -10,7 +10,7 @@ from muniment.app.actions.importing.matching import version_number
 from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.governance.records import version
 from muniment.app.store.memories import batches
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput
 from muniment.models.memories.claim import Claim, Reference
 from muniment.models.memories.memory import LIVE, Memory
@@ -47,7 +47,7 @@ class _Version(NamedTuple):
 class Linker:
     """Told of each entry, it keeps only those that take part in a link."""
 
-    def __init__(self, view: View, reading: Reading) -> None:
+    def __init__(self, view: ReadTransaction, reading: Reading) -> None:
         self.unresolved: dict[int, list[Reference]] = defaultdict(list)
         self._view = view
         self._reading = reading
@@ -163,7 +163,7 @@ def implies_links(claim: Claim, reading: Reading) -> bool:
     return bool(claim.object_id) and not (claim.claimed.standing or reading.documents)
 
 
-def stored_version(view: View, claim: Claim) -> tuple[Memory, bool] | None:
+def stored_version(view: ReadTransaction, claim: Claim) -> tuple[Memory, bool] | None:
     """The live version of the record's object, and whether the record comes after it."""
     for head in reversed(view.versions(claim.object_id)):
         if (

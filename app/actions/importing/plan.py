@@ -7,7 +7,7 @@ from muniment.app.actions.importing import matching, revisions
 from muniment.app.actions.importing.linking import Edge, Linker, implies_links, stored_version
 from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.store.memories.batches import ties_of
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER, ImportReport
 from muniment.models.memories.claim import Reference
 from muniment.models.memories.memory import UNDECIDED, Memory
@@ -52,7 +52,7 @@ class Plan:
         )
 
 
-def make_plan(view: View, reading: Reading, progress: Progress, *, adopting: bool = False) -> Plan:
+def make_plan(view: ReadTransaction, reading: Reading, progress: Progress, *, adopting: bool = False) -> Plan:
     planner = _Planner(view, reading, adopting=adopting)
     for chunk in reading.entries.chunks():
         progress("Comparing", chunk[0][0] if chunk else len(reading.entries), len(reading.entries))
@@ -62,7 +62,7 @@ def make_plan(view: View, reading: Reading, progress: Progress, *, adopting: boo
 
 
 class _Planner:
-    def __init__(self, view: View, reading: Reading, *, adopting: bool) -> None:
+    def __init__(self, view: ReadTransaction, reading: Reading, *, adopting: bool) -> None:
         self._view = view
         self._adopting = adopting
         self._plan = Plan(reading)

@@ -11,7 +11,7 @@ from muniment.app.governance.records import object_id
 from muniment.app.governance.succession import newest_versions
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories.batches import Noted, add_reading, is_undone, readings
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
@@ -39,13 +39,15 @@ class _Past(NamedTuple):
     ever: frozenset[str]
 
     @classmethod
-    def of(cls, view: View, document: Document, scope: str) -> "_Past":
+    def of(cls, view: ReadTransaction, document: Document, scope: str) -> "_Past":
         noted = [each for each in readings(view, document.path) if each.scope == scope]
         last = next((each.ids for each in reversed(noted) if not (each.batch and is_undone(view, each.batch))), [])
         return cls(dict.fromkeys(last), frozenset(memory_id for each in noted for memory_id in each.ids))
 
 
-def note_reading(view: View, document: Document, scope: str, batch: str | None, ids: Mapping[str, bool]) -> None:
+def note_reading(
+    view: ReadTransaction, document: Document, scope: str, batch: str | None, ids: Mapping[str, bool]
+) -> None:
     """`ids` says of each of the document's memories whether this import added it."""
     past = _Past.of(view, document, scope)
     own = [memory_id for memory_id, added in ids.items() if added or memory_id in past.ever]
@@ -56,7 +58,7 @@ def note_reading(view: View, document: Document, scope: str, batch: str | None, 
 class Changes:
     """Told of each entry, it pairs the new ones with what they replace."""
 
-    def __init__(self, view: View, reading: Reading) -> None:
+    def __init__(self, view: ReadTransaction, reading: Reading) -> None:
         self._view = view
         pasts = {each: _Past.of(view, each, reading.scope) for each in reading.documents}
         self._pasts = {document: past for document, past in pasts.items() if past.ever}

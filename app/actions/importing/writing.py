@@ -12,7 +12,7 @@ from muniment.app.actions.intake import propose
 from muniment.app.governance import gate
 from muniment.app.governance.records import object_id
 from muniment.app.governance.screening import screen
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.files.imports import IMPORTER, ImportReport, Tie
 from muniment.models.ledger.events import EventType
 from muniment.models.memories.claim import Claim
@@ -25,7 +25,7 @@ from muniment.models.vocabulary import Kind, Level, PromotionState, Relation, St
 class Writing:
     """Reading a memory refolds all that is stale, so each chunk looks up first and appends afterwards."""
 
-    change: Change
+    change: WriteTransaction
     plan: Plan
     batch: str
     progress: Progress

@@ -9,7 +9,7 @@ from muniment.app.packets import text
 from muniment.app.packets.tokens import count_tokens
 from muniment.app.store.memories import by_scope
 from muniment.app.store.packets.receipts import served
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import Memory, Ruling
 from muniment.models.packets.packet import Placement
@@ -71,7 +71,7 @@ def must_keep_tokens(workspace: Workspace, scope: str) -> int:
         return sum(map(_tokens, view.memories(by_scope.must_keep_ids(view, scope, _MOST_COUNTED))))
 
 
-def _briefing(view: View, item: InboxItem, beside: Sequence[str]) -> Briefing:
+def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> Briefing:
     memory = view.get(item.id)
     neighbours = {each: Neighbour(id=each, relation=Likeness.RELATED, declared=True) for each in beside}
     neighbours |= {each.id: each for each in item.neighbours if not memory.dispute or each.id in memory.rivals}
@@ -92,7 +92,7 @@ def _briefing(view: View, item: InboxItem, beside: Sequence[str]) -> Briefing:
     )
 
 
-def _counterpart(view: View, memory: Memory, neighbour: Neighbour) -> Counterpart:
+def _counterpart(view: ReadTransaction, memory: Memory, neighbour: Neighbour) -> Counterpart:
     carried = served(view, memory_id=memory.id) if memory.rulings else []
     resting = view.memories(link.source for link in memory.incoming(Relation.DEPENDS_ON) if link.confirmed)
     return Counterpart(

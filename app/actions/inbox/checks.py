@@ -4,7 +4,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import staleness
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories import lookups
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.memory import Memory
 from muniment.models.review.checks import Cause, Due
 from muniment.models.scopes import overlaps
@@ -19,7 +19,7 @@ def due(workspace: Workspace) -> list[Due]:
         return due_in(view)
 
 
-def due_in(view: View) -> list[Due]:
+def due_in(view: ReadTransaction) -> list[Due]:
     """Highest stakes first, then those that have waited longest."""
     found = [(memory, causes) for memory in lookups.maybe_due(view) if (causes := causes_of(view, memory))]
     found.sort(key=lambda pair: (-pair[0].wording.stakes.rank, min(cause.since for cause in pair[1]), pair[0].id))
@@ -29,12 +29,12 @@ def due_in(view: View) -> list[Due]:
     ]
 
 
-def causes_of(view: View, memory: Memory) -> tuple[Cause, ...]:
+def causes_of(view: ReadTransaction, memory: Memory) -> tuple[Cause, ...]:
     """Empty unless it is due."""
     return staleness.causes(memory, view.memory, view.now, _echoes(view, memory))
 
 
-def _echoes(view: View, memory: Memory) -> list[Memory]:
+def _echoes(view: ReadTransaction, memory: Memory) -> list[Memory]:
     claim = memory.claim
     if claim is None or len(awaited := set(terms(claim.reopen_conditions)) - _LEAD_IN) < _FEWEST_TERMS:
         return []

@@ -15,13 +15,13 @@ from muniment.app.governance import triage
 from muniment.app.governance.records import flags
 from muniment.app.store.analysis import pairs
 from muniment.app.store.memories import by_scope
-from muniment.app.store.memories.waiting import waiters
-from muniment.app.store.read_transaction import View
+from muniment.app.store.memories.waiting import pending_rows
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Unavailable
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import AWAITING_REVIEW, Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.review.inbox import InboxItem, InboxRow, Likeness, Matter, Neighbour, Pair, Waiter, Waiting
+from muniment.models.review.inbox import InboxItem, InboxRow, Likeness, Matter, Neighbour, Pair, PendingRow, Waiting
 from muniment.models.vocabulary import PromotionState, Queue, Standing
 
 _NEIGHBOURS = 5
@@ -38,7 +38,7 @@ class _Survey:
     rows: dict[str, InboxRow]
     likely: Sequence[Pair]
 
-    def is_current(self, view: View, likely: Sequence[Pair]) -> bool:
+    def is_current(self, view: ReadTransaction, likely: Sequence[Pair]) -> bool:
         return self.state == pairs.state(view) and 0 <= view.now - self.at < _FRESH_FOR and self.likely == likely
 
 
@@ -95,13 +95,15 @@ def scopes(workspace: Workspace) -> list[str]:
         return by_scope.scopes_in_use(view)
 
 
-def _survey(workspace: Workspace, view: View, likely: Sequence[Pair], progress: Progress = silent) -> _Survey:
+def _survey(
+    workspace: Workspace, view: ReadTransaction, likely: Sequence[Pair], progress: Progress = silent
+) -> _Survey:
     survey = _surveys[workspace] = _Survey(pairs.state(view), view.now, _rows(view, likely, progress), likely)
     return survey
 
 
-def _rows(view: View, likely: Iterable[Pair], progress: Progress = silent) -> dict[str, InboxRow]:
-    found = waiters(view, progress)
+def _rows(view: ReadTransaction, likely: Iterable[Pair], progress: Progress = silent) -> dict[str, InboxRow]:
+    found = pending_rows(view, progress)
     whole = {each.id: each for each in view.memories(w.id for w in found if w.linked or w.standing != Standing.PENDING)}
     found = [_completed(view, each, whole[each.id]) if each.id in whole else each for each in found]
     close = chain(pairs.close_pairs(view), likely, _declared_by(view, whole.values()))
@@ -111,22 +113,22 @@ def _rows(view: View, likely: Iterable[Pair], progress: Progress = silent) -> di
     return dict(sorted(rows.items(), key=lambda item: item[1].queue.rank))
 
 
-def _declared_by(view: View, memories: Iterable[Memory]) -> Iterable[Pair]:
+def _declared_by(view: ReadTransaction, memories: Iterable[Memory]) -> Iterable[Pair]:
     waiting = (each for each in memories if each.claim and each.standing in AWAITING_REVIEW)
     return (pair for memory in waiting for pair in triage.declared(memory, view.memory))
 
 
-def _declared_about(view: View, memories: Sequence[Memory]) -> Iterable[Pair]:
+def _declared_about(view: ReadTransaction, memories: Sequence[Memory]) -> Iterable[Pair]:
     pointing = {link.source for memory in memories for link in memory.links} - {memory.id for memory in memories}
     return _declared_by(view, [*memories, *view.memories(sorted(pointing))])
 
 
-def _completed(view: View, waiter: Waiter, memory: Memory) -> Waiter:
+def _completed(view: ReadTransaction, row: PendingRow, memory: Memory) -> PendingRow:
     until = memory.ruling.facts.until if memory.ruling and memory.standing is Standing.DEFERRED else None
-    return waiter._replace(flags=flags(memory, view.memory), snoozed_until=until)
+    return row._replace(flags=flags(memory, view.memory), snoozed_until=until)
 
 
-def _second_looks(view: View) -> Iterable[InboxRow]:
+def _second_looks(view: ReadTransaction) -> Iterable[InboxRow]:
     for due in due_in(view):
         yield InboxRow(
             id=due.id, queue=Queue.NEEDS_YOU, scope=due.scope, group="", matter=Matter.CHECK, why=("due for a check",)
@@ -153,7 +155,7 @@ def _by_memory(found: Iterable[Pair], ids: set[str]) -> dict[str, dict[str, Pair
     return beside
 
 
-def _item(view: View, memory: Memory, rows: Mapping[str, InboxRow], beside: Collection[Pair]) -> InboxItem:
+def _item(view: ReadTransaction, memory: Memory, rows: Mapping[str, InboxRow], beside: Collection[Pair]) -> InboxItem:
     row = rows[memory.id]
     links = tuple(link for link in memory.outgoing() if link.state is PromotionState.PROPOSED)
     why = row.why

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store.analysis import pairs
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.review.inbox import Pair
 
 COMPARED_AT_ONCE = 25
@@ -14,7 +14,7 @@ COMPARED_AT_ONCE = 25
 
 
 @dataclass(frozen=True)
-class _Interim:
+class _UnstoredComparisons:
     """What was found holds until the analysis reaches it, or another memory arrives."""
 
     state: object = None
@@ -24,12 +24,12 @@ class _Interim:
     found: tuple[Pair, ...] = ()
 
 
-_interims: WeakKeyDictionary[Workspace, _Interim] = WeakKeyDictionary()
+_interims: WeakKeyDictionary[Workspace, _UnstoredComparisons] = WeakKeyDictionary()
 
 
-def likely_pairs(workspace: Workspace, view: View, wanted: Collection[str] = ()) -> Sequence[Pair]:
+def likely_pairs(workspace: Workspace, view: ReadTransaction, wanted: Collection[str] = ()) -> Sequence[Pair]:
     """With the stored pairs, these are all that concern the wanted."""
-    interim = _up_to_date(_interims.get(workspace, _Interim()), view)
+    interim = _up_to_date(_interims.get(workspace, _UnstoredComparisons()), view)
     due = interim.behind if len(interim.behind) <= COMPARED_AT_ONCE else interim.behind.intersection(wanted)
     if uncompared := sorted(due - interim.compared):
         from muniment.app.actions.analysis.comparing import compare_by_words
@@ -40,11 +40,11 @@ def likely_pairs(workspace: Workspace, view: View, wanted: Collection[str] = ())
     return pairs.still_live(view, interim.found)
 
 
-def _up_to_date(earlier: _Interim, view: View) -> _Interim:
+def _up_to_date(earlier: _UnstoredComparisons, view: ReadTransaction) -> _UnstoredComparisons:
     if earlier.state == (state := pairs.state(view)):
         return earlier
     backlog = pairs.backlog(view, pairs.WORDS)
     behind = frozenset(backlog.ids)
     compared = earlier.compared & behind if earlier.horizon == backlog.horizon else frozenset()
     found = tuple(pair for pair in earlier.found if pair.one in compared or pair.other in compared)
-    return _Interim(state, backlog.horizon, behind, compared, found)
+    return _UnstoredComparisons(state, backlog.horizon, behind, compared, found)

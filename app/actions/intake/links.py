@@ -4,7 +4,7 @@ from muniment.app.actions.intake.propose import propose_links
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.gate import Proposer
 from muniment.app.store.memories import lookups
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Refused
 from muniment.models.memories.memory import Link, Memory
 from muniment.models.value import Value
@@ -41,7 +41,7 @@ def pending_links(workspace: Workspace) -> list[ShownLink]:
         return pending_links_in(view)
 
 
-def pending_links_in(view: View) -> list[ShownLink]:
+def pending_links_in(view: ReadTransaction) -> list[ShownLink]:
     """Those from a memory already promoted. The links of a proposal are decided with it."""
     return [
         _shown(link, source, target)

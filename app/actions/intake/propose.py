@@ -11,7 +11,7 @@ from muniment.app.governance.screening import fingerprint, screen
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.signatures import Signer
 from muniment.app.store.packets.receipts import served
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.fields import ActorName
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.ledger.facts import Linked
@@ -47,7 +47,7 @@ def propose_as(workspace: Workspace, draft: Draft, by: Proposer, request_id: str
 
 
 def submit(
-    change: Change,
+    change: WriteTransaction,
     draft: Draft,
     by: Proposer,
     *,
@@ -78,7 +78,7 @@ def submit(
 
 
 def record(
-    change: Change,
+    change: WriteTransaction,
     claim: Claim,
     also_about: Sequence[str | None] = (),
     *,
@@ -90,22 +90,22 @@ def record(
     return change.append(EventType.MEMORY_PROPOSED, [change.new_id("m"), *also_about], facts, claim, reviewer=reviewer)
 
 
-def propose_links(change: Change, source: str, links: Links, also_about: Sequence[str] = ()) -> None:
+def propose_links(change: WriteTransaction, source: str, links: Links, also_about: Sequence[str] = ()) -> None:
     for relation, target in dict.fromkeys(links):
         change.append(EventType.LINK_PROPOSED, [source, target, *also_about], Linked(relation=relation))
 
 
-def next_version(change: Change, claim: Claim, of: Memory) -> Claim:
+def next_version(change: WriteTransaction, claim: Claim, of: Memory) -> Claim:
     labels = [version(each).removeprefix("v") for each in change.versions(object_id(of))]
     number = max([len(labels), *(int(label) for label in labels if label.isdecimal())]) + 1
     return claim.but(object_id=object_id(of), version=f"v{number}")
 
 
-def _was_served(change: Change, known: Memory, by: Proposer) -> bool:
+def _was_served(change: WriteTransaction, known: Memory, by: Proposer) -> bool:
     return bool(known.rulings and served(change, memory_id=known.id, recipient=by.name, limit=1))
 
 
-def _receipt_again(change: Change, first: Event, draft: Draft) -> Receipt:
+def _receipt_again(change: WriteTransaction, first: Event, draft: Draft) -> Receipt:
     memory = change.get(first.subject)
     other_text = memory.claim and fingerprint(memory.claim.content) != fingerprint(screen(draft.content)[0])
     note = _REUSED if other_text else ""

@@ -13,8 +13,8 @@ from muniment.app.ledger.events import facts_of
 from muniment.app.packets.contract import breaches, cited_item, require_allowed
 from muniment.app.packets.descent import no_such_packet
 from muniment.app.store.packets import receipts
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BadInput, Refused
 from muniment.models.ledger.events import EventType, Lane
 from muniment.models.memories.claim import Draft, Receipt
@@ -64,7 +64,7 @@ def submit_return(workspace: Workspace, returned: Return, caller: Caller | None 
     return tuple(receipt.but(note=note) for receipt in facts.receipts)
 
 
-def _packet(view: View, reference: str) -> tuple[str, Issuance]:
+def _packet(view: ReadTransaction, reference: str) -> tuple[str, Issuance]:
     if found := receipts.issuance(view, reference):
         return found
     raise no_such_packet(reference)
@@ -76,7 +76,7 @@ def _within(access: Access, request: PacketRequest) -> bool:
     return access.grant.boundary.admits(request.boundary) and any(related)
 
 
-def _cited(view: View, references: Sequence[str], issuance: Issuance) -> tuple[tuple[str, ...], list[str]]:
+def _cited(view: ReadTransaction, references: Sequence[str], issuance: Issuance) -> tuple[tuple[str, ...], list[str]]:
     """The items that were used, and the references that name none. Nothing outside the packet is looked at."""
     held = {*issuance.items, *issuance.request.skip}
 
@@ -96,7 +96,7 @@ def _request_subject(caller: Caller, packet_id: str, request_id: str) -> str | N
     return "q-" + letters(f"{caller.agent}\0{packet_id}\0{request_id}".encode(), 20) if request_id else None
 
 
-def _says(view: View, receipt: Receipt, draft: Draft) -> bool:
+def _says(view: ReadTransaction, receipt: Receipt, draft: Draft) -> bool:
     """Whether a retry's claim is the one that the receipt was given for. An erased one cannot tell."""
     claim = view.get(receipt.id).claim
     return claim is None or fingerprint(claim.content) == fingerprint(screen(draft.content)[0])
@@ -112,7 +112,7 @@ def _placed(draft: Draft, packet_id: str, request: PacketRequest, access: Access
     return access.placed(draft.but(scope=draft.scope or request.scope, packet_id=packet_id), caller.branch)
 
 
-def _as_guarded(view: View, drafts: list[Draft], used: Sequence[str]) -> list[Draft]:
+def _as_guarded(view: ReadTransaction, drafts: list[Draft], used: Sequence[str]) -> list[Draft]:
     """A claim that names no boundary is as closely held as anything that went into it."""
     boundaries = [Boundary.INTERNAL, *(memory.facts.boundary for memory in view.memories(used))]
     closest = max(boundaries, key=lambda boundary: boundary.rank)
@@ -120,7 +120,12 @@ def _as_guarded(view: View, drafts: list[Draft], used: Sequence[str]) -> list[Dr
 
 
 def _propose(
-    change: Change, access: Access, packet_id: str, drafts: list[Draft], edges: Sequence[Edge], flags: list[Flag]
+    change: WriteTransaction,
+    access: Access,
+    packet_id: str,
+    drafts: list[Draft],
+    edges: Sequence[Edge],
+    flags: list[Flag],
 ) -> tuple[Receipt, ...]:
     """An edge from a claim to a memory goes through the gate with that claim; the others follow the claims."""
     if drafts or edges:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store.memories import lookups
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import NotFound
 from muniment.models.instants import Instant, Time
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
@@ -35,7 +35,7 @@ def branches(workspace: Workspace) -> list[Branch]:
     return sorted(found, key=lambda branch: (not branch.open, -branch.last_change, branch.name))
 
 
-def memories_on(view: View, name: str) -> list[Memory]:
+def memories_on(view: ReadTransaction, name: str) -> list[Memory]:
     """Oldest first. The name's letter case matters only if two branches differ by it."""
     every, name = _by_name(view), name.strip()
     alike = [memories for each, memories in every.items() if each.casefold() == name.casefold()]
@@ -44,7 +44,7 @@ def memories_on(view: View, name: str) -> list[Memory]:
     return every.get(name) or alike[0]
 
 
-def _by_name(view: View) -> dict[str, list[Memory]]:
+def _by_name(view: ReadTransaction) -> dict[str, list[Memory]]:
     grouped: dict[str, list[Memory]] = defaultdict(list)
     for memory in lookups.on_branches(view):
         if memory.claim and memory.standing is not Standing.WITHDRAWN:

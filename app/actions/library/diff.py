@@ -9,7 +9,7 @@ from muniment.app.governance.records import displaced
 from muniment.app.governance.state import fold, memories_named
 from muniment.app.store.memories import lookups
 from muniment.app.store.packets.verified_reader import roster_at, within
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput
 from muniment.models.instants import Instant, end_of, start_of
 from muniment.models.memories.difference import ChangeType, Difference
@@ -100,7 +100,7 @@ def _sort_of(side: str) -> str:
     return "packet" if side.startswith("p-") else "branch" if side == _CANONICAL or side.startswith(_BRANCH) else "time"
 
 
-def _stirred(view: View, since: Instant) -> set[str]:
+def _stirred(view: ReadTransaction, since: Instant) -> set[str]:
     """Every memory that may read differently now than it did then, so that the rest need not be folded."""
     subjects = lookups.stirred_since(view, since)
     settings = view.ledger.about(*(each for each in subjects if not each.startswith(("m-", "b-", "q-", "p-"))))
@@ -108,7 +108,7 @@ def _stirred(view: View, since: Instant) -> set[str]:
     return {each for each in subjects if each.startswith("m-")}.union(*map(memories_named, reached))
 
 
-def _departures(view: View, name: str | None) -> tuple[list[Memory], dict[str, str]]:
+def _departures(view: ReadTransaction, name: str | None) -> tuple[list[Memory], dict[str, str]]:
     """What holds on a branch, and for each canonical memory that it hides, what hides it."""
     holding = [each for each in memories_on(view, name) if each.holds_at(view.now)] if name is not None else []
     hidden = {old.id: each.id for each in holding for old in displaced(each, view.memory) if old.in_force(view.now)}

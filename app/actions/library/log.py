@@ -6,7 +6,7 @@ from itertools import islice
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.state import memories_named
 from muniment.app.ledger.events import body_of
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Time
 from muniment.models.ledger.events import Event, EventType, Lane
 from muniment.models.ledger.facts import Reason
@@ -60,7 +60,7 @@ def log(workspace: Workspace, limit: int | None = None, *, receipts: bool = True
         return [log_entry(view, event) for event in sorted(latest, key=lambda event: event.order)]
 
 
-def log_entry(view: View, event: Event) -> LogEntry:
+def log_entry(view: ReadTransaction, event: Event) -> LogEntry:
     by = view.roster.name_of(event.header.actor)
     if event.type in (EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED) and (said := body_of(event, _Authored)):
         by = said.author
@@ -78,7 +78,7 @@ def log_entry(view: View, event: Event) -> LogEntry:
     )
 
 
-def _what(view: View, event: Event) -> str:
+def _what(view: ReadTransaction, event: Event) -> str:
     """What its signer did. An event of a type that this release does not know is called by that type."""
     facts = event.header.facts
     relation = str(facts.get("relation")).replace("_", " ")

@@ -9,7 +9,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.records import standing_at, to_record
 from muniment.app.governance.state import memories_named
 from muniment.app.store.packets.verified_reader import memories_at, roster_at
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.fields import Name, Note, Scope
 from muniment.models.instants import EndTime, Instant
 from muniment.models.memories.memory import Lookup, Memory
@@ -58,7 +58,7 @@ def list_records(workspace: Workspace, listing: Listing) -> list[Record]:
         return [to_record(memory, lookup, as_of, valid_at) for memory in islice(listed, listing.limit)]
 
 
-def memories_as_of(workspace: Workspace, view: View, as_of: int) -> dict[str, Memory]:
+def memories_as_of(workspace: Workspace, view: ReadTransaction, as_of: int) -> dict[str, Memory]:
     snapshot = view.ledger.snapshot(as_of)
     return memories_at(view.ledger, roster_at(view.ledger, workspace.keys.root, snapshot), snapshot)
 
@@ -73,7 +73,7 @@ def show(workspace: Workspace, reference: str) -> Shown:
         return Shown(**dict(record), history=tuple(log_entry(view, event) for event in events))
 
 
-def _ids(view: View, listing: Listing) -> list[str]:
+def _ids(view: ReadTransaction, listing: Listing) -> list[str]:
     from muniment.app.store.memories import (
         browse,  # SQLModel is slow to import, and the window's first card needs `records`.
     )

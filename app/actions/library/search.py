@@ -10,7 +10,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories import browse
 from muniment.app.store.memories.browse import Condition, phrase
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_NOTE
 from muniment.models.record import Record
@@ -46,14 +46,14 @@ def search(
     return records(workspace, search_ids(workspace, text, scope=scope, state=state, limit=limit))
 
 
-def _by_id(view: View, text: str, among: Sequence[Condition]) -> list[str]:
+def _by_id(view: ReadTransaction, text: str, among: Sequence[Condition]) -> list[str]:
     with suppress(BadInput):  # A prefix of several ids.
         if text.startswith("m-") and (memory := view.find(text)):
             return browse.ids_where(view, [browse.id_in([memory.id]), *among])
     return []
 
 
-def _with_every_word(view: View, text: str, among: Sequence[Condition], limit: int) -> list[str]:
+def _with_every_word(view: ReadTransaction, text: str, among: Sequence[Condition], limit: int) -> list[str]:
     written = terms(text, keep_stop_words=True)[:_MOST_TERMS]
     if not written:
         return browse.ids_where(view, [browse.containing(text), *among], limit)
@@ -64,7 +64,7 @@ def _with_every_word(view: View, text: str, among: Sequence[Condition], limit: i
     return found
 
 
-def _as_if_unfinished(view: View, text: str, among: Sequence[Condition], limit: int) -> list[str]:
+def _as_if_unfinished(view: ReadTransaction, text: str, among: Sequence[Condition], limit: int) -> list[str]:
     """A half-typed last word either begins a stem, or runs a few letters past one."""
     *before, last = text.casefold().split()
     if not last.isalnum():
@@ -74,13 +74,13 @@ def _as_if_unfinished(view: View, text: str, among: Sequence[Condition], limit: 
     return browse.ids_matching(view, " AND ".join([*whole, f"({' OR '.join(stems)})"]), among, limit)
 
 
-def _with_some_words(view: View, text: str, among: Sequence[Condition], limit: int) -> list[str]:
+def _with_some_words(view: ReadTransaction, text: str, among: Sequence[Condition], limit: int) -> list[str]:
     """One character of a script without spaces is no word."""
     wanted = [term for term in dict.fromkeys(terms(text)) if len(term) > 1][:_MOST_TERMS]
     return browse.ids_matching(view, " OR ".join(phrase([term]) for term in wanted), among, limit) if wanted else []
 
 
-def _by_meaning(workspace: Workspace, view: View, text: str, among: Sequence[Condition]) -> list[str]:
+def _by_meaning(workspace: Workspace, view: ReadTransaction, text: str, among: Sequence[Condition]) -> list[str]:
     embedder = working_embedder(workspace)
     # The model knows English. To it, all text in another script looks much alike.
     if embedder is None or not any(character.isascii() and character.isalpha() for character in text):

@@ -14,7 +14,7 @@ _MOST_ERAS = 12
 _NO_BEARING = (EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED, EventType.LINK_PROPOSED, EventType.MEMORY_COOLED)
 
 
-class Tenure(NamedTuple):
+class HeldPeriod(NamedTuple):
     id: str
     version: str
     content: str
@@ -22,35 +22,35 @@ class Tenure(NamedTuple):
     until: Instant
 
 
-class Era(NamedTuple):
+class BeliefPeriod(NamedTuple):
     """What was believed from `known_from` until the next era."""
 
     known_from: Instant
-    tenures: tuple[Tenure, ...]
+    tenures: tuple[HeldPeriod, ...]
 
 
-def timeline(workspace: Workspace, reference: str) -> list[Era]:
+def timeline(workspace: Workspace, reference: str) -> list[BeliefPeriod]:
     """The latest changes of belief about its line of succession, oldest first."""
     with workspace.reading() as view:
         chosen = view.get(reference)
         events = view.ledger.lines_of([chosen.id])
         roster = view.roster
     moments = sorted({event.at for event in events if event.type not in _NO_BEARING})
-    eras: list[Era] = []
+    eras: list[BeliefPeriod] = []
     for moment in moments[-4 * _MOST_ERAS :]:
         believed = _tenures(fold((event for event in events if event.at <= moment), roster).values(), chosen)
         if believed != (eras[-1].tenures if eras else ()):
-            eras.append(Era(moment, believed))
+            eras.append(BeliefPeriod(moment, believed))
     return eras[-_MOST_ERAS:]
 
 
-def _tenures(line: Iterable[Memory], chosen: Memory) -> tuple[Tenure, ...]:
+def _tenures(line: Iterable[Memory], chosen: Memory) -> tuple[HeldPeriod, ...]:
     """One version for each valid time. Where a line forks or joins, the chosen memory has the first claim."""
-    kept: list[Tenure] = []
+    kept: list[HeldPeriod] = []
     for memory in sorted(line, key=lambda each: (each.id != chosen.id, each.recorded_at, each.id)):
         since, until = memory.since, memory.until
         if memory.claim is None or since is None or since >= until or memory.facts.branch != chosen.facts.branch:
             continue
         if all(until <= other.since or other.until <= since for other in kept):
-            kept.append(Tenure(memory.id, version(memory), memory.claim.content, since, until))
+            kept.append(HeldPeriod(memory.id, version(memory), memory.claim.content, since, until))
     return tuple(sorted(kept, key=lambda tenure: tenure.since))

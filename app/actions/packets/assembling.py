@@ -8,21 +8,21 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.packets.assembly import CURRENT, Assembled, assemble
 from muniment.app.packets.cards import IndexMismatch
-from muniment.app.packets.corpus import Corpus, Vantage, entry_of
+from muniment.app.packets.corpus import Corpus, Visibility, entry_of
 from muniment.app.packets.descent import narrowed, no_such_packet
 from muniment.app.packets.ranking import with_affinity
 from muniment.app.packets.renderers import VERSIONS
 from muniment.app.store.memories.rules import may_skip_review
 from muniment.app.store.packets import receipts
-from muniment.app.store.packets.verified_reader import Witness, memories_at, roster_at
-from muniment.app.store.read_transaction import View
+from muniment.app.store.packets.verified_reader import VerifiedReader, memories_at, roster_at
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.fields import MAX_NOTE
 from muniment.models.packets.packet import Basis, Descent, Format, Packet, PacketRequest, SeedSetting
 
 LAST_SYNC = "last sync"
 
 
-def basis_of(workspace: Workspace, view: View, request: PacketRequest, seed: SeedSetting | None) -> Basis:
+def basis_of(workspace: Workspace, view: ReadTransaction, request: PacketRequest, seed: SeedSetting | None) -> Basis:
     view.ledger.require_understood()
     request, descent = _descend(view, request) if request.parent else (request, None)
     if may_skip_review(view, request.recipient, workspace.device.key):
@@ -41,34 +41,36 @@ def basis_of(workspace: Workspace, view: View, request: PacketRequest, seed: See
     )
 
 
-def assemble_checked(workspace: Workspace, view: View, basis: Basis, *, meaning: bool) -> tuple[Assembled, Witness]:
+def assemble_checked(
+    workspace: Workspace, view: ReadTransaction, basis: Basis, *, meaning: bool
+) -> tuple[Assembled, VerifiedReader]:
     """The index only proposes candidates. If signed events contradict it, the ledger alone is used."""
 
-    def made_from(corpus: Corpus, witness: Witness) -> tuple[Assembled, Witness]:
+    def made_from(corpus: Corpus, reader: VerifiedReader) -> tuple[Assembled, VerifiedReader]:
         near = affinity(workspace, view, basis.request.purpose, corpus) if meaning else None
         ranked = with_affinity(_naming_only(corpus, basis), near)
-        return assemble(ranked, corpus, witness, witness.roster.owner.name), witness
+        return assemble(ranked, corpus, reader, reader.roster.owner.name), reader
 
     if basis.snapshot == view.ledger.snapshot():
-        corpus = workspace.catalogue.corpus(view, Vantage.of(workspace.id, basis.request), basis.valid_at)
+        corpus = workspace.corpus_cache.corpus(view, Visibility.of(workspace.id, basis.request), basis.valid_at)
         with suppress(IndexMismatch):
-            return made_from(corpus, workspace.catalogue.witness(view))
+            return made_from(corpus, workspace.corpus_cache.reader(view))
     return made_from(*from_ledger(workspace, view, basis))
 
 
-def from_ledger(workspace: Workspace, view: View, basis: Basis) -> tuple[Corpus, Witness]:
+def from_ledger(workspace: Workspace, view: ReadTransaction, basis: Basis) -> tuple[Corpus, VerifiedReader]:
     """What was eligible at any snapshot, without the index. This reads every event."""
     roster = roster_at(view.ledger, workspace.keys.root, basis.snapshot)
     entries = filter(None, map(entry_of, memories_at(view.ledger, roster, basis.snapshot).values()))
-    corpus = Corpus(entries, Vantage.of(workspace.id, basis.request), basis.valid_at)
-    return corpus, Witness(view.ledger, roster, basis.snapshot)
+    corpus = Corpus(entries, Visibility.of(workspace.id, basis.request), basis.valid_at)
+    return corpus, VerifiedReader(view.ledger, roster, basis.snapshot)
 
 
-def assemble_from(basis: Basis, corpus: Corpus, witness: Witness) -> Packet:
-    return assemble(basis, corpus, witness, witness.roster.owner.name).packet()
+def assemble_from(basis: Basis, corpus: Corpus, reader: VerifiedReader) -> Packet:
+    return assemble(basis, corpus, reader, reader.roster.owner.name).packet()
 
 
-def _descend(view: View, request: PacketRequest) -> tuple[PacketRequest, Descent]:
+def _descend(view: ReadTransaction, request: PacketRequest) -> tuple[PacketRequest, Descent]:
     found = receipts.issuance(view, request.parent)
     if found is None:
         raise no_such_packet(request.parent)

@@ -24,7 +24,7 @@ class Worker(Value):
     """By default, the one that all share."""
 
 
-class Crew(Value):
+class Workers(Value):
     workers: Annotated[tuple[Worker, ...], Field(min_length=1, max_length=MAX_WORKERS)]
 
 
@@ -35,7 +35,7 @@ class FanOut:
     """The whole lines with which every text starts. A provider's prompt cache serves them after the first worker."""
 
 
-def fan_out(workspace: Workspace, shared: PacketRequest, crew: Crew) -> FanOut:
+def fan_out(workspace: Workspace, shared: PacketRequest, crew: Workers) -> FanOut:
     """`shared` gives everything but each worker's name, purpose and, if it has one, scope."""
     if len({worker.recipient.casefold() for worker in crew.workers}) < len(crew.workers):
         raise BadInput("Two workers have the same name.", "Give each its own, so that its return can be told apart.")

@@ -106,7 +106,7 @@ def workspace_if_any(home: Home | None = None) -> Iterator[Workspace | None]:
     with ExitStack() as stack:
         workspace = None
         with suppress(MunimentError):
-            workspace = stack.enter_context(Workspace.open(home, patience=5))
+            workspace = stack.enter_context(Workspace.open(home, timeout=5))
         yield workspace
 
 

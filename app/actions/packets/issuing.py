@@ -13,9 +13,9 @@ from muniment.app.ledger.encoding import to_base64
 from muniment.app.ledger.events import exhibit
 from muniment.app.packets import envelope
 from muniment.app.store.packets import receipts
-from muniment.app.store.packets.verified_reader import Witness
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.packets.verified_reader import VerifiedReader
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.ledger.events import EventType, Lane
 from muniment.models.ledger.facts import Bounded
 from muniment.models.packets.packet import (
@@ -97,9 +97,9 @@ def issue_together(
     with workspace.reading() as view:
         for request in requests:
             basis = basis_of(workspace, view, request, seed)
-            assembled, witness = assemble_checked(workspace, view, basis, meaning=meaning)
+            assembled, reader = assemble_checked(workspace, view, basis, meaning=meaning)
             packet, issuance = assembled.packet(), _issuance(view, assembled.manifest)
-            made.append((Issued(packet, _sealer(workspace, view, packet, issuance, witness)), issuance))
+            made.append((Issued(packet, _sealer(workspace, view, packet, issuance, reader)), issuance))
     with workspace.writing() as change:
         for issued, issuance in made:
             _sign_receipt(change, issued.packet.id, issued.packet.manifest, issuance)
@@ -108,7 +108,7 @@ def issue_together(
     return [issued for issued, _ in made]
 
 
-def _issuance(view: View, manifest: Manifest) -> Issuance:
+def _issuance(view: ReadTransaction, manifest: Manifest) -> Issuance:
     return Issuance(
         request=manifest.request,
         items=tuple(each.id for each in manifest.items),
@@ -119,7 +119,7 @@ def _issuance(view: View, manifest: Manifest) -> Issuance:
     )
 
 
-def _sign_receipt(change: Change, packet_id: str, manifest: Manifest, issuance: Issuance) -> None:
+def _sign_receipt(change: WriteTransaction, packet_id: str, manifest: Manifest, issuance: Issuance) -> None:
     seeds.remove_expired(change)
     facts = Bounded(boundary=issuance.request.boundary)
     change.append(EventType.PACKET_ISSUED, [packet_id], facts, issuance, lane=Lane.RECEIPTS)
@@ -132,10 +132,10 @@ def _seed_setting(workspace: Workspace, repository: Path | None, folder: Path | 
 
 
 def _sealer(
-    workspace: Workspace, view: View, packet: Packet, issuance: Issuance, witness: Witness
+    workspace: Workspace, view: ReadTransaction, packet: Packet, issuance: Issuance, reader: VerifiedReader
 ) -> Callable[[], bytes]:
     """Takes what it needs now, so that it can sign after the transaction has ended."""
-    evidence = {item.id: (witness.salt(item.id), witness.rulings(item.id)) for item in packet.items}
+    evidence = {item.id: (reader.salt(item.id), reader.rulings(item.id)) for item in packet.items}
     roster = view.roster
 
     def seal() -> bytes:

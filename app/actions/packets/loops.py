@@ -8,7 +8,7 @@ from muniment.app.governance.state import memories_named
 from muniment.app.ledger.events import body_of, facts_of
 from muniment.app.packets.descent import no_such_packet
 from muniment.app.store.packets import receipts
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.ledger.events import Event, EventType, Lane
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.packets.packet import Issuance
@@ -41,11 +41,11 @@ def loop(workspace: Workspace, reference: str) -> Loop:
     raise no_such_packet(reference)
 
 
-def _receipts(view: View) -> Receipts:
+def _receipts(view: ReadTransaction) -> Receipts:
     return cache(lambda packet_id: receipts.issuance_of(view, packet_id))
 
 
-def _loop(view: View, packet_id: str, issuance: Issuance, receipt_of: Receipts) -> Loop:
+def _loop(view: ReadTransaction, packet_id: str, issuance: Issuance, receipt_of: Receipts) -> Loop:
     request = issuance.request
     answers = [
         event
@@ -81,7 +81,9 @@ def _loop(view: View, packet_id: str, issuance: Issuance, receipt_of: Receipts) 
     )
 
 
-def _dispositions(view: View, proposals: Sequence[Memory], answers: Sequence[Event]) -> tuple[list[str], list[Event]]:
+def _dispositions(
+    view: ReadTransaction, proposals: Sequence[Memory], answers: Sequence[Event]
+) -> tuple[list[str], list[Event]]:
     """What still awaits a reviewer, and the decisions on the rest. An edge falls with a source that was turned down."""
     awaiting = [each.id for each in proposals if each.standing in UNDECIDED and not each.erased]
     decided = [ruling.event for each in proposals for ruling in each.rulings]
@@ -97,7 +99,7 @@ def _dispositions(view: View, proposals: Sequence[Memory], answers: Sequence[Eve
 
 
 def _successor(
-    view: View,
+    view: ReadTransaction,
     scope: str,
     proposals: Sequence[Memory],
     answers: Sequence[Event],

@@ -7,10 +7,10 @@ from muniment.app.actions.packets.issuing import preview
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.changes import Reading, changes, difference
 from muniment.app.governance.state import fold
-from muniment.app.packets.corpus import Vantage, entry_of
+from muniment.app.packets.corpus import Visibility, entry_of
 from muniment.app.store.packets.receipts import manifest_of
 from muniment.app.store.packets.verified_reader import roster_at, within
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import NotFound
 from muniment.models.memories.difference import ChangeType, Difference
 from muniment.models.memories.memory import Memory
@@ -42,13 +42,13 @@ def between_packets(workspace: Workspace, first: str, second: str | None = None)
         ]
 
 
-def _manifest(view: View, reference: str) -> Manifest:
+def _manifest(view: ReadTransaction, reference: str) -> Manifest:
     if found := manifest_of(view, reference):
         return found
     raise NotFound(f"No packet has the id {reference[:80]!r}.", "Take it from the packet's closing line.")
 
 
-def _side(workspace: Workspace, view: View, manifest: Manifest, ids: list[str]) -> _Side:
+def _side(workspace: Workspace, view: ReadTransaction, manifest: Manifest, ids: list[str]) -> _Side:
     events = (event for event in view.ledger.lines_of(ids) if within(manifest.snapshot, event))
     memories = fold(events, roster_at(view.ledger, workspace.keys.root, manifest.snapshot))
     return _Side(manifest, Reading(memories.get, manifest.valid_at), {item.id: item for item in manifest.items})
@@ -87,7 +87,7 @@ def _absence(memory: Memory, side: _Side, which: str) -> str:
     entry = entry_of(known) if known else None
     if known is None or entry is None or not entry.since <= manifest.valid_at < entry.until:
         return f"It was not in force for {which} packet."
-    if not Vantage.of(manifest.workspace, manifest.request).sees(known):
+    if not Visibility.of(manifest.workspace, manifest.request).sees(known):
         return f"It is outside the scope, boundary or branch of {which} packet."
     if any(link.source in side.placed and link.confirmed for link in known.incoming(Relation.SUPERSEDES)):
         return f"The branch of {which} packet replaces it."

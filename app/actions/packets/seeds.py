@@ -9,7 +9,7 @@ from muniment.app.keys.files import write_private
 from muniment.app.packets import seed
 from muniment.app.packets.seed_files import seed_files
 from muniment.app.packets.text import Outline
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Refused
 from muniment.models.instants import Instant
 from muniment.models.packets.packet import Packet
@@ -19,7 +19,7 @@ _Written = dict[str, tuple[Instant, list[str]]]
 """For each folder, when it expires and which memories it quotes."""
 
 
-def write_seed(change: Change, packet: Packet, expires_at: Instant) -> None:
+def write_seed(change: WriteTransaction, packet: Packet, expires_at: Instant) -> None:
     """Under the write lock, so that no erasure can slip between this check and the files."""
     ids = [item.id for item in packet.items]
     if any(memory.erased for memory in change.memories(ids)):
@@ -32,7 +32,7 @@ def write_seed(change: Change, packet: Packet, expires_at: Instant) -> None:
     change.settings.put(_WRITTEN, {**change.settings.get(_WRITTEN, _Written()), str(folder): (expires_at, ids)})
 
 
-def remove_expired(change: Change) -> None:
+def remove_expired(change: WriteTransaction) -> None:
     _remove(change, lambda expires_at, _: expires_at <= change.wall)
 
 
@@ -51,7 +51,7 @@ def remove_seeds(workspace: Workspace, memory_ids: Collection[str]) -> None:
         _remove(change, lambda _, quoted: not set(quoted).isdisjoint(memory_ids))
 
 
-def _remove(change: Change, due: Callable[[Instant, list[str]], bool]) -> None:
+def _remove(change: WriteTransaction, due: Callable[[Instant, list[str]], bool]) -> None:
     """A file that cannot be removed now stays on the list, as expired."""
     written = change.settings.get(_WRITTEN, _Written())
     folders = [folder for folder, (expires_at, quoted) in written.items() if due(expires_at, quoted)]

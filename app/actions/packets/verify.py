@@ -12,8 +12,8 @@ from muniment.app.packets.corpus import entry_of
 from muniment.app.packets.envelope import Unverified
 from muniment.app.packets.verifier import Authentic, authenticate
 from muniment.app.store.packets.receipts import manifest_of
-from muniment.app.store.packets.verified_reader import Witness
-from muniment.app.store.read_transaction import View
+from muniment.app.store.packets.verified_reader import VerifiedReader
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BudgetTooSmall, Damaged, NotFound, UpgradeNeeded
 from muniment.models.instants import iso
 from muniment.models.packets.packet import Manifest, Payload, Replay, ReplayResult, TrustRoot, Verdict
@@ -85,16 +85,16 @@ def replay(workspace: Workspace, packet: bytes | str) -> Replay:
     raise NotFound(f"No packet or file is named {packet[:80]!r}.", "Give its file, or the id in its closing line.")
 
 
-def _replay(workspace: Workspace, view: View, manifest: Manifest, text: str | None) -> Replay:
+def _replay(workspace: Workspace, view: ReadTransaction, manifest: Manifest, text: str | None) -> Replay:
     if manifest.workspace != workspace.id:
         return _diverged("It is from another workspace.")
     if not _has_snapshot(view, manifest):
         return _diverged("This ledger lacks events that the packet was made from.")
     basis = manifest.basis
-    corpus, witness = from_ledger(workspace, view, basis)
-    named = {link.target for each in manifest.items if (item := witness.memory(each.id)) for link in item.outgoing()}
+    corpus, reader = from_ledger(workspace, view, basis)
+    named = {link.target for each in manifest.items if (item := reader.memory(each.id)) for link in item.outgoing()}
     try:
-        again = assemble_from(basis, corpus, witness)
+        again = assemble_from(basis, corpus, reader)
         if again.manifest == manifest and text in (None, again.text):
             return Replay(result=ReplayResult.IDENTICAL)
         differing = [name for name in Manifest.model_fields if getattr(again.manifest, name) != getattr(manifest, name)]
@@ -108,14 +108,14 @@ def _replay(workspace: Workspace, view: View, manifest: Manifest, text: str | No
     return _diverged(cause)
 
 
-def _overtaken(view: View, payload: Payload) -> list[str]:
+def _overtaken(view: ReadTransaction, payload: Payload) -> list[str]:
     """The items that later decisions have taken out of force."""
-    witness = Witness(view.ledger, view.roster, view.ledger.snapshot())
+    reader = VerifiedReader(view.ledger, view.roster, view.ledger.snapshot())
     asked_about = payload.manifest.request.valid_at
     valid_at = view.now if asked_about is None else asked_about
     notes = []
     for item in payload.items:
-        memory = witness.memory(item.id)
+        memory = reader.memory(item.id)
         entry = entry_of(memory) if memory else None
         if entry is None or not entry.since <= valid_at < entry.until:
             became = "erased" if memory is None or memory.erased else memory.standing.label
@@ -125,7 +125,7 @@ def _overtaken(view: View, payload: Payload) -> list[str]:
     return notes
 
 
-def _has_snapshot(view: View, manifest: Manifest) -> bool:
+def _has_snapshot(view: ReadTransaction, manifest: Manifest) -> bool:
     return all(view.ledger.holds(chain, head) for chain, head in manifest.snapshot.items())
 
 

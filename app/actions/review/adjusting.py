@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, sitting
+from muniment.app.actions.review.transaction import Outcome, review_transaction
 from muniment.app.actions.review.writing import revise
 from muniment.models.errors import Refused
 from muniment.models.memories.memory import Memory
@@ -22,11 +22,11 @@ def adjust(
 ) -> Outcome:
     """Unlike an edit it promotes nothing, since nobody is reading the texts. `changed` holds the versions in force."""
     changes = {name: value for name, value in {"scope": scope, "boundary": boundary}.items() if value is not None}
-    with sitting(reviewer, progress=progress) as now:
+    with review_transaction(reviewer, progress=progress) as review:
 
         def decide(memory: Memory) -> str:
             if memory.standing is not Standing.CONFIRMED:
                 raise Refused(f"{memory.id} is {memory.standing.label}.", "Only what was promoted can be changed so.")
-            return revise(now, memory, changes, must_keep) if changes or must_keep is not None else memory.id
+            return revise(review, memory, changes, must_keep) if changes or must_keep is not None else memory.id
 
-        return now.each_anew(ids, decide)
+        return review.each_anew(ids, decide)

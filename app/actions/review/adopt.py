@@ -10,7 +10,7 @@ from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.importing.writing import Writing
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Sitting, sitting
+from muniment.app.actions.review.transaction import ReviewTransaction, review_transaction
 from muniment.app.governance.succession import accepted
 from muniment.models.errors import Refused
 from muniment.models.files.imports import ImportReport, Tie
@@ -28,18 +28,18 @@ def adopt_reading(
     reviewer: Reviewer, reading: Reading, *, reason: str = "", progress: Progress = silent
 ) -> ImportReport:
     """The import and its adoption are one batch, and one undo withdraws both."""
-    with sitting(reviewer, reason) as now:
-        plan = make_plan(now.change, reading, progress, adopting=True)
-        writing = Writing(now.change, plan, now.batch, progress, adopting=True)
-        adoption = Adoption(now)
+    with review_transaction(reviewer, reason) as review:
+        plan = make_plan(review.change, reading, progress, adopting=True)
+        writing = Writing(review.change, plan, review.batch, progress, adopting=True)
+        adoption = Adoption(review)
         for chunk in writing.records():
             for memory, entry in chunk:
                 if not entry.derived:
                     adoption.take(memory, entry.claim)
         adoption.conclude(writing.links(), writing.retirements())
         for number, copy in plan.absorbs.items():
-            if (duplicate := now.change.get(copy)).standing in OPEN and writing.ids[number]:
-                now.rule(duplicate, Disposition.MERGE, to=writing.ids[number])
+            if (duplicate := review.change.get(copy)).standing in OPEN and writing.ids[number]:
+                review.rule(duplicate, Disposition.MERGE, to=writing.ids[number])
         return writing.finish().but(decided=len(adoption.decided))
 
 
@@ -47,7 +47,7 @@ def adopt_reading(
 class Adoption:
     """Records are decided first, links next, and last whatever was called superseded and found no successor."""
 
-    now: Sitting
+    review: ReviewTransaction
     decided: set[str] = field(default_factory=set)
     _superseded: list[str] = field(default_factory=list)
 
@@ -55,7 +55,7 @@ class Adoption:
         """What a person has decided stands, unless the very record that they adopted now says that it has ended."""
         state = said.claimed.promotion_state or PromotionState.CONFIRMED
         if memory.standing in OPEN and memory.id not in self.decided and (wanted := _decision(memory, said, state)):
-            self.now.record(memory, wanted)
+            self.review.record(memory, wanted)
             self.decided.add(memory.id)
         elif not (is_named_by(said, memory) and memory.wording.claimed.promotion_state is not state):
             return
@@ -63,18 +63,18 @@ class Adoption:
             self._superseded.append(memory.id)
 
     def conclude(self, ties: Sequence[Tie], notices: Iterable[str]) -> None:
-        change = self.now.change
+        change = self.review.change
         self._decide_links(ties)
         for memory in change.memories(self._superseded):
             if memory.standing is Standing.CONFIRMED:
-                self.now.rule(memory, Disposition.RETIRE)
+                self.review.rule(memory, Disposition.RETIRE)
                 self.decided.add(memory.id)
         for notice in change.memories(notices):
-            accept_retirement(self.now, notice)
+            accept_retirement(self.review, notice)
 
     def _decide_links(self, ties: Sequence[Tie]) -> None:
         """A link counts only from a record that was accepted, and not against a person's earlier decision on it."""
-        change = self.now.change
+        change = self.review.change
         ends = {each.id: each for each in change.memories({end for tie in ties for end in (tie.source, tie.target)})}
         settled = {
             (each.id, link.relation, link.target)
@@ -94,7 +94,7 @@ class Adoption:
         for source, relation, target, state in ties:
             rivals = [*ends[target].successors, *successors[target]] if relation is Relation.SUPERSEDES else []
             confirmed = state is not PromotionState.REJECTED
-            self.now.link(ends[source], relation, target, confirmed=confirmed, alongside=rivals)
+            self.review.link(ends[source], relation, target, confirmed=confirmed, alongside=rivals)
         for memory in change.memories({tie.source for tie in ties if tie.relation is Relation.SUPERSEDES}):
             if memory.dispute and not ends[memory.id].dispute:
                 raise Refused(

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from muniment.app.actions.intake import propose
 from muniment.app.actions.library.branches import memories_on
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.governance import gate
 from muniment.app.governance.records import displaced
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.claim import Intake
 from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.vocabulary import BranchStatus, Disposition, PromotionState, Relation, Standing
@@ -16,34 +16,36 @@ from muniment.models.vocabulary import BranchStatus, Disposition, PromotionState
 
 def abandon_branch(reviewer: Reviewer, name: str, *, reason: str = "") -> Outcome:
     """What held on it is retired, and what waited on it is rejected."""
-    with sitting(reviewer, reason) as now:
+    with review_transaction(reviewer, reason) as review:
 
         def decide(memory: Memory) -> None:
             held = memory.standing is Standing.CONFIRMED
-            now.rule(memory, Disposition.RETIRE if held else Disposition.REJECT, branch_status=BranchStatus.ABANDONED)
+            review.rule(
+                memory, Disposition.RETIRE if held else Disposition.REJECT, branch_status=BranchStatus.ABANDONED
+            )
 
-        return now.each([each.id for each in memories_on(now.change, name) if each.standing in LIVE], decide)
+        return review.each([each.id for each in memories_on(review.change, name) if each.standing in LIVE], decide)
 
 
 def merge_branch(reviewer: Reviewer, name: str, *, reason: str = "") -> Outcome:
     """Each of its memories becomes a canonical proposal, with its links. `changed` holds those; none is in force."""
-    with sitting(reviewer, reason) as now:
-        change = now.change
+    with review_transaction(reviewer, reason) as review:
+        change = review.change
         merging = [each for each in memories_on(change, name) if each.standing in LIVE]
         links = {each.id: _links(change, each) for each in merging}
         known = {each.id: same for each in merging if (same := _already_canonical(change, each, links[each.id]))}
-        copies = {each.id: _copy(now, each) for each in merging if each.id not in known}
+        copies = {each.id: _copy(review, each) for each in merging if each.id not in known}
         heirs = known | copies
         for original, copy in copies.items():
-            propose.propose_links(change, copy, _redirected(links[original], heirs), [now.batch])
+            propose.propose_links(change, copy, _redirected(links[original], heirs), [review.batch])
         for memory in merging:
-            now.rule(memory, Disposition.MERGE, to=heirs[memory.id], branch_status=BranchStatus.MERGED)
+            review.rule(memory, Disposition.MERGE, to=heirs[memory.id], branch_status=BranchStatus.MERGED)
         return Outcome(
-            decision=now.batch if merging else None, changed=tuple(copies.values()), unchanged=tuple(known.values())
+            decision=review.batch if merging else None, changed=tuple(copies.values()), unchanged=tuple(known.values())
         )
 
 
-def _links(view: View, memory: Memory) -> propose.Links:
+def _links(view: ReadTransaction, memory: Memory) -> propose.Links:
     others = [link for link in memory.outgoing() if link.relation is not Relation.SUPERSEDES]
     return [
         *((Relation.SUPERSEDES, each.id) for each in displaced(memory, view.memory)),
@@ -55,15 +57,15 @@ def _redirected(links: propose.Links, heirs: Mapping[str, str]) -> propose.Links
     return [(relation, heirs.get(target, target)) for relation, target in links]
 
 
-def _already_canonical(view: View, memory: Memory, links: propose.Links) -> str | None:
+def _already_canonical(view: ReadTransaction, memory: Memory, links: propose.Links) -> str | None:
     claim = memory.wording.but(branch_status=BranchStatus.CANONICAL)
     repeat = gate.repeated(claim, links, view.with_text(claim.content), gate.Proposer(claim.author), view.now)
     return repeat[0].id if repeat and repeat[1] is not Intake.PREVIOUSLY_REJECTED else None
 
 
-def _copy(now: Sitting, memory: Memory) -> str:
+def _copy(review: ReviewTransaction, memory: Memory) -> str:
     claim = memory.wording.but(branch_status=BranchStatus.CANONICAL, run=f"merge of {memory.wording.branch}")
     if claim.author.startswith("human:"):  # A person's name may only stand over their own signature.
-        claim = claim.but(author=f"human:{now.reviewer.name}", claimed=claim.claimed.but(author=claim.author))
-    claim = propose.next_version(now.change, claim, memory)
-    return propose.record(now.change, claim, [now.batch], reviewer=now.reviewer.signer).subject
+        claim = claim.but(author=f"human:{review.reviewer.name}", claimed=claim.claimed.but(author=claim.author))
+    claim = propose.next_version(review.change, claim, memory)
+    return propose.record(review.change, claim, [review.batch], reviewer=review.reviewer.signer).subject

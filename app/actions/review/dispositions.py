@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from muniment.app.actions.intake.links import require_distinct
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.governance import policy, transitions
 from muniment.app.governance.records import changed_targets
 from muniment.app.governance.succession import accepted, newest_versions
@@ -25,34 +25,34 @@ def promote(
     progress: Progress = silent,
 ) -> Outcome:
     """Put these in force, and confirm the links proposed with them. On a memory in force it sets must-keep."""
-    with sitting(reviewer, reason, progress) as now:
-        return now.each(ids, lambda memory: put_in_force(now, _unrivalled(memory), must_keep))
+    with review_transaction(reviewer, reason, progress) as review:
+        return review.each(ids, lambda memory: put_in_force(review, _unrivalled(memory), must_keep))
 
 
 def keep_both(
     reviewer: Reviewer, new: str, other: str, *, contradict: bool, must_keep: bool | None = None, reason: str = ""
 ) -> Outcome:
     """Promote one beside the other, on the record that they contradict each other or that they are compatible."""
-    with sitting(reviewer, reason) as now:
-        beside = now.change.get(other)
+    with review_transaction(reviewer, reason) as review:
+        beside = review.change.get(other)
 
         def decide(memory: Memory) -> None:
             require_distinct(_unrivalled(memory), beside)
             transitions.require_allowed(memory, Disposition.PROMOTE)
-            stale = changed_targets(memory, now.change.memory)
+            stale = changed_targets(memory, review.change.memory)
             for link in memory.outgoing(Relation.SUPERSEDES):
                 if link.target == beside.id or link.target in stale:
-                    now.link(memory, Relation.SUPERSEDES, link.target, confirmed=False)
-            now.link(memory, Relation.CONTRADICTS, beside.id, confirmed=contradict)
-            put_in_force(now, now.change.get(memory.id), must_keep)
+                    review.link(memory, Relation.SUPERSEDES, link.target, confirmed=False)
+            review.link(memory, Relation.CONTRADICTS, beside.id, confirmed=contradict)
+            put_in_force(review, review.change.get(memory.id), must_keep)
 
-        return now.each([new], decide)
+        return review.each([new], decide)
 
 
 def supersede(reviewer: Reviewer, old: str, new: str, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
-    with sitting(reviewer, reason) as now:
-        replaced = now.change.get(old)
-        return now.each([new], lambda memory: replace(now, replaced, memory, must_keep))
+    with review_transaction(reviewer, reason) as review:
+        replaced = review.change.get(old)
+        return review.each([new], lambda memory: replace(review, replaced, memory, must_keep))
 
 
 def reject(
@@ -63,16 +63,16 @@ def reject(
 
 
 def merge(reviewer: Reviewer, duplicate: str, into: str, *, reason: str = "") -> Outcome:
-    with sitting(reviewer, reason) as now:
-        kept = now.change.get(into)
+    with review_transaction(reviewer, reason) as review:
+        kept = review.change.get(into)
 
         def decide(memory: Memory) -> None:
             require_distinct(memory, kept)
             if kept.erased or kept.standing not in LIVE:
                 raise Refused(f"{kept.id} is neither in force nor pending.", "Merge into a memory that is.")
-            now.rule(memory, Disposition.MERGE, to=kept.id)
+            review.rule(memory, Disposition.MERGE, to=kept.id)
 
-        return now.each([duplicate], decide)
+        return review.each([duplicate], decide)
 
 
 def escalate(reviewer: Reviewer, ids: Sequence[str], *, to: str | None = None, reason: str = "") -> Outcome:
@@ -96,26 +96,26 @@ def retract(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outc
     return _rule(reviewer, ids, Disposition.RETRACT, reason)
 
 
-def put_in_force(now: Sitting, memory: Memory, must_keep: bool | None) -> None:
+def put_in_force(review: ReviewTransaction, memory: Memory, must_keep: bool | None) -> None:
     if memory.claim and memory.claim.retires:
-        accept_retirement(now, memory)
+        accept_retirement(review, memory)
         return
-    require_same_targets(now, memory)
+    require_same_targets(review, memory)
     proposed = [link for link in memory.outgoing() if link.state is PromotionState.PROPOSED]
-    replaced = now.change.memories(link.target for link in proposed if link.relation is Relation.SUPERSEDES)
+    replaced = review.change.memories(link.target for link in proposed if link.relation is Relation.SUPERSEDES)
     if must_keep is None:
         inherited = any(each.must_keep for each in replaced)
         must_keep = memory.must_keep if accepted(memory) else inherited or policy.preselect_must_keep(memory.wording)
     was_undecided = memory.standing is not Standing.CONFIRMED
-    now.rule(memory, Disposition.PROMOTE, must_keep=must_keep)
+    review.rule(memory, Disposition.PROMOTE, must_keep=must_keep)
     successors = {each.id: each.successors for each in replaced}
     for link in proposed if was_undecided else ():
-        now.link(memory, link.relation, link.target, confirmed=True, alongside=successors.get(link.target, ()))
+        review.link(memory, link.relation, link.target, confirmed=True, alongside=successors.get(link.target, ()))
 
 
-def require_same_targets(now: Sitting, memory: Memory) -> None:
+def require_same_targets(review: ReviewTransaction, memory: Memory) -> None:
     """A proposal replaces only what it named: what has taken that place since must be named by the reviewer."""
-    if memory.standing in UNDECIDED and (stale := changed_targets(memory, now.change.memory)):
+    if memory.standing in UNDECIDED and (stale := changed_targets(memory, review.change.memory)):
         target, newest = next(iter(stale.items()))
         raise Refused(
             f"The target of {memory.id} changed: {target} has since been replaced by {newest[0].id}.",
@@ -123,13 +123,13 @@ def require_same_targets(now: Sitting, memory: Memory) -> None:
         )
 
 
-def replace(now: Sitting, old: Memory, new: Memory, must_keep: bool | None) -> None:
-    change = now.change
+def replace(review: ReviewTransaction, old: Memory, new: Memory, must_keep: bool | None) -> None:
+    change = review.change
     require_distinct(old, new)
     if new.id in old.successors:
         return
     if new.claim and new.claim.retires:
-        accept_retirement(now, new)
+        accept_retirement(review, new)
         return
     if old.successors:
         newest = newest_versions(old, change.memory)[0]
@@ -140,14 +140,14 @@ def replace(now: Sitting, old: Memory, new: Memory, must_keep: bool | None) -> N
 
     # Settling a cycle, or reversing an old file's link: whatever leads back to the new version is cut.
     for target in change.get(old.id).predecessors:
-        if target == new.id or new.id in now.ancestors([target]):
-            now.link(old, Relation.SUPERSEDES, target, confirmed=False)
+        if target == new.id or new.id in review.ancestors([target]):
+            review.link(old, Relation.SUPERSEDES, target, confirmed=False)
     for target in changed_targets(new, change.memory):
-        now.link(new, Relation.SUPERSEDES, target, confirmed=False)
+        review.link(new, Relation.SUPERSEDES, target, confirmed=False)
     if must_keep is None and old.must_keep:
         must_keep = True
-    now.link(new, Relation.SUPERSEDES, old.id, confirmed=True)
-    put_in_force(now, change.get(new.id), must_keep)
+    review.link(new, Relation.SUPERSEDES, old.id, confirmed=True)
+    put_in_force(review, change.get(new.id), must_keep)
 
 
 def _rule(
@@ -158,8 +158,8 @@ def _rule(
     progress: Progress = silent,
     **details: object,
 ) -> Outcome:
-    with sitting(reviewer, reason, progress) as now:
-        return now.each(ids, lambda memory: now.rule(memory, disposition, **details))
+    with review_transaction(reviewer, reason, progress) as review:
+        return review.each(ids, lambda memory: review.rule(memory, disposition, **details))
 
 
 def _unrivalled(memory: Memory) -> Memory:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import sitting
+from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.serving.grants import grant_events
 from muniment.app.governance import grants
 from muniment.models.ledger.events import EventType
@@ -39,8 +39,8 @@ def set_grant(
     workspace = reviewer.workspace
     subject = grants.agent_subject(workspace.id, agent)
     token = TOKEN_PREFIX + workspace.world.entropy(32).hex() if new_token and not revoke else None
-    with sitting(reviewer) as now:
-        events = grant_events(now.change, subject)
+    with review_transaction(reviewer) as review:
+        events = grant_events(review.change, subject)
         had = grants.in_force(agent, events)
         hashed = grants.token_hash(token) if token else None if revoke or had.revoked else had.token
         kept = Grant(agent=had.agent) if reset else had
@@ -49,5 +49,5 @@ def set_grant(
         replaced = grants.latest(events)
         if grant != had or len(replaced) != 1:
             subjects = [subject, grants.GRANTS, *([grants.token_subject(hashed)] if hashed else [])]
-            now.sign(EventType.GRANT_SET, subjects, Granted(after=tuple(event.id for event in replaced)), grant)
+            review.sign(EventType.GRANT_SET, subjects, Granted(after=tuple(event.id for event in replaced)), grant)
     return Granting(grant, token)

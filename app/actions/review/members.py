@@ -19,8 +19,8 @@ from muniment.app.keys.vault import Vault
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.ledger.signatures import Signer
 from muniment.app.mirror.storage import locate
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BadInput, Refused
 from muniment.models.ledger.events import EventType
 from muniment.models.ledger.facts import Named
@@ -104,13 +104,15 @@ def escalate_to(reviewer: Reviewer, ids: Sequence[str], name: str, *, reason: st
     return dispositions.escalate(reviewer, ids, to=member.id, reason=reason)
 
 
-def _record(change: Change, signer: Reviewer, kind: EventType, facts: Value, body: Value | None = None) -> None:
+def _record(
+    change: WriteTransaction, signer: Reviewer, kind: EventType, facts: Value, body: Value | None = None
+) -> None:
     before = change.roster
     change.append(kind, [ROSTER], facts, body, reviewer=signer.signer)
     refold_for_roster(change, before)
 
 
-def _cut(view: View, member: Member) -> Cut:
+def _cut(view: ReadTransaction, member: Member) -> Cut:
     roster = view.roster
     heads = view.ledger.heads()
     last = (event for head in heads.values() for event in view.ledger.starting_with(head.hash))
@@ -128,13 +130,13 @@ def _require_fitting(applicant: Applicant, admitted: Admitted, workspace: str) -
         raise BadInput("Only a reviewer can be limited to scopes.", "Leave the scopes out, or use --role reviewer.")
 
 
-def _require_live(view: View, reviewer: Reviewer) -> Member:
+def _require_live(view: ReadTransaction, reviewer: Reviewer) -> Member:
     if reviewer.signer.key in view.roster.cuts:
         raise Refused("Your key has been removed from the team, or replaced.", "Ask an owner about joining again.")
     return view.roster.members[reviewer.signer.key]
 
 
-def _require_owner(view: View, reviewer: Reviewer) -> None:
+def _require_owner(view: ReadTransaction, reviewer: Reviewer) -> None:
     member = _require_live(view, reviewer)
     if member.role is not Role.OWNER:
         raise Refused(f"Only an owner can do that, and you are a {member.role}.", f"Ask {view.roster.owner.name}.")

@@ -2,7 +2,7 @@
 
 from muniment.app.actions.intake import propose
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.actions.review.writing import revise
 from muniment.app.actions.serving import projects
 from muniment.app.store.packets.activity import ids_within
@@ -20,27 +20,27 @@ def rename_project(reviewer: Reviewer, old: str, new: str, progress: Progress = 
     old, new = parse_scope(old), parse_scope(new)
     if not new:
         raise BadInput("A project needs a name.", "Give one, such as shop or shop/api.")
-    with sitting(reviewer, f"The project {old} is now {new}.", progress) as now:
-        projects.rename(now.change, old, new)
-        within = now.change.memories(ids_within(now.change, old) if old != new else ())
+    with review_transaction(reviewer, f"The project {old} is now {new}.", progress) as review:
+        projects.rename(review.change, old, new)
+        within = review.change.memories(ids_within(review.change, old) if old != new else ())
         live = [each.id for each in within if each.standing in _MOVED]
-        return now.each(live, lambda memory: _move(now, memory, new + memory.wording.scope.removeprefix(old)))
+        return review.each(live, lambda memory: _move(review, memory, new + memory.wording.scope.removeprefix(old)))
 
 
-def _move(now: Sitting, memory: Memory, scope: str) -> None:
+def _move(review: ReviewTransaction, memory: Memory, scope: str) -> None:
     """Moving decides nothing: a proposal stays a proposal, and its author's."""
     if memory.standing is Standing.CONFIRMED:
-        revise(now, memory, {"scope": scope}, None)
+        revise(review, memory, {"scope": scope}, None)
         return
-    change = now.change
-    signer = now.reviewer.signer if memory.wording.author.startswith("human:") else None
+    change = review.change
+    signer = review.reviewer.signer if memory.wording.author.startswith("human:") else None
     derived = memory.standing is Standing.DERIVED
     moved = propose.record(
-        change, memory.wording.but(scope=scope), [now.batch], derived=derived, reviewer=signer
+        change, memory.wording.but(scope=scope), [review.batch], derived=derived, reviewer=signer
     ).subject
     if memory.standing is Standing.RULED_OUT:
-        now.rule(change.get(moved), Disposition.REJECT, ruled_out=True)
+        review.rule(change.get(moved), Disposition.REJECT, ruled_out=True)
         return
     links = [(link.relation, link.target) for link in memory.outgoing() if link.state is PromotionState.PROPOSED]
-    propose.propose_links(change, moved, links, [now.batch])
-    now.rule(memory, Disposition.MERGE, to=moved)
+    propose.propose_links(change, moved, links, [review.batch])
+    review.rule(memory, Disposition.MERGE, to=moved)

@@ -50,9 +50,9 @@ def change_secrets(
     relock = vault.relocking(code or secret)
     vault.save(workspace.home)
     try:
-        stale = workspace.shelf.renew_vaults(lambda text, path: relock(Vault.read(text, path)).text())
+        stale = workspace.backups.renew_vaults(lambda text, path: relock(Vault.read(text, path)).text())
     except (OSError, Unavailable):  # The change is made, and its new code must still be shown.
-        stale = workspace.shelf.files()
+        stale = workspace.backups.files()
     return SecretsChanged(recovery_code=code, stale_backups=tuple(map(str, stale)))
 
 

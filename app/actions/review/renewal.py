@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from muniment.app.actions.inbox.checks import causes_of
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.actions.review.writing import revise
 from muniment.models.errors import BadInput, Refused
 from muniment.models.instants import Instant
@@ -19,19 +19,19 @@ def renew(reviewer: Reviewer, ids: Sequence[str], *, until: Instant | None = Non
     An end date is part of a version, so one that has expired, or is given `until`, gets a new version: `changed`
     holds that id.
     """
-    with sitting(reviewer, reason) as now:
-        if until is not None and until < now.change.now:
+    with review_transaction(reviewer, reason) as review:
+        if until is not None and until < review.change.now:
             raise BadInput("That end date has already passed.", "Give a later one, or retire the memory.")
-        return now.each_anew(ids, lambda memory: _renew(now, memory, until))
+        return review.each_anew(ids, lambda memory: _renew(review, memory, until))
 
 
-def _renew(now: Sitting, memory: Memory, until: Instant | None) -> str:
-    change = now.change
+def _renew(review: ReviewTransaction, memory: Memory, until: Instant | None) -> str:
+    change = review.change
     if memory.standing is not Standing.CONFIRMED or memory.erased:
         state = Standing.ERASED if memory.erased else memory.standing
         raise Refused(f"{memory.id} is {state.label}, so it cannot be renewed.", "Renew the version in force.")
     if change.now >= memory.until or until not in (None, memory.facts.valid_to):
-        return revise(now, memory, {"valid_to": until}, None)
+        return revise(review, memory, {"valid_to": until}, None)
     causes = causes_of(change, memory)
     if causes or memory.cooled_at or memory.rule or any(ruling.at < change.now for ruling in memory.rulings):
         still_true = Decided(
@@ -40,5 +40,5 @@ def _renew(now: Sitting, memory: Memory, until: Instant | None) -> str:
             must_keep=memory.must_keep,
             checked=tuple(cause.mark for cause in causes if cause.mark),
         )
-        now.record(memory, still_true)
+        review.record(memory, still_true)
     return memory.id

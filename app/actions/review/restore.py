@@ -7,7 +7,7 @@ from pathlib import Path
 
 from muniment.app.actions.review.recover import authorise_device, fresh_keys, reviewer_of
 from muniment.app.actions.review.reviewer import Reviewer, keyring_entry
-from muniment.app.actions.review.transaction import sitting
+from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.safety.audit import rebuild
 from muniment.app.actions.safety.backup_store import described, workbench
 from muniment.app.actions.safety.backups import note_elsewhere
@@ -90,13 +90,13 @@ def _fill(workspace: Workspace, file: Path, secrets: Secrets, progress: Progress
 
 def _renew_tombstones(reviewer: Reviewer) -> None:
     """Text erased after the backup was taken is gone from it, and needs a tombstone on the chains that go on."""
-    with sitting(reviewer) as now:
-        change = now.change
+    with review_transaction(reviewer) as review:
+        change = review.change
         shown: list[object] = change.settings.get(archive.LATER_TOMBSTONES, [])
         for tombstone in (admit(Exhibit.model_validate(each)) for each in shown):
             counts = tombstone.type == EventType.MEMORY_ERASED and change.roster.permits(tombstone)
             if counts and (memory := change.memory(tombstone.subject)) and not memory.erased:
-                now.sign(EventType.MEMORY_ERASED, [memory.id])
+                review.sign(EventType.MEMORY_ERASED, [memory.id])
         change.settings.remove(archive.LATER_TOMBSTONES)
 
 

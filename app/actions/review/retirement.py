@@ -1,16 +1,16 @@
 """Accepting a proposal that asks only for a retirement."""
 
-from muniment.app.actions.review.transaction import Sitting
+from muniment.app.actions.review.transaction import ReviewTransaction
 from muniment.models.ledger.facts import Decided
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import Disposition, Relation, Standing
 
 
-def accept_retirement(now: Sitting, notice: Memory) -> None:
+def accept_retirement(review: ReviewTransaction, notice: Memory) -> None:
     """What it names is retired, or rejected if it never held. The notice itself holds at no time."""
     if notice.standing is Standing.RETIRED:
         return
-    for target in now.change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES)):
+    for target in review.change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES)):
         if target.claim and target.standing in LIVE:
-            now.rule(target, Disposition.REJECT if target.standing in UNDECIDED else Disposition.RETIRE)
-    now.record(notice, Decided(disposition=Disposition.RETIRE, version=notice.event))
+            review.rule(target, Disposition.REJECT if target.standing in UNDECIDED else Disposition.RETIRE)
+    review.record(notice, Decided(disposition=Disposition.RETIRE, version=notice.event))

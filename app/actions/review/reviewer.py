@@ -24,7 +24,7 @@ class Reviewer:
     signer: Signer
 
 
-def found(
+def create_workspace(
     home: Home, name: str, passphrase: str, *, use_keyring: bool, world: World | None = None
 ) -> tuple[Reviewer, str]:
     """Make a new workspace. Returns its owner, unlocked, and the recovery code, which is never shown again."""

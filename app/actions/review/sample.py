@@ -18,7 +18,7 @@ from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.cooling import set_cooling
 from muniment.app.actions.review.grant import set_grant
-from muniment.app.actions.review.reviewer import Reviewer, found
+from muniment.app.actions.review.reviewer import Reviewer, create_workspace
 from muniment.app.actions.review.rules import turn_on, write_rule
 from muniment.app.actions.review.sample_team import teammate
 from muniment.app.actions.review.writing import remember
@@ -56,7 +56,7 @@ def build(home: Home) -> Reviewer:
     """Its keys are in a file in `home`, so that nothing is left in the system keyring."""
     scenes, past = sorted(_scenes(), key=lambda pair: -pair[1]["ago"]), _Past()
     past.minutes = scenes[0][1]["ago"] + 1
-    reviewer, _ = found(home, _REVIEWER, PASSPHRASE, use_keyring=False, world=World(clock=past))
+    reviewer, _ = create_workspace(home, _REVIEWER, PASSPHRASE, use_keyring=False, world=World(clock=past))
     ids: _Ids = {}
     for play, scene in scenes:
         past.minutes = scene["ago"]

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from muniment.app.actions.review.dispositions import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.models.errors import Refused
 from muniment.models.vocabulary import Relation, Standing
 
 
 def settle(reviewer: Reviewer, keep: Sequence[str], *, reason: str = "") -> Outcome:
     """Put these in force. The first of them supersedes each rival that is not named."""
-    with sitting(reviewer, reason) as now:
-        change = now.change
+    with review_transaction(reviewer, reason) as review:
+        change = review.change
         kept = list(dict.fromkeys(change.get(each).id for each in keep))
         first = change.get(kept[0])
         if first.standing is not Standing.DISPUTED:
@@ -21,21 +21,21 @@ def settle(reviewer: Reviewer, keep: Sequence[str], *, reason: str = "") -> Outc
             raise Refused(f"{strangers[0]} is no rival of {first.id}.", "Settle one dispute at a time.")
         losers = [each for each in first.rivals if each not in kept]
         if not first.rivals:
-            put_in_force(now, first, None)
+            put_in_force(review, first, None)
         for rival in losers:
-            replace(now, change.get(rival), change.get(first.id), first.must_keep)
+            replace(review, change.get(rival), change.get(first.id), first.must_keep)
         if len(kept) > 1:
-            _stand_side_by_side(now, kept)
-        return Outcome(decision=now.batch, changed=(*kept, *losers))
+            _stand_side_by_side(review, kept)
+        return Outcome(decision=review.batch, changed=(*kept, *losers))
 
 
-def _stand_side_by_side(now: Sitting, kept: Sequence[str]) -> None:
+def _stand_side_by_side(review: ReviewTransaction, kept: Sequence[str]) -> None:
     """Break any cycle through them, then confirm each fork above them as one that was meant."""
-    change = now.change
+    change = review.change
     for each in kept:
         for target in change.get(each).predecessors:
-            if target in kept or each in now.ancestors([target]):
-                now.link(change.get(each), Relation.SUPERSEDES, target, confirmed=False)
-    for fork in change.memories(sorted(now.ancestors(kept))):
+            if target in kept or each in review.ancestors([target]):
+                review.link(change.get(each), Relation.SUPERSEDES, target, confirmed=False)
+    for fork in change.memories(sorted(review.ancestors(kept))):
         for successor in change.memories(fork.successors[1:]):
-            now.link(successor, Relation.SUPERSEDES, fork.id, confirmed=True, alongside=fork.successors)
+            review.link(successor, Relation.SUPERSEDES, fork.id, confirmed=True, alongside=fork.successors)

@@ -9,7 +9,7 @@ from muniment.app.governance import transitions
 from muniment.app.governance.screening import screen
 from muniment.app.governance.statement import statement_salt
 from muniment.app.governance.succession import reachable
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Refused
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.ledger.facts import Decided, Linked, Reason
@@ -29,8 +29,8 @@ class Outcome(Value):
 
 
 @dataclass
-class Sitting:
-    change: Change
+class ReviewTransaction:
+    change: WriteTransaction
     reviewer: Reviewer
     batch: str
     reason: Reason | None
@@ -105,7 +105,9 @@ class Sitting:
 
 
 @contextmanager
-def sitting(reviewer: Reviewer, reason: str = "", progress: Progress = silent) -> Iterator[Sitting]:
+def review_transaction(
+    reviewer: Reviewer, reason: str = "", progress: Progress = silent
+) -> Iterator[ReviewTransaction]:
     typed = Reason.parse({"reason": screen(Reason.parse({"reason": reason}).reason)[0]}) if reason.strip() else None
     with reviewer.workspace.writing(progress) as change:
-        yield Sitting(change, reviewer, change.new_id("b"), typed)
+        yield ReviewTransaction(change, reviewer, change.new_id("b"), typed)

@@ -2,9 +2,9 @@
 
 from muniment.app.actions.library.log import log_entry
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, sitting
+from muniment.app.actions.review.transaction import Outcome, review_transaction
 from muniment.app.governance.state import memories_named
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, NotFound, Refused
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.ledger.facts import Withdrawn
@@ -25,8 +25,8 @@ UNDOABLE = frozenset(
 
 def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", progress: Progress = silent) -> Outcome:
     """Withdraw a whole decision or import, named by its id or by any of its events; by default one's own last."""
-    with sitting(reviewer, reason, progress) as now:
-        change = now.change
+    with review_transaction(reviewer, reason, progress) as review:
+        change = review.change
         events = change.ledger.about(_named(change, which) if which else _last(change, reviewer))
         if final := next((event for event in events if event.type not in UNDOABLE), None):
             raise Refused(
@@ -38,11 +38,11 @@ def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", prog
         live = [event for event in events if event.id not in withdrawn]
         _require_nothing_rests_on(change, live)
         for event in reporting(live, "Undoing", progress):
-            now.sign(EventType.EVENT_WITHDRAWN, memories_named(event), Withdrawn(event=event.id))
-        return Outcome(decision=now.batch, changed=tuple(ids)) if live else Outcome(unchanged=tuple(ids))
+            review.sign(EventType.EVENT_WITHDRAWN, memories_named(event), Withdrawn(event=event.id))
+        return Outcome(decision=review.batch, changed=tuple(ids)) if live else Outcome(unchanged=tuple(ids))
 
 
-def _require_nothing_rests_on(view: View, events: list[Event]) -> None:
+def _require_nothing_rests_on(view: ReadTransaction, events: list[Event]) -> None:
     """A version cannot be withdrawn under a later decision, nor taken from the middle of a line of succession."""
     ours = {event.id for event in events}
     for memory in view.memories(event.subject for event in events if event.type == EventType.MEMORY_PROPOSED):
@@ -57,7 +57,7 @@ def _require_none(memory_id: str, later: list[str]) -> None:
         raise Refused(f"A later decision rests on {memory_id}.", f"First run `muniment undo {later[-1][:12]}`.")
 
 
-def _named(view: View, which: str) -> str:
+def _named(view: ReadTransaction, which: str) -> str:
     which = which.strip().lower()
     if which.startswith("b-"):
         batches = view.ledger.subjects_starting_with(which, 2)
@@ -72,7 +72,7 @@ def _named(view: View, which: str) -> str:
     return batches[0]
 
 
-def _last(view: View, reviewer: Reviewer) -> str:
+def _last(view: ReadTransaction, reviewer: Reviewer) -> str:
     """A decision that has no undo stops the search: to pass over it would undo something that the user did not mean."""
     withdrawn = set()
     for event in view.ledger.events(newest_first=True):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from muniment.app.actions.intake import propose
 from muniment.app.actions.review.dispositions import put_in_force, replace, require_same_targets
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, Sitting, sitting
+from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.governance import gate
 from muniment.models.errors import Refused
 from muniment.models.memories.claim import Claim, Draft, Wording
@@ -16,17 +16,17 @@ from muniment.models.vocabulary import PromotionState, Relation
 
 def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
     """Write a memory and put it in force, in one step. `changed` holds its id."""
-    with sitting(reviewer, reason) as now:
-        change = now.change
+    with review_transaction(reviewer, reason) as review:
+        change = review.change
         links = [(each.type, change.get(each.to).id) for each in draft.references]
         claim = gate.to_claim(draft.but(references=()), _author(reviewer))
         repeat = gate.repeated(claim, links, change.with_text(claim.content), _author(reviewer), change.now)
         if repeat and repeat[0].standing in LIVE and repeat[0].wording.scope == claim.scope:
             memory_id = repeat[0].id
         else:
-            memory_id = _record(now, claim)
-            propose.propose_links(change, memory_id, links, [now.batch])
-        return now.each([memory_id], lambda memory: put_in_force(now, memory, must_keep))
+            memory_id = _record(review, claim)
+            propose.propose_links(change, memory_id, links, [review.batch])
+        return review.each([memory_id], lambda memory: put_in_force(review, memory, must_keep))
 
 
 def edit(
@@ -42,19 +42,19 @@ def edit(
 
     The original stays in history. `changed` holds the new versions' ids.
     """
-    with sitting(reviewer, reason, progress) as now:
-        return now.each_anew(ids, lambda memory: revise(now, memory, changes, must_keep))
+    with review_transaction(reviewer, reason, progress) as review:
+        return review.each_anew(ids, lambda memory: revise(review, memory, changes, must_keep))
 
 
-def revise(now: Sitting, old: Memory, changes: Mapping[str, object], must_keep: bool | None) -> str:
-    change, before = now.change, old.wording
+def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object], must_keep: bool | None) -> str:
+    change, before = review.change, old.wording
     if old.standing not in LIVE:
         raise Refused(f"{old.id} is {old.standing.label}.", "Edit the version in force, or write a new memory.")
-    require_same_targets(now, old)
+    require_same_targets(review, old)
     typed = Draft.parse({"content": "unchanged", **changes})
     edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
     if not edits:
-        put_in_force(now, old, must_keep)
+        put_in_force(review, old, must_keep)
         return old.id
     if "content" in edits and "short_form" not in changes:
         edits["short_form"] = ""  # The old one would go on saying the old thing.
@@ -62,30 +62,32 @@ def revise(now: Sitting, old: Memory, changes: Mapping[str, object], must_keep: 
         edits["valid_from"] = old.since  # So that no past valid time shows the old scope or boundary.
     draft = Draft.model_construct(**{name: getattr(before, name) for name in Wording.model_fields} | edits)
     Draft.parse({"content": "times", "valid_from": draft.valid_from, "valid_to": draft.valid_to})
-    claim = gate.to_claim(draft, _author(now.reviewer)).but(unresolved=before.unresolved)
-    new = change.get(_record(now, propose.next_version(change, claim, old)))
+    claim = gate.to_claim(draft, _author(review.reviewer)).but(unresolved=before.unresolved)
+    new = change.get(_record(review, propose.next_version(change, claim, old)))
 
-    _carry_links(now, old, new)
-    replace(now, old, change.get(new.id), old.must_keep if must_keep is None and old.since is not None else must_keep)
+    _carry_links(review, old, new)
+    replace(
+        review, old, change.get(new.id), old.must_keep if must_keep is None and old.since is not None else must_keep
+    )
     return new.id
 
 
-def _carry_links(now: Sitting, old: Memory, new: Memory) -> None:
+def _carry_links(review: ReviewTransaction, old: Memory, new: Memory) -> None:
     """The new version stands where the old one stood."""
-    change = now.change
+    change = review.change
     for link in old.outgoing():
         if link.state is PromotionState.REJECTED or (link.relation is Relation.SUPERSEDES and old.since is not None):
             continue
-        propose.propose_links(change, new.id, [(link.relation, link.target)], [now.batch])
+        propose.propose_links(change, new.id, [(link.relation, link.target)], [review.batch])
     for link in old.incoming():
         source = change.memory(link.source)
         if source and link.confirmed and link.relation in (Relation.CONTRADICTS, Relation.DEPENDS_ON):
-            now.link(source, link.relation, new.id, confirmed=True)
+            review.link(source, link.relation, new.id, confirmed=True)
 
 
 def _author(reviewer: Reviewer) -> gate.Proposer:
     return gate.Proposer(author=f"human:{reviewer.name}")
 
 
-def _record(now: Sitting, claim: Claim) -> str:
-    return propose.record(now.change, claim, [now.batch], reviewer=now.reviewer.signer).subject
+def _record(review: ReviewTransaction, claim: Claim) -> str:
+    return propose.record(review.change, claim, [review.batch], reviewer=review.reviewer.signer).subject

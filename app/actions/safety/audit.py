@@ -28,7 +28,7 @@ from muniment.app.store.ledger import Ledger
 from muniment.app.store.mirrored import mirror_heads
 from muniment.app.store.packets.receipts import returns_touching
 from muniment.app.store.packets.verified_reader import roster_at
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import archive, inspection, reprojection
 from muniment.models.errors import Damaged, MunimentError
 from muniment.models.ledger.events import Event, Head, Heads
@@ -68,7 +68,9 @@ def audit(workspace: Workspace, progress: Progress = silent) -> Audit:
                 raise Damaged(f"The database file is damaged ({faults[0]}).", RESTORE)
             schema.require_current(db)
             reading = _read_events(workspace, db, progress)
-            view = View(db, workspace.world.clock(), lambda it: roster_at(it, workspace.keys.root, it.heads()))
+            view = ReadTransaction(
+                db, workspace.world.clock(), lambda it: roster_at(it, workspace.keys.root, it.heads())
+            )
             problems += reading.problems
             problems += _lost_heads(
                 view, {"later events": reading.seen, "the mirror": mirror_heads(view), **remembered}
@@ -169,7 +171,7 @@ def _remembered_heads(workspace: Workspace, problems: list[Problem]) -> dict[str
     if anchors is None:
         problems.append(Problem(f"The heads kept in {keeper} cannot be read.", "The next change writes them anew."))
     remembered = {keeper: anchors or {}}
-    for path in reversed(workspace.shelf.files()):
+    for path in reversed(workspace.backups.files()):
         try:
             archive.require_whole(path)
             label = archive.label_of(path)
@@ -183,7 +185,7 @@ def _remembered_heads(workspace: Workspace, problems: list[Problem]) -> dict[str
     return remembered
 
 
-def _lost_heads(view: View, remembered: dict[str, Heads]) -> list[Problem]:
+def _lost_heads(view: ReadTransaction, remembered: dict[str, Heads]) -> list[Problem]:
     lost = {
         chain: (head.seq, keeper)
         for head, chain, keeper in sorted(
@@ -203,7 +205,7 @@ def _wrong_projections(differences: dict[str, list[str]]) -> Iterator[Problem]:
         yield Problem(f"The table {table} is not what the events make it, at {', '.join(keys[:5])}{more}.", _REBUILD)
 
 
-def _unaccounted_for(view: View, reading: _Reading) -> Iterator[Problem]:
+def _unaccounted_for(view: ReadTransaction, reading: _Reading) -> Iterator[Problem]:
     for key, event in reading.signers.items():
         if key not in view.roster.grounds:
             yield Problem(f"Event {event.id[:12]} is signed by a key that this workspace does not know.", RESTORE)
@@ -214,7 +216,7 @@ def _unaccounted_for(view: View, reading: _Reading) -> Iterator[Problem]:
         yield Problem(f"The erasure of {memory_id} is not finished.", _REBUILD)
 
 
-def _wrongly_bodiless(view: View, events: list[Event]) -> Iterator[Event]:
+def _wrongly_bodiless(view: ReadTransaction, events: list[Event]) -> Iterator[Event]:
     """A body is rightly absent if it was erased, or if it is private to the device that wrote it."""
     erased = set(inspection.erased_ids(view.db))
     erased_traces = set(returns_touching(view, erased) if erased else ())

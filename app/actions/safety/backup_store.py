@@ -28,7 +28,7 @@ _PATIENCE = 120
 
 
 @dataclass(frozen=True)
-class BackupShelf:
+class BackupStore:
     """It reads no projection, so it works on a database of any schema."""
 
     home: Home

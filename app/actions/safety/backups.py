@@ -20,10 +20,10 @@ def back_up(workspace: Workspace, path: Path | None = None) -> Backup:
     with workspace.reading() as view:
         now = view.now
     if path is None:
-        return workspace.shelf.add(now)
+        return workspace.backups.add(now)
     path = path.absolute()
     _require_replaceable(path)
-    backup = workspace.shelf.write(path, now)
+    backup = workspace.backups.write(path, now)
     with suppress(MunimentError):  # A full or read-only home is just when a backup is wanted.
         note_elsewhere(workspace, backup)
     return backup

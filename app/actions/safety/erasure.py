@@ -9,10 +9,10 @@ from muniment.app.governance.records import object_id
 from muniment.app.governance.state import memories_named
 from muniment.app.store import mirrored
 from muniment.app.store.packets.receipts import returns_touching, served
-from muniment.app.store.packets.verified_reader import Witness
-from muniment.app.store.read_transaction import View
+from muniment.app.store.packets.verified_reader import VerifiedReader
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import inspection
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Unavailable
 from muniment.models.instants import Instant, local
 from muniment.models.ledger.events import Event, EventType
@@ -34,8 +34,8 @@ def scrub(workspace: Workspace, memory_ids: Iterable[str] = ()) -> list[Remnant]
     with workspace.reading() as view:
         named = set(memory_ids).intersection(inspection.erased_ids(view.db))
         ids = {*unscrubbed(view), *(each for each in named if any(event.body for event in _bearing(view, [each])))}
-        witness = Witness(view.ledger, view.roster, view.ledger.snapshot())
-        ids = {each for each in ids if (memory := witness.memory(each)) and memory.erased}
+        reader = VerifiedReader(view.ledger, view.roster, view.ledger.snapshot())
+        ids = {each for each in ids if (memory := reader.memory(each)) and memory.erased}
     if not ids:
         return []
     with workspace.writing() as change:
@@ -43,7 +43,7 @@ def scrub(workspace: Workspace, memory_ids: Iterable[str] = ()) -> list[Remnant]
         tombstones = [event for event in change.ledger.about(*ids) if event.type == EventType.MEMORY_ERASED]
     try:
         remove_seeds(workspace, ids)
-        unreadable = workspace.shelf.erase(events, tombstones)
+        unreadable = workspace.backups.erase(events, tombstones)
         if not workspace.database.purge():
             return [Remnant(where="The database's log", why=f"Another program is still reading it. {_LATER}")]
     except (Unavailable, OSError) as error:
@@ -53,7 +53,7 @@ def scrub(workspace: Workspace, memory_ids: Iterable[str] = ()) -> list[Remnant]
     return [Remnant(where=str(path), why="This backup cannot be read. Delete it.") for path in unreadable]
 
 
-def drop_bodies(change: Change, memory_ids: Collection[str]) -> list[Event]:
+def drop_bodies(change: WriteTransaction, memory_ids: Collection[str]) -> list[Event]:
     """The part of an erasure that commits with its tombstone. Returns the events that it covers."""
     events = _bearing(change, memory_ids)
     change.ledger.erase_bodies(event.id for event in events)
@@ -62,7 +62,7 @@ def drop_bodies(change: Change, memory_ids: Collection[str]) -> list[Event]:
     return events
 
 
-def unscrubbed(view: View) -> list[str]:
+def unscrubbed(view: ReadTransaction) -> list[str]:
     return sorted(set(inspection.erased_ids(view.db)) - set(view.settings.get(_SCRUBBED, list[str]())))
 
 
@@ -94,13 +94,13 @@ def beyond_reach(workspace: Workspace, erased: Collection[Memory]) -> list[Remna
     return list({each.where: each for each in remnants}.values())
 
 
-def _bearing(view: View, memory_ids: Collection[str]) -> list[Event]:
+def _bearing(view: ReadTransaction, memory_ids: Collection[str]) -> list[Event]:
     """The events whose bodies may hold their text. A tombstone keeps its reason."""
     about = [event for event in view.ledger.about(*memory_ids) if event.type != EventType.MEMORY_ERASED]
     return about + [event for each in returns_touching(view, memory_ids) for event in view.ledger.starting_with(each)]
 
 
-def _still_said(view: View, memory: Memory) -> Iterator[Remnant]:
+def _still_said(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
     if memory.claim is None:
         return
     for other in view.versions(object_id(memory)):
@@ -113,7 +113,7 @@ def _still_said(view: View, memory: Memory) -> Iterator[Remnant]:
             yield Remnant(where=f"Event {event.id[:12]}", why="Its reason, purpose or trace holds the same words.")
 
 
-def _sent_out(view: View, memory: Memory) -> Iterator[Remnant]:
+def _sent_out(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
     for packet in served(view, memory_id=memory.id):
         yield Remnant(where=packet.packet_id, why=f"It was served to {packet.recipient} on {local(packet.issued_at)}.")
     if memory.facts.boundary is not Boundary.PRIVATE and view.settings.get(mirrored.URL, None):

@@ -1,6 +1,6 @@
 """What follows a spell of work, off the path of any one write: the heads are anchored, and a day's backup is taken."""
 
-from muniment.app.actions.safety.backup_store import BackupShelf
+from muniment.app.actions.safety.backup_store import BackupStore
 from muniment.app.keys.anchors import load_anchors, save_anchors
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.safety.inspection import own_heads
@@ -8,29 +8,29 @@ from muniment.models.instants import Instant
 from muniment.models.ledger.events import Heads
 
 
-class Safekeeping:
-    def __init__(self, shelf: BackupShelf) -> None:
-        self._shelf = shelf
+class RoutineBackup:
+    def __init__(self, backups: BackupStore) -> None:
+        self._backups = backups
         self._anchored: Heads | None = None
 
     def run(self, wall: Instant) -> None:
         """Until memory changes it leaves the keyring alone, which may have been locked since and would prompt."""
-        shelf = self._shelf
-        with shelf.database.transaction(write=False) as db:
+        backups = self._backups
+        with backups.database.transaction(write=False) as db:
             snapshot, now = Ledger(db).snapshot(), max(wall, Ledger(db, wall).last_change())
         try:
             if snapshot != self._anchored:
                 self._anchor()
                 self._anchored = snapshot
         finally:
-            if shelf.can_back_up and not shelf.has_one_of(now):
-                shelf.add(now)
+            if backups.can_back_up and not backups.has_one_of(now):
+                backups.add(now)
 
     def _anchor(self) -> None:
         """An anchor that the ledger has lost stays where it is: it is the evidence."""
-        home = self._shelf.home
+        home = self._backups.home
         anchors = load_anchors(home) or {}
-        with self._shelf.database.transaction(write=False) as db:
+        with self._backups.database.transaction(write=False) as db:
             lost = {chain: head for chain, head in anchors.items() if not Ledger(db).holds(chain, head)}
             heads = own_heads(db) | lost
         if heads != anchors:

@@ -14,7 +14,7 @@ from muniment.models.record import Record
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState
 
-__all__ = ["Agent", "Dealings", "Served", "agents", "dealings"]
+__all__ = ["Agent", "AgentActivity", "Served", "agent_activity", "agents"]
 
 _RECENT = 100
 
@@ -29,7 +29,7 @@ class Agent(Value):
 
 
 @dataclass(frozen=True)
-class Dealings:
+class AgentActivity:
     """The latest of each, newest first."""
 
     packets: list[Served]
@@ -60,10 +60,10 @@ def agents(workspace: Workspace, also: Iterable[str] = ()) -> list[Agent]:
         ]
 
 
-def dealings(workspace: Workspace, agent: str) -> Dealings:
+def agent_activity(workspace: Workspace, agent: str) -> AgentActivity:
     with workspace.reading() as view:
         proposed = view.memories(activity.latest_proposals(view, agent, _RECENT))
-        return Dealings(
+        return AgentActivity(
             served(view, recipient=agent, limit=_RECENT),
             [view.record(memory) for memory in proposed],
         )

@@ -8,7 +8,7 @@ from muniment.app.governance.gate import Proposer
 from muniment.app.governance.records import standing_at, to_record
 from muniment.app.governance.succession import as_reclassified
 from muniment.app.ledger.events import body_of
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import NotFound
 from muniment.models.instants import iso
 from muniment.models.ledger.events import EventType
@@ -36,25 +36,25 @@ def explain(workspace: Workspace, caller: Caller, reference: str) -> str:
     """A reviewed memory with its lineage; of the agent's own proposal, only its fate and never its text."""
     with workspace.reading() as view:
         agent = access_of(view, caller).proposer
-        witness = workspace.catalogue.witness(view)
+        reader = workspace.corpus_cache.reader(view)
 
         def readable(memory_id: str) -> bool:
-            memory = witness.memory(memory_id)
+            memory = reader.memory(memory_id)
             if memory is None or not _reviewed(memory):
                 return False
-            return agent.reaches(memory) and agent.reaches(as_reclassified(memory, witness.memory))
+            return agent.reaches(memory) and agent.reaches(as_reclassified(memory, reader.memory))
 
         def known(memory: Memory) -> bool:
-            return readable(memory.id) or _concerns(view, agent, witness.memory(memory.id))
+            return readable(memory.id) or _concerns(view, agent, reader.memory(memory.id))
 
         found = view.find(reference.strip().strip("[]"), known)
-        if not (memory := found and witness.memory(found.id)):
+        if not (memory := found and reader.memory(found.id)):
             raise NotFound(UNKNOWN_ID, "Take the id from a packet or a receipt.")
         if not readable(memory.id):
             return _fate(memory, view, readable)
 
         def visible(memory_id: str) -> Memory | None:
-            return witness.memory(memory_id) if readable(memory_id) else None
+            return reader.memory(memory_id) if readable(memory_id) else None
 
         record = to_record(memory, visible, view.now, view.now, readable)
         return "\n".join([*_account(record), *_lineage(memory, visible), *_sources(record)])
@@ -66,7 +66,7 @@ def _reviewed(memory: Memory) -> bool:
     return approved and memory.standing in _READABLE
 
 
-def _concerns(view: View, agent: Proposer, memory: Memory | None) -> bool:
+def _concerns(view: ReadTransaction, agent: Proposer, memory: Memory | None) -> bool:
     """It proposed this or holds a receipt for it, or could once be told it."""
     if memory is None or memory.claim is None:
         return False
@@ -75,7 +75,7 @@ def _concerns(view: View, agent: Proposer, memory: Memory | None) -> bool:
     return agent.may_know_of(memory) or any(each and each.author == agent.author for each in said)
 
 
-def _fate(memory: Memory, view: View, readable: Callable[[str], bool]) -> str:
+def _fate(memory: Memory, view: ReadTransaction, readable: Callable[[str], bool]) -> str:
     standing = standing_at(memory, view.now, view.now)
     if standing in UNDECIDED:
         return f"{memory.id} (proposed) {_AWAITS}."

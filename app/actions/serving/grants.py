@@ -7,8 +7,8 @@ from muniment.app.governance import grants
 from muniment.app.governance.gate import Proposer
 from muniment.app.ledger.events import body_of
 from muniment.app.store.packets.verified_reader import check_once
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Refused
 from muniment.models.fields import ActorName, Name, Scope
 from muniment.models.instants import HOUR, MINUTE
@@ -69,7 +69,7 @@ class Access:
         return any(encloses(granted, scope) for granted in self.proposer.scopes)
 
 
-def access_of(view: View, caller: Caller) -> Access:
+def access_of(view: ReadTransaction, caller: Caller) -> Access:
     """Refuses an agent that is revoked, or that was started outside its grant."""
     grant = grant_of(view, caller.agent)
     if grant.revoked:
@@ -83,16 +83,16 @@ def access_of(view: View, caller: Caller) -> Access:
     return Access(grant, proposer, (here or scopes)[0])
 
 
-def grant_of(view: View, agent: str) -> Grant:
+def grant_of(view: ReadTransaction, agent: str) -> Grant:
     return grants.in_force(agent, grant_events(view, grants.agent_subject(view.roster.workspace, agent)))
 
 
-def granted_agents(view: View, subject: str = grants.GRANTS) -> list[str]:
+def granted_agents(view: ReadTransaction, subject: str = grants.GRANTS) -> list[str]:
     bodies = (body_of(event, Grant) for event in grant_events(view, subject))
     return list(dict.fromkeys(grant.agent for grant in bodies if grant))
 
 
-def grant_events(view: View, subject: str) -> list[Event]:
+def grant_events(view: ReadTransaction, subject: str) -> list[Event]:
     return [
         check_once(event)
         for event in view.ledger.about(subject)
@@ -109,7 +109,7 @@ def bearer_of(workspace: Workspace, token: str) -> str | None:
         return next((grant.agent for grant in held if grant.token == hashed and not grant.revoked), None)
 
 
-def charge(change: Change, access: Access, proposals: int = 1) -> None:
+def charge(change: WriteTransaction, access: Access, proposals: int = 1) -> None:
     """Count proposals against the hourly rate, by the minute. A refusal rolls the whole change back."""
     grant = access.grant
     if not grant.contract.proposals_allowed or not grant.rate:

@@ -8,8 +8,8 @@ from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.importers.repository import Repository, repository_of
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import NotFound
 from muniment.models.fields import MAX_NAME
 from muniment.models.scopes import parse_scope
@@ -50,12 +50,12 @@ def projects(workspace: Workspace) -> list[Project]:
         return sorted(all_projects(view), key=lambda project: project.scope)
 
 
-def all_projects(view: View) -> list[Project]:
+def all_projects(view: ReadTransaction) -> list[Project]:
     stored: list[object] = view.settings.get(_PROJECTS, [])
     return [Project.model_validate(each) for each in stored]
 
 
-def rename(change: Change, old: str, new: str) -> None:
+def rename(change: WriteTransaction, old: str, new: str) -> None:
     """Point a project's repositories at another scope, which may be another project's."""
     known = all_projects(change)
     if not any(each.scope == old for each in known):
@@ -90,5 +90,5 @@ def _unique_name(repository: Repository, taken: set[str]) -> str:
     return next(each for number in count(1) if (each := name if number == 1 else f"{name}-{number}") not in taken)
 
 
-def _store(change: Change, known: list[Project]) -> None:
+def _store(change: WriteTransaction, known: list[Project]) -> None:
     change.settings.put(_PROJECTS, [each.as_json() for each in known])

@@ -10,7 +10,7 @@ from muniment.app.governance.roles import Member
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.store import mirrored
 from muniment.app.store.memories import by_scope, contributions
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import misdated
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.instants import local
@@ -90,7 +90,7 @@ def find_member(roster: Roster, name: str) -> Member:
     return found[0]
 
 
-def _warnings(view: View) -> Iterator[str]:
+def _warnings(view: ReadTransaction) -> Iterator[str]:
     if lacking := mirrored.lacking(view):
         yield (
             f"Events that reached this device without their text: {len(lacking):,}. "
@@ -103,7 +103,7 @@ def _warnings(view: View) -> Iterator[str]:
         )
 
 
-def _postponed(view: View) -> Iterator[str]:
+def _postponed(view: ReadTransaction) -> Iterator[str]:
     for event in {event.batch: event for event in misdated.postponed(view)}.values():
         yield (
             f"A decision by {view.roster.name_of(event.header.actor)} is dated {local(event.at, '%Y-%m-%d')}, "
@@ -111,7 +111,7 @@ def _postponed(view: View) -> Iterator[str]:
         )
 
 
-def _teammates(view: View, me: Member | None) -> tuple[Teammate, ...]:
+def _teammates(view: ReadTransaction, me: Member | None) -> tuple[Teammate, ...]:
     roster = view.roster
     scopes = {step for scope in by_scope.scopes_in_use(view) for step in enclosing(scope)}
     names = {opaque_scope(roster.workspace, scope): scope for scope in scopes}
@@ -137,13 +137,13 @@ def _teammates(view: View, me: Member | None) -> tuple[Teammate, ...]:
     return tuple(map(teammate, roster.everyone()))
 
 
-def _contribution(view: View, event: Event) -> Contribution:
+def _contribution(view: ReadTransaction, event: Event) -> Contribution:
     memory = view.memory(event.subject)
     content = memory.claim.content if memory and memory.claim else ""
     return Contribution(at=event.at, what=log_entry(view, event).what, content=content)
 
 
-def _disputes(view: View) -> list[Dispute]:
+def _disputes(view: ReadTransaction) -> list[Dispute]:
     found: dict[tuple[str, ...], Dispute] = {}
     for memory in view.memories(contributions.ids_standing(view, Standing.DISPUTED)):
         ids = tuple(sorted({memory.id, *memory.rivals}))
@@ -160,7 +160,7 @@ def _side(memory_id: str, ruling: Ruling) -> Side:
     return Side(id=memory_id, by=ruling.by, at=ruling.at, disposition=did, reason=ruling.reason, merged_into=into)
 
 
-def _escalations(view: View, me: Member | None) -> tuple[Escalation, ...]:
+def _escalations(view: ReadTransaction, me: Member | None) -> tuple[Escalation, ...]:
     return tuple(
         Escalation(
             id=memory.id,

@@ -66,9 +66,9 @@ def _claude_code(launch: Launch) -> tuple[Config, ...]:
 def _codex(launch: Launch) -> tuple[Config, ...]:
     folder = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
     inherited = {"env_vars": [SESSION_BUS, "XDG_RUNTIME_DIR"]} if sys.platform == "linux" else {}
-    patience = {"startup_timeout_sec": 30}  # Its own 10 is short for a first start from a cold disk.
+    timeout = {"startup_timeout_sec": 30}  # Its own 10 is short for a first start from a cold disk.
     return (
-        Config(folder / "config.toml", (ServerEntry("mcp_servers", launch.server() | inherited | patience),)),
+        Config(folder / "config.toml", (ServerEntry("mcp_servers", launch.server() | inherited | timeout),)),
         Config(folder / "hooks.json", _hooks(launch.hook("--agent", launch.agent))),
     )
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from muniment.app.actions.delegation.cooling import USUAL_POLICY, Turnover, cool, cooled, cooling_policy
+from muniment.app.actions.delegation.cooling import USUAL_POLICY, CoolingResult, cool, cooled, cooling_policy
 from muniment.app.actions.review.cooling import set_cooling
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, PassphraseFile, Reason
@@ -56,7 +56,7 @@ def _sign(policy: CoolingPolicy, reason: str, passphrase_file: Path | None, as_j
         _report(policy, cool(reviewer.workspace), as_json)
 
 
-def _report(policy: CoolingPolicy, turnover: Turnover, as_json: bool) -> None:
+def _report(policy: CoolingPolicy, turnover: CoolingResult, as_json: bool) -> None:
     if as_json:
         print_json({"low": policy.low, "medium": policy.medium, **turnover._asdict()})
     elif policy.cools:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from muniment.app.actions.packets.fan_out import MAX_WORKERS, Crew, fan_out
+from muniment.app.actions.packets.fan_out import MAX_WORKERS, Workers, fan_out
 from muniment.app.actions.packets.issuing import Issued
 from muniment.app.actions.user_files import read_json
 from muniment.app.actions.workspace import Workspace
@@ -41,7 +41,7 @@ def command(
     if not (worker or workers):
         raise BadParameter("name the workers with --worker NAME=PURPOSE, or list them with --workers FILE")
     shared = issuing.request_of({**locals(), "recipient": "workers", "purpose": ""})
-    crew = Crew.parse({"workers": [*(_listed(workers) if workers else ()), *map(_typed, worker or ())]})
+    crew = Workers.parse({"workers": [*(_listed(workers) if workers else ()), *map(_typed, worker or ())]})
     if output:
         output.mkdir(parents=True, exist_ok=True)
     with Workspace.open() as workspace:

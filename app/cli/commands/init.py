@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.review.reviewer import found
+from muniment.app.actions.review.reviewer import create_workspace
 from muniment.app.cli.options import Json, NoKeyring, PassphraseFile
 from muniment.app.cli.output import answer
 from muniment.app.cli.reviewing import passphrase
@@ -17,7 +17,7 @@ def command(
 ) -> None:
     """Make a workspace, with you as its reviewer."""
     home = Home.default()
-    owner, code = found(home, reviewer, passphrase(passphrase_file, new=True), use_keyring=not no_keyring)
+    owner, code = create_workspace(home, reviewer, passphrase(passphrase_file, new=True), use_keyring=not no_keyring)
     owner.workspace.close()
     said = (
         f"Made a workspace in {home.path}.\nYour recovery code, shown only now: {code}\n"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from muniment.app.store.ledger import as_list
 from muniment.app.store.memories.waiting import AWAITING, LIVE
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.review.inbox import Likeness, Pair
 
 WORDS = "words/1"
@@ -33,7 +33,7 @@ class Backlog(NamedTuple):
         return [*self.new, *self.arrived, *self.outdated]
 
 
-def backlog(view: View, method: str) -> Backlog:
+def backlog(view: ReadTransaction, method: str) -> Backlog:
     query = f"SELECT id, method FROM memory LEFT JOIN compared USING (id) WHERE {AWAITING} ORDER BY +number DESC"
     new: list[str] = []
     done: list[str] = []
@@ -50,13 +50,13 @@ def backlog(view: View, method: str) -> Backlog:
     return Backlog(new, arrived, outdated, last, moved=last != noted)
 
 
-def move_on(change: Change, method: str, past: Backlog) -> None:
+def move_on(change: WriteTransaction, method: str, past: Backlog) -> None:
     """Its outdated proposals become new ones, and nothing up to its horizon counts as having arrived."""
     change.db.executemany("DELETE FROM compared WHERE id = ?", [(each,) for each in past.outdated])
     change.settings.put(_HORIZON + method, past.horizon)
 
 
-def store_pairs(change: Change, method: str, compared: Iterable[str], pairs: Iterable[Pair]) -> None:
+def store_pairs(change: WriteTransaction, method: str, compared: Iterable[str], pairs: Iterable[Pair]) -> None:
     """They were found outside the lock, so any about a text that has been erased meanwhile is dropped."""
     insert = f"INSERT OR {'IGNORE' if method == WORDS else 'REPLACE'} INTO"
     with_text = "FROM memory WHERE fingerprint IS NOT NULL AND id IN"
@@ -68,22 +68,22 @@ def store_pairs(change: Change, method: str, compared: Iterable[str], pairs: Ite
     change.settings.increment(_REVISION)
 
 
-def state(view: View) -> object:
+def state(view: ReadTransaction) -> object:
     """It changes whenever the memories or the stored pairs do."""
     return view.ledger.snapshot(), view.settings.get(_REVISION, 0)
 
 
-def pairs_about(view: View, ids: Iterable[str]) -> list[Pair]:
+def pairs_about(view: ReadTransaction, ids: Iterable[str]) -> list[Pair]:
     wanted = "(SELECT value FROM json_each(:ids))"
     return _live(view, f"(one IN {wanted} OR other IN {wanted})", ids=as_list(ids))
 
 
-def close_pairs(view: View) -> list[Pair]:
+def close_pairs(view: ReadTransaction) -> list[Pair]:
     """Every conflict and duplicate."""
     return _live(view, "relation IN ('conflict', 'duplicate')")
 
 
-def still_live(view: View, pairs: Sequence[Pair]) -> list[Pair]:
+def still_live(view: ReadTransaction, pairs: Sequence[Pair]) -> list[Pair]:
     """For pairs that were never stored."""
     query = f"SELECT id FROM memory WHERE id IN (SELECT value FROM json_each(:ids)) AND {LIVE}"
     ends = as_list({end for pair in pairs for end in (pair.one, pair.other)})
@@ -91,7 +91,7 @@ def still_live(view: View, pairs: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.one in live and pair.other in live]
 
 
-def _live(view: View, condition: str, **parameters: str) -> list[Pair]:
+def _live(view: ReadTransaction, condition: str, **parameters: str) -> list[Pair]:
     ends = " AND ".join(f"EXISTS (SELECT 1 FROM memory WHERE id = {end} AND {LIVE})" for end in ("one", "other"))
     rows = view.db.execute(f"SELECT * FROM pair WHERE {condition} AND {ends}", {"now": view.now, **parameters})
     return [Pair(one, other, Likeness(relation), *rest) for one, other, relation, *rest in rows]

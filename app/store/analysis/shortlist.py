@@ -11,7 +11,7 @@ import orjson
 from muniment.app.packets.terms import terms
 from muniment.app.store.ledger import as_list
 from muniment.app.store.memories.waiting import AWAITING, LIVE, waiting_numbers
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import FOREVER, Instant
 from muniment.models.progress import in_batches
 from muniment.models.scopes import overlaps
@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
 
 
 class Shortlist:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: ReadTransaction) -> None:
         self._view = view
         self._postings: dict[str, list[int]] = {}
         self._numbered: dict[int, Candidate | None] = {}

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.review.vectors import SCALE, Vector
 
 Rows = NDArray[np.intp]
 
 
-def unembedded(view: View, model: str) -> list[str]:
+def unembedded(view: ReadTransaction, model: str) -> list[str]:
     """Newest first."""
     query = (
         "SELECT id FROM memory WHERE number IN (SELECT number FROM memory WHERE fingerprint > '') "
@@ -22,7 +22,7 @@ def unembedded(view: View, model: str) -> list[str]:
     return [memory_id for (memory_id,) in view.db.execute(query, (model,))]
 
 
-def store_vectors(change: Change, model: str, vectors: Mapping[str, Vector]) -> None:
+def store_vectors(change: WriteTransaction, model: str, vectors: Mapping[str, Vector]) -> None:
     """They were computed outside the lock, so any whose text has been erased meanwhile is dropped."""
     change.db.executemany(
         "REPLACE INTO vector (id, model, data) SELECT id, ?, ? FROM memory WHERE id = ? AND fingerprint IS NOT NULL",
@@ -41,7 +41,7 @@ class Matrix:
         self._last = 0
         self._lock = threading.RLock()
 
-    def catch_up(self, view: View) -> None:
+    def catch_up(self, view: ReadTransaction) -> None:
         with self._lock:
             query = "SELECT number, id, data FROM vector WHERE number > ? AND +model = ? ORDER BY number"
             if rows := view.db.execute(query, (self._last, self.model)).fetchall():

@@ -8,7 +8,7 @@ from muniment.app.governance.state import memories_named
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import facts_of
 from muniment.app.store.ledger import as_list
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER, Batch, Tie
 from muniment.models.ledger.events import EventType
 from muniment.models.ledger.facts import Linked
@@ -32,38 +32,38 @@ class Noted(NamedTuple):
     ids: list[str]
 
 
-def readings(view: View, path: Path) -> list[Noted]:
+def readings(view: ReadTransaction, path: Path) -> list[Noted]:
     """Oldest first."""
     stored: list[Any] = view.settings.get(_setting(path), [])
     return [Noted._make(each) for each in stored]
 
 
-def add_reading(view: View, path: Path, reading: Noted) -> None:
+def add_reading(view: ReadTransaction, path: Path, reading: Noted) -> None:
     view.settings.put(_setting(path), [*readings(view, path), reading][-_READINGS_KEPT:])
 
 
-def batches(view: View) -> list[Batch]:
+def batches(view: ReadTransaction) -> list[Batch]:
     """Newest first."""
     view.refresh()
     rows = view.db.execute(_BATCHES, (IMPORTER,))
     return [Batch.model_validate(dict(zip(Batch.model_fields, row, strict=True))) for row in rows]
 
 
-def members(view: View, batch: str) -> list[str]:
+def members(view: ReadTransaction, batch: str) -> list[str]:
     """The memories that an import added, in the file's order."""
     view.refresh()
     query = "SELECT id FROM memory WHERE author = ? AND data ->> '$.batch' = ? ORDER BY number"
     return [memory_id for (memory_id,) in view.db.execute(query, (IMPORTER, batch))]
 
 
-def with_unresolved(view: View) -> list[str]:
+def with_unresolved(view: ReadTransaction) -> list[str]:
     """The imported memories that link to something that was unknown then."""
     view.refresh()
     query = f"SELECT id FROM memory WHERE {_IMPORTED} AND instr(data, '\"unresolved\":[')"
     return [memory_id for (memory_id,) in view.db.execute(query)]
 
 
-def claiming_ids(view: View, ids: Iterable[str]) -> dict[str, str]:
+def claiming_ids(view: ReadTransaction, ids: Iterable[str]) -> dict[str, str]:
     """The memory behind each id that an earlier file gave its record, where only one file used that id."""
     view.refresh()
     query = (
@@ -73,7 +73,7 @@ def claiming_ids(view: View, ids: Iterable[str]) -> dict[str, str]:
     return dict(view.db.execute(query, (as_list(ids),)))
 
 
-def ties_of(view: View, batch: str, about: str = "") -> list[Tie]:
+def ties_of(view: ReadTransaction, batch: str, about: str = "") -> list[Tie]:
     """The links that an import proposed, or only those of one memory. One proposed later is no part of its word."""
     return [
         Tie(ends[0], facts.relation, ends[1])
@@ -83,7 +83,7 @@ def ties_of(view: View, batch: str, about: str = "") -> list[Tie]:
     ]
 
 
-def is_undone(view: View, batch: str) -> bool:
+def is_undone(view: ReadTransaction, batch: str) -> bool:
     """An undo withdraws a batch whole, so its first event tells."""
     first = [event for event_id in view.ledger.ids_about(batch)[:1] for event in view.ledger.starting_with(event_id)]
     return any(

@@ -1,4 +1,4 @@
-"""The queries behind lists, the inbox and search. They return ids, best first; `View.memories` loads a page."""
+"""These queries serve lists, the inbox and search. They return ids, best first, and the caller loads a page."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -7,7 +7,7 @@ from sqlalchemy import ClauseElement, ColumnElement, column, func, or_, table, t
 from sqlalchemy.dialects import sqlite
 from sqlmodel import col, select
 
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.tables import MemoryRow
 from muniment.models.instants import Instant
 from muniment.models.scopes import enclosing
@@ -19,20 +19,20 @@ _SEARCH = table("memory_search", column("rowid"), column("rank"))
 _DIALECT = sqlite.dialect(paramstyle="named")
 
 
-def rows(view: View, statement: ClauseElement) -> list[Any]:
+def rows(view: ReadTransaction, statement: ClauseElement) -> list[Any]:
     """Run a statement inside the view's own transaction."""
     view.refresh()
     compiled = statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
     return view.db.execute(str(compiled), compiled.params).fetchall()
 
 
-def ids_where(view: View, conditions: Iterable[Condition], limit: int | None = None) -> list[str]:
+def ids_where(view: ReadTransaction, conditions: Iterable[Condition], limit: int | None = None) -> list[str]:
     """Newest first."""
     order = (col(MemoryRow.recorded_at).desc(), col(MemoryRow.number).desc())
     return [each for (each,) in rows(view, select(MemoryRow.id).where(*conditions).order_by(*order).limit(limit))]
 
 
-def ids_matching(view: View, query: str, conditions: Iterable[Condition], limit: int) -> list[str]:
+def ids_matching(view: ReadTransaction, query: str, conditions: Iterable[Condition], limit: int) -> list[str]:
     """`query` is in FTS5's syntax, so whatever came from a person has been through `phrase`."""
     statement = (
         select(MemoryRow.id)

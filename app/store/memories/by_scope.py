@@ -2,11 +2,11 @@
 
 from muniment.app.packets.corpus import Weight
 from muniment.app.store.ledger import as_list
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.scopes import enclosing
 
 
-def scopes_in_use(view: View) -> list[str]:
+def scopes_in_use(view: ReadTransaction) -> list[str]:
     """It steps through the index from one scope to the next, where DISTINCT would read an entry for every memory."""
     query = (
         "WITH RECURSIVE used(name) AS (SELECT min(scope) FROM memory UNION ALL "
@@ -16,7 +16,7 @@ def scopes_in_use(view: View) -> list[str]:
     return [scope for (scope,) in view.db.execute(query)]
 
 
-def must_keep_ids(view: View, scope: str, limit: int) -> list[str]:
+def must_keep_ids(view: ReadTransaction, scope: str, limit: int) -> list[str]:
     """Of those in force for a request at the scope."""
     query = (
         f"SELECT id FROM memory WHERE number IN (SELECT number FROM entry WHERE weight = {Weight.MUST_KEEP:d}) "

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from muniment.app.store.ledger import as_list
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Event, Lane
 from muniment.models.vocabulary import Standing
@@ -19,13 +19,13 @@ class Tally(NamedTuple):
     latest: Instant
 
 
-def tallies(view: View) -> list[Tally]:
+def tallies(view: ReadTransaction) -> list[Tally]:
     """This reads every header."""
     query = f"SELECT {_ACTOR}, {_TYPE}, count(*), max(at) FROM event GROUP BY 1, 2"
     return list(map(Tally._make, view.db.execute(query)))
 
 
-def signed_lately(view: View, keys: Collection[str], limit: int) -> list[Event]:
+def signed_lately(view: ReadTransaction, keys: Collection[str], limit: int) -> list[Event]:
     """Newest first, without receipts."""
     clause = (
         f"WHERE chain NOT LIKE '{Lane.RECEIPTS}-%' "
@@ -34,6 +34,6 @@ def signed_lately(view: View, keys: Collection[str], limit: int) -> list[Event]:
     return sorted(view.ledger.matching(clause, as_list(keys), limit), key=lambda e: e.order, reverse=True)
 
 
-def ids_standing(view: View, standing: Standing) -> list[str]:
+def ids_standing(view: ReadTransaction, standing: Standing) -> list[str]:
     query = "SELECT id FROM memory WHERE standing = ? ORDER BY recorded_at, id"
     return [memory_id for (memory_id,) in view.db.execute(query, (standing.value,))]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import orjson
 
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import FOREVER, Instant
 from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Standing
@@ -23,11 +23,11 @@ class Outline(NamedTuple):
     cooled: bool
 
 
-def maybe_due(view: View) -> list[Memory]:
+def maybe_due(view: ReadTransaction) -> list[Memory]:
     return _where(view, "json_extract(data, '$.check_from') <= ?", view.now)
 
 
-def in_force_with(view: View, terms: Collection[str], promoted_after: Instant) -> list[Memory]:
+def in_force_with(view: ReadTransaction, terms: Collection[str], promoted_after: Instant) -> list[Memory]:
     """A few of the newest that hold every term."""
     query = " AND ".join(f'"{term}"' for term in terms)
     return _where(
@@ -40,7 +40,7 @@ def in_force_with(view: View, terms: Collection[str], promoted_after: Instant) -
     )
 
 
-def proposed_by(view: View, author: str | None, *, pending_since: Instant | None = None) -> list[Memory]:
+def proposed_by(view: ReadTransaction, author: str | None, *, pending_since: Instant | None = None) -> list[Memory]:
     """One agent's proposals, or every agent's; oldest first."""
     which = "author = ?1" if author else "?1 IS NULL AND author LIKE 'agent:%'"
     if pending_since is None:
@@ -49,24 +49,24 @@ def proposed_by(view: View, author: str | None, *, pending_since: Instant | None
     return _where(view, f"{which} AND {waiting} ORDER BY number", author, pending_since)
 
 
-def settled_before(view: View, instant: Instant) -> list[Memory]:
+def settled_before(view: ReadTransaction, instant: Instant) -> list[Memory]:
     """What is in force and is not must-keep, and has held since before then."""
     return _where(view, f"{_CONFIRMED} AND NOT must_keep AND since <= ? AND until > ?", instant, view.now)
 
 
-def on_branches(view: View) -> list[Memory]:
+def on_branches(view: ReadTransaction) -> list[Memory]:
     return _where(view, "branch IS NOT NULL ORDER BY number")
 
 
-def maybe_with_proposed_links(view: View) -> list[Memory]:
+def maybe_with_proposed_links(view: ReadTransaction) -> list[Memory]:
     return _where(view, "json_extract(data, '$.check_from') = 0")
 
 
-def maybe_opposed(view: View) -> list[Memory]:
+def maybe_opposed(view: ReadTransaction) -> list[Memory]:
     return _where(view, f"standing = '{Standing.DISPUTED}' OR instr(data, 'contradicts') OR instr(data, 'supersedes')")
 
 
-def outlines(view: View) -> list[Outline]:
+def outlines(view: ReadTransaction) -> list[Outline]:
     """A little of everything canonical that is in force or disputed, which is too much to load whole."""
     rows = view.db.execute(
         "SELECT id, scope, kind, stakes, json_extract(data, '$.claim.content', '$.claim.tags', '$.cooled_at') "
@@ -81,7 +81,7 @@ def outlines(view: View) -> list[Outline]:
     ]
 
 
-def stirred_since(view: View, instant: Instant) -> set[str]:
+def stirred_since(view: ReadTransaction, instant: Instant) -> set[str]:
     """The subjects of later events, and the memories that began or ceased to hold later."""
     later = "SELECT number FROM event WHERE at > ?1 AND chain NOT LIKE 'p-%'"
     rows = view.db.execute(
@@ -92,7 +92,7 @@ def stirred_since(view: View, instant: Instant) -> set[str]:
     return {subject for (subject,) in rows}
 
 
-def _where(view: View, condition: str, *parameters: object) -> list[Memory]:
+def _where(view: ReadTransaction, condition: str, *parameters: object) -> list[Memory]:
     view.refresh()
     rows = view.db.execute(f"SELECT data FROM memory WHERE {condition}", parameters)
     return [Memory.model_validate_json(data) for (data,) in rows]

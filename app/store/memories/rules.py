@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from muniment.app.governance import delegation
 from muniment.app.ledger.events import body_of, facts_of
 from muniment.app.store.packets.verified_reader import check_once
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.ledger.events import Event
 from muniment.models.memories.memory import Memory
 from muniment.models.review.delegation import Applied, Rule, RuleDraft, RuleMode
 
 
-def rules_in(view: View) -> list[Rule]:
+def rules_in(view: ReadTransaction) -> list[Rule]:
     """Oldest first, with how much of each quota is spent."""
     return [rule.but(used=_used(view, rule)) for rule in _signed(view)]
 
 
-def may_skip_review(view: View, agent: str, device: str) -> bool:
+def may_skip_review(view: ReadTransaction, agent: str, device: str) -> bool:
     """Whether a rule could promote what this agent proposes here, with no person reading it."""
     return any(rule.applies(device, view.now) and rule.draft.agent in (None, agent) for rule in _signed(view))
 
 
-def find_rule(view: View, reference: str) -> Rule:
+def find_rule(view: ReadTransaction, reference: str) -> Rule:
     """By id, unique prefix of an id, or name."""
     wanted = reference.strip().casefold()
     prefix = "r-" + wanted.removeprefix("r-")
@@ -36,24 +36,24 @@ def find_rule(view: View, reference: str) -> Rule:
     return found[0]
 
 
-def results_of(view: View, rule_id: str) -> list[Memory]:
+def results_of(view: ReadTransaction, rule_id: str) -> list[Memory]:
     events = view.ledger.about(delegation.results_subject(rule_id))
     return view.memories(dict.fromkeys(event.subject for event in events))
 
 
-def _signed(view: View) -> list[Rule]:
+def _signed(view: ReadTransaction) -> list[Rule]:
     events = [check_once(event) for event in view.ledger.about(delegation.RULES)]
     ids = dict.fromkeys(event.subject for event in events)
     return [rule for rule_id in ids if (rule := _rule(view, rule_id, events))]
 
 
-def _used(view: View, rule: Rule) -> int:
+def _used(view: ReadTransaction, rule: Rule) -> int:
     results = view.ledger.about(delegation.results_subject(rule.id))
     slots = [each.slot for event in results if view.roster.permits(event) and (each := facts_of(event, Applied))]
     return max((slot + 1 for slot in slots if slot < rule.terms.quota), default=0)
 
 
-def _rule(view: View, rule_id: str, events: Sequence[Event]) -> Rule | None:
+def _rule(view: ReadTransaction, rule_id: str, events: Sequence[Event]) -> Rule | None:
     settings = delegation.settings_of(rule_id, events, view.roster)
     if not settings:
         return None

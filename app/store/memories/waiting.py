@@ -5,10 +5,10 @@ from typing import Any
 
 import orjson
 
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.memory import AWAITING_REVIEW
 from muniment.models.progress import Progress, reporting, silent
-from muniment.models.review.inbox import Waiter
+from muniment.models.review.inbox import PendingRow
 
 _STANDINGS = ", ".join(f"'{standing}'" for standing in sorted(AWAITING_REVIEW))
 
@@ -19,22 +19,22 @@ LIVE = f"(+fingerprint IS NOT NULL AND (+standing IN ({_STANDINGS}) OR (since < 
 _DETAILS = "'$.claim.content', '$.claim.run', '$.claim.flags', '$.witnesses', '$.reopened_at', '$.links[0].state'"
 
 
-def waiting_numbers(view: View) -> set[int]:
+def waiting_numbers(view: ReadTransaction) -> set[int]:
     """Read from an index alone, so it may include some whose text is not on this device."""
     return {number for (number,) in view.db.execute(f"SELECT number FROM memory WHERE standing IN ({_STANDINGS})")}
 
 
-def waiters(view: View, progress: Progress = silent) -> list[Waiter]:
+def pending_rows(view: ReadTransaction, progress: Progress = silent) -> list[PendingRow]:
     """Oldest first."""
     query = (
         f"SELECT id, fingerprint, standing, scope, kind, stakes, author, recorded_at, json_extract(data, {_DETAILS}) "
         f"FROM memory WHERE {AWAITING} ORDER BY recorded_at, number"
     )
-    return [_waiter(row) for row in reporting(view.db.execute(query).fetchall(), "Reading proposals", progress)]
+    return [_pending_row(row) for row in reporting(view.db.execute(query).fetchall(), "Reading proposals", progress)]
 
 
-def _waiter(row: Sequence[Any]) -> Waiter:
+def _pending_row(row: Sequence[Any]) -> PendingRow:
     *columns, recorded_at, details = row
     content, run, flags, witnesses, reopened_at, linked = orjson.loads(details)
     since = reopened_at or recorded_at
-    return Waiter._make((*columns, since, content, run or "", flags or (), witnesses or (), bool(linked), None))
+    return PendingRow._make((*columns, since, content, run or "", flags or (), witnesses or (), bool(linked), None))

@@ -12,7 +12,7 @@ from muniment.app.ledger.events import body_of, facts_of
 from muniment.app.packets.assembly import packet_id as id_of
 from muniment.app.store.ledger import as_list
 from muniment.app.store.packets.verified_reader import check_once
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Damaged, NotFound
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Event, EventType
@@ -30,7 +30,9 @@ class Served(NamedTuple):
     items: tuple[str, ...]
 
 
-def served(view: View, *, memory_id: str | None = None, recipient: str | None = None, limit: int = -1) -> list[Served]:
+def served(
+    view: ReadTransaction, *, memory_id: str | None = None, recipient: str | None = None, limit: int = -1
+) -> list[Served]:
     """Newest first."""
     rows = view.db.execute(
         "SELECT packet_id, recipient, issued_at, json_extract(CAST(body AS TEXT), '$.items') AS items "
@@ -41,7 +43,7 @@ def served(view: View, *, memory_id: str | None = None, recipient: str | None = 
     return [Served(packet_id, to, at, tuple(orjson.loads(items))) for packet_id, to, at, items in rows]
 
 
-def issuance(view: View, reference: str) -> tuple[str, Issuance] | None:
+def issuance(view: ReadTransaction, reference: str) -> tuple[str, Issuance] | None:
     """The id and signed receipt of the one packet whose id starts with the reference."""
     prefix = "p-" + reference.strip().lower().removeprefix("p-")
     query = "SELECT DISTINCT packet_id FROM receipt WHERE packet_id >= ?1 AND packet_id < ?1 || '~' LIMIT 2"
@@ -52,7 +54,7 @@ def issuance(view: View, reference: str) -> tuple[str, Issuance] | None:
     return (ids[0], found) if found else None
 
 
-def issuance_of(view: View, packet_id: str) -> Issuance | None:
+def issuance_of(view: ReadTransaction, packet_id: str) -> Issuance | None:
     """Its latest signed receipt."""
     for event in reversed(view.ledger.about(packet_id)):
         issued = event.type == EventType.PACKET_ISSUED and event.subject == packet_id and view.roster.permits(event)
@@ -61,12 +63,12 @@ def issuance_of(view: View, packet_id: str) -> Issuance | None:
     return None
 
 
-def keep_manifest(view: View, packet_id: str, manifest: Manifest) -> None:
+def keep_manifest(view: ReadTransaction, packet_id: str, manifest: Manifest) -> None:
     data = zlib.compress(manifest.model_dump_json().encode(), 1)
     view.db.execute("REPLACE INTO manifest VALUES (?, ?)", (packet_id, data))
 
 
-def manifest_of(view: View, reference: str) -> Manifest | None:
+def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
     """Of the one packet whose id starts with the reference. The id is its hash, so the row needs no signature."""
     found = issuance(view, reference)
     if found is None:
@@ -80,27 +82,27 @@ def manifest_of(view: View, reference: str) -> Manifest | None:
     raise Damaged(f"The manifest kept for {found[0]} is not that packet's.", "Use its signed file, if you have one.")
 
 
-def issued_after(view: View, events: Iterable[str]) -> Iterator[str]:
+def issued_after(view: ReadTransaction, events: Iterable[str]) -> Iterator[str]:
     """The packets whose receipts arrived after all of these events, oldest first."""
     last = "SELECT max(number) FROM event WHERE id IN (SELECT value FROM json_each(?))"
     query = f"SELECT packet_id FROM receipt WHERE event > ({last}) ORDER BY event"
     return (packet_id for (packet_id,) in view.db.execute(query, (as_list(events),)))
 
 
-def uses(view: View) -> Iterator[tuple[str, Instant]]:
+def uses(view: ReadTransaction) -> Iterator[tuple[str, Instant]]:
     """Each time that a return reported a memory as used."""
     return ((used, event.at) for event, facts in _returns(view) for used in facts.used)
 
 
-def last_used(view: View) -> dict[str, Instant]:
+def last_used(view: ReadTransaction) -> dict[str, Instant]:
     return dict(sorted(uses(view), key=lambda use: use[1]))
 
 
-def use_counts(view: View) -> Counter[str]:
+def use_counts(view: ReadTransaction) -> Counter[str]:
     return Counter(used for used, _ in uses(view))
 
 
-def returns_touching(view: View, memory_ids: Collection[str]) -> list[str]:
+def returns_touching(view: ReadTransaction, memory_ids: Collection[str]) -> list[str]:
     """The ids of the return events whose trace could quote one of these memories."""
     wanted = set(memory_ids)
     carriers = {each.packet_id for each in served(view) if not wanted.isdisjoint(each.items)}
@@ -111,7 +113,7 @@ def returns_touching(view: View, memory_ids: Collection[str]) -> list[str]:
     ]
 
 
-def _returns(view: View) -> Iterator[tuple[Event, Returned]]:
+def _returns(view: ReadTransaction) -> Iterator[tuple[Event, Returned]]:
     for event in view.ledger.about(RETURNS):
         if (
             event.type == EventType.PACKET_RETURNED

@@ -54,7 +54,7 @@ class Findings:
         return Findings(self.memories.copy(), self.events.copy(), self.subjects.copy())
 
 
-class Witness:
+class VerifiedReader:
     """Answers for single memories at one snapshot, having checked every event that bears on them."""
 
     def __init__(self, ledger: Ledger, roster: Roster, snapshot: Heads, findings: Findings | None = None) -> None:

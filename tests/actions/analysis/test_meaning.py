@@ -8,7 +8,7 @@ from muniment.app.actions.inbox.queues import inbox, inbox_items
 from muniment.app.actions.library.search import search_ids
 from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.review.erase import erase
-from muniment.app.language.model_store import ModelShelf
+from muniment.app.language.model_store import ModelStore
 from muniment.app.packets.ranking import FUSED, LEXICAL
 from muniment.models.errors import Unavailable
 from tests.support.corpora import fill
@@ -19,8 +19,8 @@ pytestmark = needs_libraries
 
 
 @pytest.fixture
-def shelf(bench):
-    path = ModelShelf.of(bench.workspace.home.path).path
+def store(bench):
+    path = ModelStore.of(bench.workspace.home.path).path
     tiny_embedder(path)
     return path
 
@@ -30,19 +30,19 @@ def cached(bench):
         return [view.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("vector", "pair")]
 
 
-def test_a_packet_ranks_by_meaning_and_replays_without_the_model(bench, shelf):
+def test_a_packet_ranks_by_meaning_and_replays_without_the_model(bench, store):
     for text in ("The physician is in.", "The bill was paid.", "Red is warm."):
         bench.confirm(text)
     wanted = bench.confirm("The automobile is parked.")
     issued = bench.issue("find my car")
     assert [item.id for item in issued.packet.items if item.tier == "should"] == [wanted]
     assert issued.packet.manifest.versions.ranker == FUSED
-    shutil.rmtree(shelf)
+    shutil.rmtree(store)
     assert bench.packet("find my car").manifest.versions.ranker == LEXICAL
     assert replay(bench.workspace, issued.envelope).result == "identical"
 
 
-def test_what_is_not_eligible_has_no_influence_by_meaning(bench, shelf):
+def test_what_is_not_eligible_has_no_influence_by_meaning(bench, store):
     eligible = bench.confirm("The red automobile is parked.")
     before = bench.packet("car").manifest.affinity
     fill(bench, [(f"car {n}", "") for n in range(70)])
@@ -53,15 +53,15 @@ def test_what_is_not_eligible_has_no_influence_by_meaning(bench, shelf):
     assert list(before.scores) == [eligible]
 
 
-def test_words_alone_rank_until_most_memory_has_been_read(bench, shelf):
+def test_words_alone_rank_until_most_memory_has_been_read(bench, store):
     fill(bench, [(f"car {n}", "") for n in range(40)], promote=True)
     assert bench.packet("vehicle").manifest.affinity is None
     analyse(bench.workspace)
     assert len(bench.packet("vehicle").manifest.affinity.scores) == 40
 
 
-def test_search_and_neighbours_reach_what_shares_no_word(bench, shelf):
-    tiny_reader(shelf)
+def test_search_and_neighbours_reach_what_shares_no_word(bench, store):
+    tiny_reader(store)
     known, _ = bench.confirm("Automobile parked"), bench.confirm("Physician waiting")
     proposal = bench.propose("Car washed")
     assert inbox(bench.workspace)[0].neighbours == ()
@@ -71,13 +71,13 @@ def test_search_and_neighbours_reach_what_shares_no_word(bench, shelf):
     assert search_ids(bench.workspace, "monday") == []
 
 
-def test_brief_analyses_add_up_to_a_whole_one(bench, shelf):
+def test_brief_analyses_add_up_to_a_whole_one(bench, store):
     fill(bench, [(f"Car {n} parked", "") for n in range(70)])
     rounds = [analyse(bench.workspace, briefly=True) for _ in range(5)]
     assert [(each.compared, each.embedded) for each in rounds] == [(70, 0), (0, 70), (60, 0), (10, 0), (0, 0)]
 
 
-def test_erasing_removes_the_vector_and_every_reason_that_quotes_it(bench, shelf):
+def test_erasing_removes_the_vector_and_every_reason_that_quotes_it(bench, store):
     bench.confirm("The codename is Heron.")
     secret = bench.propose("The codename is Zanzibar.")
     analyse(bench.workspace)
@@ -104,8 +104,8 @@ def test_comparing_holds_no_lock_and_keeps_nothing_of_what_is_erased_meanwhile(b
     assert not holders(bench.workspace, "Zanzibar")
 
 
-def test_a_damaged_model_stops_neither_packets_nor_search(bench, shelf):
-    next(shelf.rglob("model.onnx")).write_bytes(b"not a model")
+def test_a_damaged_model_stops_neither_packets_nor_search(bench, store):
+    next(store.rglob("model.onnx")).write_bytes(b"not a model")
     known = bench.confirm("The car is parked.")
     assert bench.packet("car").items[0].id == search_ids(bench.workspace, "car")[0] == known
     with pytest.raises(Unavailable, match="models install"):

@@ -159,7 +159,7 @@ def test_a_flipped_byte_in_the_vault_or_a_backup_fails_the_audit(bench):
 
 
 def test_writers_carry_on_during_an_audit_and_do_not_fail_it(lived_in):
-    with closing(Workspace.open(lived_in.workspace.home, patience=0)) as other:
+    with closing(Workspace.open(lived_in.workspace.home, timeout=0)) as other:
         lived_in.workspace, audited = other, lived_in.workspace
         stages = []
 

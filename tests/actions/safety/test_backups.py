@@ -151,7 +151,7 @@ def test_a_backup_is_taken_before_a_migration_even_one_that_fails(bench, monkeyp
         newer.setattr(schema, "migrate", lambda database: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             Workspace.open(bench.workspace.home)
-    (file,) = bench.workspace.shelf.files("upgrade")
+    (file,) = bench.workspace.backups.files("upgrade")
     restore(Home(tmp_path / "new"), file, PASSPHRASE, use_keyring=False)
     with closing(Workspace.open(Home(tmp_path / "new"))) as restored:
         assert restored.heads().items() > bench.workspace.heads().items()

@@ -11,7 +11,7 @@ from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.restore import restore
 from muniment.app.actions.review.reviewer import unlock
 from muniment.app.actions.safety.audit import audit, audit_home, rebuild
-from muniment.app.actions.safety.backup_store import BackupShelf
+from muniment.app.actions.safety.backup_store import BackupStore
 from muniment.app.actions.safety.backups import back_up
 from muniment.app.actions.safety.erasure import scrub
 from muniment.app.actions.workspace import Workspace
@@ -41,7 +41,7 @@ def test_no_decrypted_page_log_backup_or_seed_holds_erased_text(bench):
     with workspace.database.afresh() as db:
         db.execute("PRAGMA wal_checkpoint(PASSIVE)")
     found = holders(workspace, *TRACES)
-    assert found > {"memory.db", "memory.db-wal", *(path.name for path in workspace.shelf.files())}
+    assert found > {"memory.db", "memory.db-wal", *(path.name for path in workspace.backups.files())}
     assert holders(workspace, vector)
 
     assert erase(bench.reviewer, memory).unfinished == ()
@@ -95,7 +95,7 @@ def test_an_interrupted_erasure_fails_the_audit_until_it_is_finished(bench, monk
     memory = bench.confirm(SECRET)
     back_up(bench.workspace)
     with monkeypatch.context() as killed:
-        killed.setattr(BackupShelf, "erase", lambda *_: 1 / 0)
+        killed.setattr(BackupStore, "erase", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             erase(bench.reviewer, memory)
     assert audit(bench.workspace).problems == (f"The erasure of {memory} is not finished.",)
@@ -106,7 +106,7 @@ def test_an_interrupted_erasure_fails_the_audit_until_it_is_finished(bench, monk
 
 def test_a_reader_that_pins_the_log_is_reported_and_not_passed_over(bench):
     memory = bench.confirm(SECRET)
-    with closing(Workspace.open(bench.workspace.home, patience=0.05)) as hasty:
+    with closing(Workspace.open(bench.workspace.home, timeout=0.05)) as hasty:
         with bench.workspace.reading():
             (remnant,) = erase(unlock(hasty, PASSPHRASE), memory).unfinished
         assert "log" in remnant.where

@@ -80,8 +80,8 @@ def watch(window: Any, passphrase: Path | None) -> Iterator[None]:
     from muniment.app.actions.library.records import records
     from muniment.app.actions.review.reviewer import unlock
 
-    desk = window.workbench.desk
-    desk.lock.hold(unlock(desk.workspace, passphrase.read_text()))
+    context = window.workbench.context
+    context.lock.hold(unlock(context.workspace, passphrase.read_text()))
     window.activateWindow()
     times: dict[str | None, float] = {}
     for _ in range(DECISIONS):
@@ -93,8 +93,8 @@ def watch(window: Any, passphrase: Path | None) -> Iterator[None]:
         QTest.keyClick(window.windowHandle(), "3")
         yield from until(lambda: painted.card not in times)
         times[decided] = time.perf_counter() - pressed
-    yield from until(lambda: not desk.writes.tasks)
-    if [each.standing for each in records(desk.workspace, list(times))] != ["rejected"] * DECISIONS:
+    yield from until(lambda: not context.writes.tasks)
+    if [each.standing for each in records(context.workspace, list(times))] != ["rejected"] * DECISIONS:
         os._exit(1)
     finish(list(times.values()))
 

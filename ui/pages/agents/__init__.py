@@ -16,5 +16,5 @@ FEATURE = Feature(
         Mount(Place.AGENTS, ClientsPage, tr("Clients"), order=1),
         Mount(Place.AGENTS, ProjectsPage, tr("Projects"), order=2),
     ],
-    commands=lambda desk: [Command(tr("Connect an agent…"), partial(choose_client, desk), menu=Menu.FILE)],
+    commands=lambda context: [Command(tr("Connect an agent…"), partial(choose_client, context), menu=Menu.FILE)],
 )

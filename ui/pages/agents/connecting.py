@@ -13,7 +13,7 @@ from muniment.app.keys.home import Home
 from muniment.models.progress import Progress
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, inform
 from muniment.ui.widgets.fields import Choice, text_box
@@ -31,8 +31,8 @@ class _Row(NamedTuple):
 
 
 class ClientsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.clients = Table[_Row](
             tr("Clients"),
             {
@@ -53,7 +53,7 @@ class ClientsPage(Page):
         self.clients.activated.connect(lambda: self._connect())
 
     def refresh(self) -> None:
-        self.desk.read(
+        self.context.read(
             lambda workspace: [_Row(each, connected_to(each, workspace.home)) for each in CLIENTS.values()],
             self.clients.display,
             latest=self,
@@ -65,38 +65,38 @@ class ClientsPage(Page):
     def _state(self, listed: _Row) -> str:
         if listed.serves is None:
             return tr("Not connected")
-        if listed.serves == self.desk.workspace.home:
+        if listed.serves == self.context.workspace.home:
             return tr("Connected")
         return tr("Connected to another workspace: {path}").format(path=listed.serves.path)
 
     def _change(self, planner: Planner) -> None:
         if chosen := self.clients.current:
-            review_change(self.desk, chosen.client, planner)
+            review_change(self.context, chosen.client, planner)
 
 
-def choose_client(desk: Desk) -> None:
-    dialog = Dialog(desk.window, tr("Connect a client"), tr("Show the change"))
+def choose_client(context: PageContext) -> None:
+    dialog = Dialog(context.window, tr("Connect a client"), tr("Show the change"))
     choice = dialog.field(tr("Client"), Choice({client: client.title for client in CLIENTS.values()}))
-    dialog.accepted.connect(lambda: review_change(desk, choice.value, plan_connect))
+    dialog.accepted.connect(lambda: review_change(context, choice.value, plan_connect))
     dialog.ask()
 
 
-def review_change(desk: Desk, client: Client, planner: Planner) -> None:
-    if desk.is_sample:
+def review_change(context: PageContext, client: Client, planner: Planner) -> None:
+    if context.is_sample:
         why = tr("This sample is thrown away when you quit. Connect clients from your own workspace.")
-        inform(desk.window, tr("Not in the sample"), why)
+        inform(context.window, tr("Not in the sample"), why)
         return
-    desk.read(lambda workspace: planner(client, workspace.home), partial(_ask, desk, planner))
+    context.read(lambda workspace: planner(client, workspace.home), partial(_ask, context, planner))
 
 
-def _ask(desk: Desk, planner: Planner, plan: Plan) -> None:
+def _ask(context: PageContext, planner: Planner, plan: Plan) -> None:
     client = plan.client
     if not plan.changed:
         state = tr("{name} is connected already.") if plan.connects else tr("{name} is not connected.")
-        desk.say(state.format(name=client.title))
+        context.say(state.format(name=client.title))
         return
     verb = tr("Connect") if plan.connects else tr("Disconnect")
-    dialog = Dialog(desk.window, f"{verb} {client.title}", verb, tr("These lines will change, and no others."))
+    dialog = Dialog(context.window, f"{verb} {client.title}", verb, tr("These lines will change, and no others."))
     diff = text_box(plan.diff, read_only=True, role="code")
     diff.setAccessibleName(tr("The change"))
     dialog.body.addWidget(diff, 1)
@@ -112,10 +112,10 @@ def _ask(desk: Desk, planner: Planner, plan: Plan) -> None:
     def changed(warning: str | None) -> None:
         dialog.accept()
         state = (tr("{name} is connected") if plan.connects else tr("{name} is disconnected")).format(name=client.title)
-        desk.say(f"{state}.")
+        context.say(f"{state}.")
         if notes := [*filter(None, [warning]), *plan.notes]:
             title = tr("{name} is connected, with a warning").format(name=client.title) if warning else state
-            inform(desk.window, title, "\n\n".join(notes))
+            inform(context.window, title, "\n\n".join(notes))
 
-    dialog.ask(lambda: desk.write(change, changed, failed=dialog.refuse))
+    dialog.ask(lambda: context.write(change, changed, failed=dialog.refuse))
     dialog.ok.setFocus()

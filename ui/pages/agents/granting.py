@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox
 from muniment.app.actions.review.grant import Granting, set_grant
 from muniment.models.packets.grant import Grant
 from muniment.models.vocabulary import Boundary
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, line, number, titled
 from muniment.ui.widgets.once import ShownOnce
@@ -14,11 +14,11 @@ from muniment.ui.words import tr
 _EVERY_SCOPE = "*"
 
 
-def ask_grant(desk: Desk, present: Grant | None) -> None:
+def ask_grant(context: PageContext, present: Grant | None) -> None:
     """With no present grant, it also asks for the agent's name."""
     grant = present or Grant(agent="new")
     title = tr("What {name} may do").format(name=grant.agent) if present else tr("Add an agent")
-    dialog = Dialog(desk.window, title, tr("Sign grant"), tr("Running sessions obey it from their next call."))
+    dialog = Dialog(context.window, title, tr("Sign grant"), tr("Running sessions obey it from their next call."))
     name = line(text=grant.agent) if present else dialog.field(tr("Name"), line(tr("Such as nightly-build")))
     where = ", ".join(scope or _EVERY_SCOPE for scope in grant.scopes)
     scopes = dialog.field(tr("Works in"), line(tr("Its own project. Or list projects; * is all"), where))
@@ -46,16 +46,16 @@ def ask_grant(desk: Desk, present: Grant | None) -> None:
             "trace_required": trace.isChecked(),
             "forbidden": _listed(forbidden.text()),
         }
-        desk.decide(
+        context.decide(
             lambda reviewer, _: set_grant(reviewer, agent, changes, new_token=new_token), signed, failed=dialog.refuse
         )
 
     def signed(made: Granting) -> None:
         dialog.accept()
-        desk.say(tr("Signed the grant of {name}.").format(name=made.grant.agent))
+        context.say(tr("Signed the grant of {name}.").format(name=made.grant.agent))
         if made.token:
             advice = tr("Copy it now: it is not shown again. Send it as a Bearer token to “muniment serve”.")
-            ShownOnce(desk.window, tr("The token of {name}").format(name=made.grant.agent), advice, made.token)
+            ShownOnce(context.window, tr("The token of {name}").format(name=made.grant.agent), advice, made.token)
 
     dialog.ask(submit)
 

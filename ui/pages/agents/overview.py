@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QTabWidget
 
 from muniment.app.actions.review.grant import set_grant
-from muniment.app.actions.serving.activity import Agent, Dealings, Served, agents, dealings
+from muniment.app.actions.serving.activity import Agent, AgentActivity, Served, agent_activity, agents
 from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.setup.clients import CLIENTS
 from muniment.app.agents.setup.connection import is_connected
@@ -14,7 +14,7 @@ from muniment.models.vocabulary import PromotionState
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
 from muniment.ui.memory.wording import sentence
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.agents.connecting import choose_client
 from muniment.ui.pages.agents.granting import ask_grant
 from muniment.ui.places import Place
@@ -30,13 +30,13 @@ from muniment.ui.words import ago, counted, moment, tr
 
 
 class AgentsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.agents = self._agents_table()
         self.proposals = Table[Record](
             tr("Its proposals"),
             {
-                tr("Proposed"): lambda each: moment(each.transaction_time.recorded_at or 0, desk.now()),
+                tr("Proposed"): lambda each: moment(each.transaction_time.recorded_at or 0, context.now()),
                 tr("What became of it"): lambda each: standing_chip(each).text,
                 tr("Memory"): text_of,
             },
@@ -45,7 +45,7 @@ class AgentsPage(Page):
         self.served = Table[Served](
             tr("Served to it"),
             {
-                tr("Served"): lambda each: moment(each.issued_at, desk.now()),
+                tr("Served"): lambda each: moment(each.issued_at, context.now()),
                 tr("Holding"): lambda each: counted("{n} memory", "{n} memories", len(each.items)),
                 tr("Packet"): lambda each: each.packet_id,
             },
@@ -57,8 +57,8 @@ class AgentsPage(Page):
 
         self._grant = Command(tr("Change grant…"), self._change_grant, ("G",), enabled=self._has_agent)
         self._revoke = Command(tr("Revoke…"), self._ask_revoke, ("R",), enabled=self._may_revoke)
-        self._connect = Command(tr("Connect a client…"), lambda: choose_client(desk), ("C",))
-        self._add = Command(tr("Add an agent…"), lambda: ask_grant(desk, None), ("A",))
+        self._connect = Command(tr("Connect a client…"), lambda: choose_client(context), ("C",))
+        self._add = Command(tr("Add an agent…"), lambda: ask_grant(context, None), ("A",))
         self._offered = Offered([self._grant, self._revoke])
         chosen = row(self.name, self._offered, grow=self.name)
         body = column(row(Button.of(self._connect), Button.of(self._add), None), margins=GUTTER)
@@ -75,11 +75,11 @@ class AgentsPage(Page):
         self.setFocusProxy(self.agents)
         self.agents.moved.connect(self._show_chosen)
         self.agents.activated.connect(lambda: self._grant())
-        self.proposals.activated.connect(lambda at: desk.go(Place.LIBRARY, self.proposals.values[at.row()].id))
-        self.served.activated.connect(lambda at: desk.go(Place.PACKETS, self.served.values[at.row()].packet_id))
+        self.proposals.activated.connect(lambda at: context.go(Place.LIBRARY, self.proposals.values[at.row()].id))
+        self.served.activated.connect(lambda at: context.go(Place.PACKETS, self.served.values[at.row()].packet_id))
 
     def refresh(self) -> None:
-        self.desk.read(_known_agents, self._show, latest=self)
+        self.context.read(_known_agents, self._show, latest=self)
 
     def commands(self) -> Sequence[Command]:
         return self._connect, self._add, self._grant, self._revoke
@@ -103,7 +103,7 @@ class AgentsPage(Page):
         )
 
     def _last_contact(self, agent: Agent) -> str:
-        return tr("never") if agent.last_contact is None else ago(agent.last_contact, self.desk.now())
+        return tr("never") if agent.last_contact is None else ago(agent.last_contact, self.context.now())
 
     def _has_agent(self) -> bool:
         return self.agents.current is not None
@@ -121,15 +121,17 @@ class AgentsPage(Page):
             self.name.setText(agent.name)
             self.grant.setText(f"{sentence(agent.grant.summary)}.")
             self._offered.review()
-            self.desk.read(lambda workspace: dealings(workspace, agent.name), self._show_dealings, latest=self.agents)
+            self.context.read(
+                lambda workspace: agent_activity(workspace, agent.name), self._show_dealings, latest=self.agents
+            )
 
-    def _show_dealings(self, found: Dealings) -> None:
+    def _show_dealings(self, found: AgentActivity) -> None:
         self.proposals.display(found.proposals)
         self.served.display(found.packets)
 
     def _change_grant(self) -> None:
         if agent := self.agents.current:
-            ask_grant(self.desk, agent.grant)
+            ask_grant(self.context, agent.grant)
 
     def _ask_revoke(self) -> None:
         if not (agent := self.agents.current):
@@ -140,9 +142,9 @@ class AgentsPage(Page):
             tr("Revoke {name}?").format(name=name),
             tr("It gets nothing from now on, even in a running session, and its token ends. You can grant it again."),
             tr("Revoke"),
-            lambda: self.desk.decide(
+            lambda: self.context.decide(
                 lambda reviewer, _: set_grant(reviewer, name, {}, revoke=True),
-                lambda _: self.desk.say(tr("Revoked {name}.").format(name=name)),
+                lambda _: self.context.say(tr("Revoked {name}.").format(name=name)),
             ),
             danger=True,
         )

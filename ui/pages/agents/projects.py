@@ -6,7 +6,7 @@ from muniment.app.actions.review.project import rename_project
 from muniment.app.actions.serving.projects import Project, projects
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line
@@ -18,8 +18,8 @@ from muniment.ui.words import tr
 
 
 class ProjectsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         columns = {tr("Project"): lambda each: each.scope, tr("Repository"): lambda each: each.folder}
         self.projects = Table[Project](tr("Projects"), columns, key=lambda each: each.folder)
         self._rename = Command(tr("Rename…"), self._ask_name, ("R",))
@@ -31,7 +31,7 @@ class ProjectsPage(Page):
         self.setFocusProxy(self.projects)
 
     def refresh(self) -> None:
-        self.desk.read(projects, self._show, latest=self)
+        self.context.read(projects, self._show, latest=self)
 
     def commands(self) -> Sequence[Command]:
         return (self._rename,)
@@ -51,11 +51,11 @@ class ProjectsPage(Page):
 
         def renamed(_: object) -> None:
             dialog.accept()
-            self.desk.say(tr("Renamed {name}.").format(name=old))
+            self.context.say(tr("Renamed {name}.").format(name=old))
 
         def submit() -> None:
             new = name.text()
-            self.desk.decide(
+            self.context.decide(
                 lambda reviewer, progress: rename_project(reviewer, old, new, progress),
                 renamed,
                 failed=dialog.refuse,

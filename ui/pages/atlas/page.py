@@ -11,7 +11,7 @@ from muniment.app.actions.library.atlas.survey import Point, survey
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.atlas.surroundings import Surroundings
 from muniment.ui.pages.atlas.treemap import CONFLICT, OPEN, Treemap, region_name, topic_name
 from muniment.ui.widgets.buttons import Button
@@ -34,9 +34,9 @@ class _Zoom(NamedTuple):
 
 
 class AtlasPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._scope = desk.scope
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self._scope = context.scope
         self._points: list[Point] = []
         self._zooms: list[_Zoom] = []
         self._trail: list[str] = []
@@ -45,7 +45,7 @@ class AtlasPage(Page):
         self.back_button, self.place = Button(tr("← Back"), self.back, "link"), Elided(role="strong")
         legend = tr("Area: stakes and use · Blue: high stakes · {conflict} conflict · {open} open loop")
         self.legend = label(legend.format(conflict=CONFLICT, open=OPEN), "small")
-        self.map, self.surroundings = Treemap(), Surroundings(desk)
+        self.map, self.surroundings = Treemap(), Surroundings(context)
         self.members = Table[Point](
             tr("Memories in the cluster"), {tr("In this cluster"): _line}, lambda point: point.id
         )
@@ -68,12 +68,12 @@ class AtlasPage(Page):
         return self.back, *self.surroundings.commands
 
     def refresh(self) -> None:
-        if self._scope != self.desk.scope:
-            self._scope, self._zooms, self._trail = self.desk.scope, [], []
+        if self._scope != self.context.scope:
+            self._scope, self._zooms, self._trail = self.context.scope, [], []
         if self._trail:
             self.surroundings.centre_on(self._trail[-1])
         else:
-            self.desk.read(partial(_survey, self._scope, self._zooms[-1:]), self._surveyed, latest=self, long=True)
+            self.context.read(partial(_survey, self._scope, self._zooms[-1:]), self._surveyed, latest=self, long=True)
         self._turn()
 
     def reveal(self, subject: str) -> None:
@@ -125,7 +125,7 @@ class AtlasPage(Page):
 
     def _redraw(self, tile: int) -> None:
         work = partial(_mapped, self._points, self._zooms[-1:])
-        self.desk.read(lambda _: work(), lambda found: self.map.display(found, tile), latest=self.map)
+        self.context.read(lambda _: work(), lambda found: self.map.display(found, tile), latest=self.map)
         self._turn()
 
 

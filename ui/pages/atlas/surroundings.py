@@ -14,7 +14,7 @@ from muniment.app.actions.review.transaction import Outcome
 from muniment.models.memories.memory import Link
 from muniment.ui.commands import Command
 from muniment.ui.memory.linking import ask_for_link
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.atlas.graph import Graph
 from muniment.ui.places import Place
 from muniment.ui.widgets.layout import column, row, scrolling
@@ -23,9 +23,9 @@ from muniment.ui.words import tr
 
 
 class Surroundings(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.graph = Graph()
         self.commands = (
             Command(tr("Open in Library"), self._open, ("O",), enabled=self.isVisible),
@@ -50,7 +50,7 @@ class Surroundings(QWidget):
         self.graph.moved.connect(self._moved)
 
     def centre_on(self, memory_id: str) -> None:
-        self._desk.read(lambda workspace: web(workspace, memory_id), self.graph.display, latest=self)
+        self._context.read(lambda workspace: web(workspace, memory_id), self.graph.display, latest=self)
 
     def _moved(self) -> None:
         self._offered.review()
@@ -63,15 +63,15 @@ class Surroundings(QWidget):
 
     def _open(self) -> None:
         if node := self.graph.current:
-            self._desk.go(Place.LIBRARY, node[0].id)
+            self._context.go(Place.LIBRARY, node[0].id)
 
     def _link(self) -> None:
         if self.graph.web:
-            ask_for_link(self._desk, self.graph.web.records[self.graph.web.centre])
+            ask_for_link(self._context, self.graph.web.records[self.graph.web.centre])
 
     def _decide(self, verb: Callable[[Reviewer, LinkRequest], Outcome], message: str) -> None:
         if link := self._chosen_link():
             request = LinkRequest(source=link.source, relation=link.relation, target=link.target)
-            self._desk.decide(
-                lambda reviewer, _: verb(reviewer, request), lambda done: self._desk.report(done, message)
+            self._context.decide(
+                lambda reviewer, _: verb(reviewer, request), lambda done: self._context.report(done, message)
             )

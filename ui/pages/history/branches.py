@@ -8,7 +8,7 @@ from muniment.app.actions.review.branches import abandon_branch, merge_branch
 from muniment.app.actions.review.transaction import Outcome
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.history.changes import Differences
 from muniment.ui.widgets.describe import said
 from muniment.ui.widgets.layout import GUTTER, column, frame, row, split
@@ -20,8 +20,8 @@ from muniment.ui.words import counted, tr
 
 
 class BranchesPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.verbs = (
             Command(tr("Merge as proposals"), self._merge, ("M",), enabled=self._open),
             Command(tr("Abandon"), self._abandon, ("A",), enabled=self._open),
@@ -32,7 +32,7 @@ class BranchesPage(Page):
             {tr("Status"): lambda branch: said(branch.status), tr("Branch"): lambda branch: branch.name},
             lambda branch: branch.name,
         )
-        self.title, self.counts, self.differences = Elided(role="title"), Elided(), Differences(desk)
+        self.title, self.counts, self.differences = Elided(role="title"), Elided(), Differences(context)
         parts = row(self.title, self._offered, grow=self.title), self.counts, self.differences
         empty = EmptyState(
             tr("No branches"),
@@ -49,7 +49,7 @@ class BranchesPage(Page):
         return self.verbs
 
     def refresh(self) -> None:
-        self.desk.read(branches, self._show, latest=self)
+        self.context.read(branches, self._show, latest=self)
 
     def _show(self, found: list[Branch]) -> None:
         self.content.set_empty(not found)
@@ -61,7 +61,7 @@ class BranchesPage(Page):
             self.title.setText(branch.name)
             self.counts.setText(text.format(holding=branch.holding, pending=branch.pending))
             self._offered.review()
-            self.desk.read(
+            self.context.read(
                 lambda workspace: between_branches(workspace, None, branch.name),
                 self.differences.display,
                 latest=self.differences,
@@ -73,15 +73,15 @@ class BranchesPage(Page):
 
     def _merge(self) -> None:
         if branch := self.branches.current:
-            self.desk.decide(lambda reviewer, _: merge_branch(reviewer, branch.name), self._merged)
+            self.context.decide(lambda reviewer, _: merge_branch(reviewer, branch.name), self._merged)
 
     def _merged(self, outcome: Outcome) -> None:
         text = counted("Merged: {n} proposal awaits review", "Merged: {n} proposals await review", len(outcome.changed))
-        self.desk.report(outcome, text)
+        self.context.report(outcome, text)
 
     def _abandon(self) -> None:
         if branch := self.branches.current:
-            self.desk.decide(
+            self.context.decide(
                 lambda reviewer, _: abandon_branch(reviewer, branch.name),
-                lambda outcome: self.desk.report(outcome, tr("Abandoned {name}").format(name=branch.name)),
+                lambda outcome: self.context.report(outcome, tr("Abandoned {name}").format(name=branch.name)),
             )

@@ -13,7 +13,7 @@ from muniment.models.instants import DAY, iso
 from muniment.models.memories.difference import Difference
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.history.when import When
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import said
@@ -29,14 +29,14 @@ _PACKETS_OFFERED = 50
 class Differences(QWidget):
     """A count of each type of change, and the changes."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
         self.summary = Prose(role="muted")
         self.table = Table[Difference](
             tr("Changes"),
             {
                 tr("Change"): lambda each: said(each.type),
-                tr("When"): lambda each: "" if each.at is None else moment(each.at, desk.now()),
+                tr("When"): lambda each: "" if each.at is None else moment(each.at, context.now()),
                 tr("By"): lambda each: name_of(each.by or "").partition(",")[0],
                 tr("Memory"): _told,
             },
@@ -44,11 +44,11 @@ class Differences(QWidget):
         )
         self.setLayout(column(self.summary, self.table, grow=self.table))
         self.setFocusProxy(self.table)
-        self.table.activated.connect(lambda: self._open(desk))
+        self.table.activated.connect(lambda: self._open(context))
 
-    def _open(self, desk: Desk) -> None:
+    def _open(self, context: PageContext) -> None:
         if (change := self.table.current) and change.id:
-            desk.go(Place.LIBRARY, change.id)
+            context.go(Place.LIBRARY, change.id)
 
     def display(self, found: list[Difference]) -> None:
         counts = Counter(each.type for each in found).most_common()
@@ -70,19 +70,19 @@ def _told(change: Difference) -> str:
 class ChangesPage(Page):
     hints = (tr("↑ / ↓ in a date step a day"), tr("Enter opens"))
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.by_packet = Choice({False: tr("Between times"), True: tr("Between packets")})
         self.by_packet.setAccessibleName(tr("Compare"))
         self.start, self.end = When(tr("From"), tr("the beginning")), When(tr("To"), tr("now"))
-        self.start.setText(iso(desk.now() - 7 * DAY)[:10])
+        self.start.setText(iso(context.now() - 7 * DAY)[:10])
         self.first, self.second = QComboBox(), QComboBox()
         self.first.setAccessibleName(tr("From"))
         self.second.setAccessibleName(tr("To"))
         self._times = frame(row(self.start, label(tr("to")), self.end))
         self._packets = frame(row(self.first, label(tr("to")), self.second))
         self._packets.hide()
-        self.differences = Differences(desk)
+        self.differences = Differences(context)
         top = row(self.by_packet, self._times, self._packets, None)
         self.setLayout(column(top, self.differences, margins=GUTTER, grow=self.differences))
         self.setFocusProxy(self.differences)
@@ -100,7 +100,7 @@ class ChangesPage(Page):
         self._times.setVisible(not self.by_packet.value)
         self._packets.setVisible(self.by_packet.value)
         if self.by_packet.value:
-            self.desk.read(self._recent_packets, self._offer, latest=self.first)
+            self.context.read(self._recent_packets, self._offer, latest=self.first)
         else:
             self._compare()
 
@@ -122,7 +122,7 @@ class ChangesPage(Page):
         self._compare()
 
     def _compare(self) -> None:
-        scope, by_packet = self.desk.scope or "", self.by_packet.value
+        scope, by_packet = self.context.scope or "", self.by_packet.value
         if by_packet:
             start, end = self.first.currentData(), self.second.currentData()
         else:
@@ -133,7 +133,7 @@ class ChangesPage(Page):
             found = compare(workspace, start, end, scope) if start else []
             return found if by_packet else found[::-1]
 
-        self.desk.read(
+        self.context.read(
             changes,
             self.differences.display,
             latest=self,

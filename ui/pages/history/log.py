@@ -11,7 +11,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
 from muniment.ui.memory.wording import sentence
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import confirm
@@ -30,8 +30,8 @@ class _Line(NamedTuple):
 
 
 class LogPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._limit = _PAGE
         self.undo = Command(tr("Undo this decision…"), self._undo, ("U",), enabled=lambda: bool(self._decision()))
         self.more = Command(tr("Show earlier"), self._show_earlier, ("E",), enabled=self._has_earlier)
@@ -40,7 +40,7 @@ class LogPage(Page):
         self.lines = Table[_Line](
             tr("Signed events"),
             {
-                tr("When"): lambda line: moment(line.entry.at, desk.now()),
+                tr("When"): lambda line: moment(line.entry.at, context.now()),
                 tr("By"): lambda line: name_of(line.entry.by),
                 tr("What"): lambda line: sentence(line.entry.what),
                 tr("Memory"): lambda line: "  —  ".join(filter(None, [line.about, line.entry.reason])),
@@ -57,7 +57,7 @@ class LogPage(Page):
         return self.undo, self.more
 
     def refresh(self) -> None:
-        self.desk.read(partial(_lines, self._limit), self.lines.display, latest=self)
+        self.context.read(partial(_lines, self._limit), self.lines.display, latest=self)
 
     def _moved(self) -> None:
         line = self.lines.current
@@ -76,14 +76,14 @@ class LogPage(Page):
 
     def _open(self) -> None:
         if (line := self.lines.current) and line.entry.memories:
-            self.desk.go(Place.LIBRARY, line.entry.memories[0])
+            self.context.go(Place.LIBRARY, line.entry.memories[0])
 
     def _undo(self) -> None:
         decision = self._decision()
         work = partial(
-            self.desk.decide,
+            self.context.decide,
             lambda reviewer, progress: undo(reviewer, decision, progress=progress),
-            lambda outcome: self.desk.say(tr("Undone.") if outcome.changed else tr("It was already undone.")),
+            lambda outcome: self.context.say(tr("Undone.") if outcome.changed else tr("It was already undone.")),
         )
         text = tr("Everything that was decided or imported together with it is withdrawn too. The log keeps both.")
         confirm(self, tr("Undo this decision?"), text, tr("Undo"), work)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from muniment.app.actions.library.records import Listing, list_records
-from muniment.app.actions.library.timeline import Era, timeline
+from muniment.app.actions.library.timeline import BeliefPeriod, timeline
 from muniment.models.errors import BadInput
 from muniment.models.instants import Instant, end_of
 from muniment.models.record import Record
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.history.plot import TimePlot
 from muniment.ui.pages.history.when import When
 from muniment.ui.places import Place
@@ -26,8 +26,8 @@ _MOST_SHOWN = 1_000
 class PastPage(Page):
     hints = (tr("↑ / ↓ in a date step a day"), tr("Enter opens"))
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._listing = Listing()
         self.as_of, self.valid_at = When(tr("Known on"), tr("now")), When(tr("True on"), tr("the same day"))
         self.words = line(tr("Containing…"))
@@ -64,12 +64,12 @@ class PastPage(Page):
     def refresh(self) -> None:
         try:
             as_of, valid_at = (end_of(each.typed) if each.typed else None for each in (self.as_of, self.valid_at))
-            asked = {"as_of": as_of, "valid_at": valid_at, "containing": self.words.text(), "scope": self.desk.scope}
+            asked = {"as_of": as_of, "valid_at": valid_at, "containing": self.words.text(), "scope": self.context.scope}
             listing = self._listing = Listing.parse({**asked, "limit": _MOST_SHOWN + 1})
         except BadInput as error:
             self.summary.setText(str(error))
         else:
-            self.desk.read(lambda workspace: list_records(workspace, listing), self._show, latest=self, long=True)
+            self.context.read(lambda workspace: list_records(workspace, listing), self._show, latest=self, long=True)
 
     def _show(self, found: list[Record]) -> None:
         many = tr("The newest {n:,} memories in force. Type words to narrow them.").format(n=_MOST_SHOWN)
@@ -80,10 +80,10 @@ class PastPage(Page):
 
     def _trace(self) -> None:
         if record := self.memories.current:
-            self.desk.read(lambda workspace: timeline(workspace, record.id), self._draw, latest=self.plot)
+            self.context.read(lambda workspace: timeline(workspace, record.id), self._draw, latest=self.plot)
 
-    def _draw(self, eras: list[Era]) -> None:
-        now = max([self.desk.now(), *(era.known_from for era in eras)])
+    def _draw(self, eras: list[BeliefPeriod]) -> None:
+        now = max([self.context.now(), *(era.known_from for era in eras)])
         as_of = self._listing.as_of or now
         self.plot.display(eras, as_of, self._listing.valid_at or as_of, now)
 
@@ -93,7 +93,7 @@ class PastPage(Page):
 
     def _open(self) -> None:
         if record := self.memories.current:
-            self.desk.go(Place.LIBRARY, record.id)
+            self.context.go(Place.LIBRARY, record.id)
 
     def _day(self, instant: Instant | None) -> str:
-        return "" if instant is None else day(instant, self.desk.now())
+        return "" if instant is None else day(instant, self.context.now())

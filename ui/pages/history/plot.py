@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.library.timeline import Era, Tenure
+from muniment.app.actions.library.timeline import BeliefPeriod, HeldPeriod
 from muniment.models.instants import DAWN, FOREVER, Instant
 from muniment.ui.theme import Tone, colours, font
 from muniment.ui.words import day, moment, tr
@@ -27,7 +27,7 @@ class TimePlot(QWidget):
         super().__init__()
         self.display([], 0, 0, 0)
 
-    def display(self, eras: Sequence[Era], as_of: Instant, valid_at: Instant, now: Instant) -> None:
+    def display(self, eras: Sequence[BeliefPeriod], as_of: Instant, valid_at: Instant, now: Instant) -> None:
         current = bisect_right([era.known_from for era in eras], as_of) - 1
         first = max(0, min(current - _ROWS_SHOWN // 2, len(eras) - _ROWS_SHOWN))
         self.eras, self._current = eras[first : first + _ROWS_SHOWN], current - first
@@ -72,7 +72,7 @@ class TimePlot(QWidget):
             painter.setPen(QColor(theme.line))
             painter.drawLine(QPointF(x, 6), QPointF(x, self.height()))
 
-    def _paint_era(self, painter: QPainter, place: int, era: Era) -> None:
+    def _paint_era(self, painter: QPainter, place: int, era: BeliefPeriod) -> None:
         theme, top, current = colours(), _TOP + place * _ROW, place == self._current
         painter.setFont(font(12, QFont.Weight.DemiBold if current else QFont.Weight.Normal))
         painter.setPen(QColor(theme.text if current else theme.muted))
@@ -85,7 +85,7 @@ class TimePlot(QWidget):
         for tenure in era.tenures:
             self._paint_tenure(painter, tenure, top, answer=current and tenure.since <= self._valid_at < tenure.until)
 
-    def _paint_tenure(self, painter: QPainter, tenure: Tenure, top: int, *, answer: bool) -> None:
+    def _paint_tenure(self, painter: QPainter, tenure: HeldPeriod, top: int, *, answer: bool) -> None:
         theme, tone = colours(), Tone.ACCENT if answer else Tone.PLAIN
         box = QRectF(QPointF(self._x(tenure.since), top), QPointF(self._x(tenure.until), top + _ROW)).adjusted(
             2, 3, -2, -3
@@ -99,6 +99,6 @@ class TimePlot(QWidget):
         painter.drawText(box.adjusted(8, 0, -8, 0), _MIDDLE, shown)
 
 
-def _spoken(era: Era, now: Instant) -> str:
+def _spoken(era: BeliefPeriod, now: Instant) -> str:
     believed = ", ".join(each.content for each in era.tenures) or tr("nothing")
     return f"{moment(era.known_from, now)}: {believed}."

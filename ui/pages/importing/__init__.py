@@ -14,10 +14,10 @@ __all__ = ["FEATURE", "choose_import"]
 
 FEATURE = Feature(
     pages=[Mount(Place.HISTORY, ImportsPage, tr("Imports"), order=2, reveals=lambda subject: subject.startswith("b-"))],
-    commands=lambda desk: [
-        Command(tr("Import a file…"), partial(choose_import, desk), ("Ctrl+I",), Menu.FILE),
-        Command(tr("Import a folder…"), partial(choose_import, desk, folder=True), ("Ctrl+Shift+I",), Menu.FILE),
-        Command(tr("Export…"), partial(ask_to_export, desk), ("Ctrl+Shift+E",), Menu.FILE),
+    commands=lambda context: [
+        Command(tr("Import a file…"), partial(choose_import, context), ("Ctrl+I",), Menu.FILE),
+        Command(tr("Import a folder…"), partial(choose_import, context, folder=True), ("Ctrl+Shift+I",), Menu.FILE),
+        Command(tr("Export…"), partial(ask_to_export, context), ("Ctrl+Shift+E",), Menu.FILE),
     ],
     drops=[Drop(lambda path: True, open_import, order=9)],
 )

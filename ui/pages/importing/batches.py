@@ -13,7 +13,7 @@ from muniment.models.files.imports import Batch, Contradiction
 from muniment.models.record import Record
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing.conflicts import ConflictsDialog
 from muniment.ui.pages.importing.dialog import choose_import
 from muniment.ui.places import Place
@@ -30,13 +30,13 @@ _SHOWN = 500
 
 
 class ImportsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._compared: tuple[Batch | None, list[Contradiction]] = None, []
         self.batches: Table[Batch] = Table(
             tr("Imports"),
             {
-                tr("When"): lambda each: ago(each.at, desk.now()),
+                tr("When"): lambda each: ago(each.at, context.now()),
                 tr("State"): _state,
                 tr("From"): lambda each: each.source,
             },
@@ -61,7 +61,7 @@ class ImportsPage(Page):
         empty = EmptyState(
             tr("Nothing imported yet"),
             invitation,
-            Button(tr("Import a file…"), partial(choose_import, desk), "primary"),
+            Button(tr("Import a file…"), partial(choose_import, context), "primary"),
         )
         self._body = OrEmpty(split(self.batches, frame(detail), 380), empty)
         self.setLayout(column(self._body))
@@ -73,7 +73,7 @@ class ImportsPage(Page):
         return self._commands
 
     def refresh(self) -> None:
-        self.desk.read(batches.batches, self._display, latest=self)
+        self.context.read(batches.batches, self._display, latest=self)
 
     def reveal(self, subject: str) -> None:
         self.batches.seek(subject)
@@ -91,7 +91,7 @@ class ImportsPage(Page):
 
     def _open_record(self) -> None:
         if record := self.records.current:
-            self.desk.go(Place.LIBRARY, record.id)
+            self.context.go(Place.LIBRARY, record.id)
 
     def _display(self, found: list[Batch]) -> None:
         self._body.set_empty(not found)
@@ -105,11 +105,11 @@ class ImportsPage(Page):
         def first_records(workspace: Workspace) -> list[Record]:
             return records.records(workspace, batches.members(workspace, batch.id)[:_SHOWN])
 
-        self.desk.read(first_records, self.records.display, latest=self.records)
+        self.context.read(first_records, self.records.display, latest=self.records)
         self._announce(batch, self._compared[1] if self._compared[0] == batch else [])
         if self._compared[0] != batch and batches.is_quick_to_compare(batch.pending + batch.confirmed):
             work = partial(batches.contradictions, batch=batch.id)
-            self.desk.read(work, partial(self._found, batch), latest=self.banner, long=True)
+            self.context.read(work, partial(self._found, batch), latest=self.banner, long=True)
 
     def _found(self, batch: Batch, found: list[Contradiction]) -> None:
         self._compared = batch, found
@@ -133,32 +133,32 @@ class ImportsPage(Page):
         self._decide(partial(reject_batch, batch=batch.id), tr("Rejected {name}."), batch)
 
     def _decide(self, decision: Callable[..., Outcome], message: str, batch: Batch) -> None:
-        self.desk.decide(
+        self.context.decide(
             lambda reviewer, progress: decision(reviewer, progress=progress),
-            lambda outcome: self.desk.report(outcome, message.format(name=batch.source)),
+            lambda outcome: self.context.report(outcome, message.format(name=batch.source)),
         )
 
     def _undo(self, batch: Batch) -> None:
-        self.desk.decide(
+        self.context.decide(
             lambda reviewer, progress: undo(reviewer, batch.id, progress=progress),
-            lambda _: self.desk.say(tr("Withdrew {name}. It can be imported again.").format(name=batch.source)),
+            lambda _: self.context.say(tr("Withdrew {name}. It can be imported again.").format(name=batch.source)),
         )
 
     def _put_forward(self, batch: Batch) -> None:
-        self.desk.write(
+        self.context.write(
             lambda workspace, _: batches.put_forward(workspace, [batch.id]),
-            lambda moved: self.desk.say(counted("Put {n} forward.", "Put {n} forward.", len(moved))),
+            lambda moved: self.context.say(counted("Put {n} forward.", "Put {n} forward.", len(moved))),
         )
 
     def _compare(self, batch: Batch) -> None:
         def show(found: list[Contradiction]) -> None:
             self._found(batch, found)
             if found:
-                ConflictsDialog(self.desk, found)
+                ConflictsDialog(self.context, found)
             else:
-                self.desk.say(tr("No contradiction was found."))
+                self.context.say(tr("No contradiction was found."))
 
-        self.desk.write(lambda workspace, progress: batches.contradictions(workspace, batch.id, progress), show)
+        self.context.write(lambda workspace, progress: batches.contradictions(workspace, batch.id, progress), show)
 
 
 def _advice(batch: Batch) -> str:

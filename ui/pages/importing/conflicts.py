@@ -10,7 +10,7 @@ from muniment.app.actions.review.transaction import Outcome
 from muniment.models.files.imports import Contradiction
 from muniment.models.record import Record
 from muniment.ui.commands import Command
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.card import Comparison
@@ -24,9 +24,9 @@ _Settle = Callable[[Reviewer, str, str], Outcome]
 
 
 class ConflictsDialog(Dialog):
-    def __init__(self, desk: Desk, found: Sequence[Contradiction]) -> None:
-        super().__init__(desk.window, tr("Likely contradictions"), tr("Close"))
-        self._desk = desk
+    def __init__(self, context: PageContext, found: Sequence[Contradiction]) -> None:
+        super().__init__(context.window, tr("Likely contradictions"), tr("Close"))
+        self._context = context
         self.pairs: Table[Contradiction] = Table(
             tr("Likely contradictions"),
             {
@@ -56,21 +56,21 @@ class ConflictsDialog(Dialog):
     def _load(self) -> None:
         if pair := self.pairs.current:
             self.why.display(tr("Why"), pair.reason, Tone.WARNING)
-            self._desk.read(partial(records.records, ids=[pair.one.id, pair.other.id]), self._compare, latest=self)
+            self._context.read(partial(records.records, ids=[pair.one.id, pair.other.id]), self._compare, latest=self)
 
     def _compare(self, both: list[Record]) -> None:
-        self.comparison.display(both[0], both[1], self._desk.now())
+        self.comparison.display(both[0], both[1], self._context.now())
 
     def _settle(self, settle: _Settle) -> None:
         if pair := self.pairs.current:
-            self._desk.decide(
+            self._context.decide(
                 lambda reviewer, _: (pair, settle(reviewer, pair.one.id, pair.other.id)),
                 self._settled,
                 failed=self.refuse,
             )
 
     def _settled(self, result: tuple[Contradiction, Outcome]) -> None:
-        self._desk.report(result[1], tr("Settled a contradiction."))
+        self._context.report(result[1], tr("Settled a contradiction."))
         self.error.hide()
         self.pairs.display([each for each in self.pairs.values if each != result[0]])
         if not self.pairs.values:

@@ -15,7 +15,7 @@ from muniment.models.errors import MunimentError
 from muniment.models.files.imports import Format, ImportOptions, ImportReport, Preview
 from muniment.models.progress import Progress
 from muniment.ui.memory.editor import scope_field
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing.findings import FORMATS, Findings
 from muniment.ui.pages.importing.gauge import Gauge, both
 from muniment.ui.places import Place
@@ -39,25 +39,25 @@ _ENCODINGS = {
 }
 
 
-def choose_import(desk: Desk, *, folder: bool = False) -> None:
-    choose_path(desk.window, tr("Import"), partial(open_import, desk), folder=folder)
+def choose_import(context: PageContext, *, folder: bool = False) -> None:
+    choose_path(context.window, tr("Import"), partial(open_import, context), folder=folder)
 
 
-def open_import(desk: Desk, path: Path) -> None:
+def open_import(context: PageContext, path: Path) -> None:
     """Several files dropped together become one import."""
-    shown = [each for each in desk.window.findChildren(ImportDialog) if each.isVisible()]
-    (shown[0] if shown else ImportDialog(desk)).add(path)
+    shown = [each for each in context.window.findChildren(ImportDialog) if each.isVisible()]
+    (shown[0] if shown else ImportDialog(context)).add(path)
 
 
 class ImportDialog(Dialog):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk.window, tr("Import"), tr("Import for review"))
-        self._desk = desk
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context.window, tr("Import"), tr("Import for review"))
+        self._context = context
         self._paths: list[Path] = []
         self._reading: Reading | None = None
         self._options: ImportOptions | None = None
         self._writing = False
-        self.scope = scope_field(desk, desk.scope or "")
+        self.scope = scope_field(context, context.scope or "")
         self.format, self.encoding = Choice(_FORMATS), Choice(_ENCODINGS)
         self.findings, self._files, self._gauge = Findings(), Elided(role="muted"), Gauge()
         self.adopt = Button(tr("Adopt all"), self._adopt)
@@ -78,7 +78,7 @@ class ImportDialog(Dialog):
         self._files.setText(", ".join(map(str, self._paths)))
         self._options = None
         folder = path if path.is_dir() else path.parent
-        self._desk.write(lambda workspace, _: project_of(workspace, folder), self._suggest, failed=self._failed)
+        self._context.write(lambda workspace, _: project_of(workspace, folder), self._suggest, failed=self._failed)
 
     def _suggest(self, project: str) -> None:
         """A repository's files belong to its project, unless the person says otherwise."""
@@ -122,7 +122,7 @@ class ImportDialog(Dialog):
             watch("Comparing", 1, 1)  # A preview that was overtaken meanwhile is never shown.
             return reading, preview
 
-        self._desk.write(work, self._previewed, failed=self._failed)
+        self._context.write(work, self._previewed, failed=self._failed)
 
     def _previewed(self, result: tuple[Reading, Preview]) -> None:
         reading, preview = result
@@ -142,18 +142,18 @@ class ImportDialog(Dialog):
     def _import(self) -> None:
         if reading := self._reading:
             watch = self._begin()
-            self._desk.write(
+            self._context.write(
                 lambda workspace, progress: proposing.import_reading(workspace, reading, both(progress, watch)),
-                partial(_imported, self._desk, self),
+                partial(_imported, self._context, self),
                 failed=self._failed,
             )
 
     def _adopt(self) -> None:
         if reading := self._reading:
             watch = self._begin()
-            self._desk.decide(
+            self._context.decide(
                 lambda reviewer, progress: adopt_reading(reviewer, reading, progress=both(progress, watch)),
-                partial(_imported, self._desk, self),
+                partial(_imported, self._context, self),
                 failed=self._not_adopted,
             )
 
@@ -177,11 +177,11 @@ class ImportDialog(Dialog):
             self._offer(self._reading is not None and not self.scope.isModified())
 
 
-def _imported(desk: Desk, dialog: ImportDialog, report: ImportReport) -> None:
+def _imported(context: PageContext, dialog: ImportDialog, report: ImportReport) -> None:
     """It may have been committed just as the person cancelled, and is reported all the same."""
     dialog.accept()
     adopted = counted("Adopted {n} record.", "Adopted {n} records.", report.decided)
     imported = counted("Imported {n} record.", "Imported {n} records.", report.added)
-    desk.report(Outcome(decision=report.batch), adopted if report.decided else imported)
+    context.report(Outcome(decision=report.batch), adopted if report.decided else imported)
     if report.batch:
-        desk.go(Place.HISTORY, report.batch)
+        context.go(Place.HISTORY, report.batch)

@@ -7,7 +7,7 @@ from muniment.app.actions.exporting.records import export_to
 from muniment.models.files.exports import Exported, ExportFormat, ExportRequest, KeptBlock
 from muniment.models.vocabulary import Boundary
 from muniment.ui.memory.editor import scope_field
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog, choose_path
 from muniment.ui.widgets.fields import Choice, titled
 from muniment.ui.words import counted, tr
@@ -21,10 +21,10 @@ _FORMS: dict[ExportFormat | None, str] = {
 _NAMES = {ExportFormat.JSONL: "memory.jsonl", ExportFormat.MARKDOWN: "memory.md", ExportFormat.PROV: "memory.prov.json"}
 
 
-def ask_to_export(desk: Desk) -> None:
-    dialog = Dialog(desk.window, tr("Export"), tr("Choose a file…"), tr("An exported file is not encrypted."))
+def ask_to_export(context: PageContext) -> None:
+    dialog = Dialog(context.window, tr("Export"), tr("Choose a file…"), tr("An exported file is not encrypted."))
     form = dialog.field(tr("As"), Choice(_FORMS))
-    scope = dialog.field(tr("Project"), scope_field(desk, desk.scope or ""))
+    scope = dialog.field(tr("Project"), scope_field(context, context.scope or ""))
     boundary = dialog.field(tr("Visible up to"), Choice(titled(Boundary), Boundary.INTERNAL))
 
     def submit() -> None:
@@ -32,29 +32,31 @@ def ask_to_export(desk: Desk) -> None:
         request = ExportRequest.parse({"format": chosen, "scope": scope.text(), "boundary": boundary.value})
         dialog.accept()
         if chosen is None:
-            choose_path(desk.window, tr("Keep a packet in"), lambda path: _keep(desk, request, path))
+            choose_path(context.window, tr("Keep a packet in"), lambda path: _keep(context, request, path))
         else:
-            choose_path(desk.window, tr("Export to"), lambda path: _export(desk, request, path), save_as=_NAMES[chosen])
+            choose_path(
+                context.window, tr("Export to"), lambda path: _export(context, request, path), save_as=_NAMES[chosen]
+            )
 
     dialog.ask(submit)
 
 
-def _export(desk: Desk, request: ExportRequest, path: Path) -> None:
+def _export(context: PageContext, request: ExportRequest, path: Path) -> None:
     def done(exported: Exported) -> None:
         wrote = counted("Exported {n} record.", "Exported {n} records.", exported.records)
         left = counted(
             "{n} beyond the boundary was left out.", "{n} beyond the boundary were left out.", exported.withheld
         )
-        desk.say(f"{wrote} {left}" if exported.withheld else wrote)
+        context.say(f"{wrote} {left}" if exported.withheld else wrote)
 
-    desk.write(lambda workspace, progress: export_to(workspace, request, path, progress), done)
+    context.write(lambda workspace, progress: export_to(workspace, request, path, progress), done)
 
 
-def _keep(desk: Desk, request: ExportRequest, path: Path) -> None:
+def _keep(context: PageContext, request: ExportRequest, path: Path) -> None:
     def done(kept: KeptBlock) -> None:
         wrote = tr("Kept a packet in {name}.").format(name=path.name)
         edits = counted("{n} hand edit is now in the inbox.", "{n} hand edits are now in the inbox.", kept.proposed)
-        desk.say(f"{wrote} {edits}" if kept.proposed else wrote)
+        context.say(f"{wrote} {edits}" if kept.proposed else wrote)
 
     wanted = block_request(path, scope=request.scope, boundary=request.boundary)
-    desk.write(lambda workspace, _: keep_in_file(workspace, path, wanted), done)
+    context.write(lambda workspace, _: keep_in_file(workspace, path, wanted), done)

@@ -3,34 +3,34 @@
 from collections.abc import Callable, Sequence
 
 from muniment.models.record import Record
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 
 
-def choose_client(desk: Desk) -> None:
+def choose_client(context: PageContext) -> None:
     from muniment.ui.pages.agents import connecting
 
-    connecting.choose_client(desk)
+    connecting.choose_client(context)
 
 
-def choose_import(desk: Desk) -> None:
+def choose_import(context: PageContext) -> None:
     from muniment.ui.pages import importing
 
-    importing.choose_import(desk)
+    importing.choose_import(context)
 
 
-def ask_to_escalate(desk: Desk, ids: Sequence[str]) -> None:
+def ask_to_escalate(context: PageContext, ids: Sequence[str]) -> None:
     from muniment.ui.pages.team import escalating
 
-    escalating.ask_to_escalate(desk, ids)
+    escalating.ask_to_escalate(context, ids)
 
 
-def ask_to_retract(desk: Desk, record: Record) -> None:
+def ask_to_retract(context: PageContext, record: Record) -> None:
     from muniment.ui.memory import withdrawal
 
-    withdrawal.ask_to_retract(desk, record)
+    withdrawal.ask_to_retract(context, record)
 
 
-def pick_memory(desk: Desk, title: str, but_not: str, then: Callable[[Record], object]) -> None:
+def pick_memory(context: PageContext, title: str, but_not: str, then: Callable[[Record], object]) -> None:
     from muniment.ui.memory import picker
 
-    picker.pick_memory(desk, title, but_not, then)
+    picker.pick_memory(context, title, but_not, then)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from muniment.app.actions.inbox.briefing import must_keep_tokens
 from muniment.models.packets.packet import DEFAULT_BUDGET
 from muniment.models.review.inbox import Likeness
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.widgets.card import Comparison
 from muniment.ui.widgets.describe import standing_chip
@@ -19,9 +19,9 @@ from muniment.ui.words import tr
 
 
 class CaseView(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._case: Case | None = None
         self._loads: dict[str, int] = {}
         self._fresh: set[str] = set()
@@ -36,12 +36,12 @@ class CaseView(QWidget):
         self.scroller = scrolling(column(*above, spacing=10, margins=(GUTTER, 14, GUTTER, 0)))
         below = column(frame(effect, "panel"), margins=(GUTTER, 0, GUTTER, 0))
         self.setLayout(column(self.scroller, below, spacing=8, grow=self.scroller))
-        desk.changed.connect(self._fresh.clear)
+        context.changed.connect(self._fresh.clear)
 
     def display(self, case: Case) -> None:
         if self._case is None or self._case.item.id != case.item.id:
             self.scroller.verticalScrollBar().setValue(0)
-        self._case, now, other = case, self._desk.now(), case.other
+        self._case, now, other = case, self._context.now(), case.other
         self.standing.display(*case.standing(now))
         self.relation.display(*case.relation())
         counterparts, title, note = case.briefing.counterparts, "", ""
@@ -68,7 +68,7 @@ class CaseView(QWidget):
         self._show_budget()
         if (scope := case.item.scope) not in self._fresh:
             self._fresh.add(scope)
-            self._desk.read(partial(must_keep_tokens, scope=scope), partial(self._take_load, scope), long=True)
+            self._context.read(partial(must_keep_tokens, scope=scope), partial(self._take_load, scope), long=True)
 
     def _take_load(self, scope: str, tokens: int) -> None:
         self._loads[scope] = tokens

@@ -16,7 +16,7 @@ from muniment.models.vocabulary import Flag, Standing
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import ask_to_escalate, ask_to_retract
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.widgets.dialog import Dialog
@@ -46,8 +46,8 @@ Decide: TypeAlias = Callable[[Sequence[str], Action, Callable[[Outcome], str]], 
 
 
 class Decisions:
-    def __init__(self, desk: Desk, decide: Decide) -> None:
-        self._desk = desk
+    def __init__(self, context: PageContext, decide: Decide) -> None:
+        self._context = context
         self._decide = decide
 
     def on_case(self, case: Case) -> Offers:
@@ -83,12 +83,12 @@ class Decisions:
             offers = {DUPLICATE: beside.pop(DUPLICATE), **offers}
         offers[REJECT] = offer(tr("Rejected {text}"), dispositions.reject, ids=ids)
         if Flag.TARGET_CHANGED not in case.item.flags:  # Saving would be refused.
-            offers[EDIT] = Offer(partial(Editor, self._desk, case.item, case.must_keep))
+            offers[EDIT] = Offer(partial(Editor, self._context, case.item, case.must_keep))
         later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
         offers[SNOOZE] = later[SNOOZE]
         offers[RULE_OUT] = offer(tr("Ruled out {text}"), dispositions.reject, ids=ids, ruled_out=True)
         offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
-        offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._desk, ids))
+        offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._context, ids))
         offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
         offers |= {verb: each for verb, each in beside.items() if verb not in offers}
         first = next(iter(offers))
@@ -126,9 +126,9 @@ class Decisions:
             PROMOTE: offer(tr("Still true: {text}"), renew, ids=[item.id])._replace(
                 label=tr("Still true"), primary=True
             ),
-            EDIT: Offer(partial(Editor, self._desk, item, item.must_keep)),
+            EDIT: Offer(partial(Editor, self._context, item, item.must_keep)),
             RETIRE: offer(tr("Retired {text}"), dispositions.retire, ids=[item.id]),
-            RETRACT: Offer(partial(ask_to_retract, self._desk, item)),
+            RETRACT: Offer(partial(ask_to_retract, self._context, item)),
         }
         return (
             offers | {REJECT: offer(tr("Rejected {text}"), dispositions.reject, ids=[item.id])} if item.rule else offers
@@ -151,17 +151,17 @@ class Decisions:
 
     def _snoozes(self, snooze: Callable[[Instant], object]) -> dict[Verb, Offer]:
         return {
-            SNOOZE: Offer(lambda: snooze(self._desk.now() + _A_SNOOZE)),
+            SNOOZE: Offer(lambda: snooze(self._context.now() + _A_SNOOZE)),
             SNOOZE_UNTIL: Offer(partial(self._ask_until, snooze)),
         }
 
     def _ask_until(self, snooze: Callable[[Instant], object]) -> None:
-        dialog = Dialog(self._desk.window, tr("Snooze"), tr("Snooze"), tr("It returns to Needs you on that day."))
-        typed = dialog.field(tr("Until"), line("", iso(self._desk.now() + _A_SNOOZE)[:10]))
+        dialog = Dialog(self._context.window, tr("Snooze"), tr("Snooze"), tr("It returns to Needs you on that day."))
+        typed = dialog.field(tr("Until"), line("", iso(self._context.now() + _A_SNOOZE)[:10]))
         typed.selectAll()
 
         def submit() -> None:
-            if (until := start_of(typed.text())) <= self._desk.now():
+            if (until := start_of(typed.text())) <= self._context.now():
                 raise BadInput(tr("That day has already begun."), tr("Give a later one."))
             dialog.accept()
             snooze(until)

@@ -10,7 +10,7 @@ from muniment.app.actions.review.transaction import Outcome
 from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import choose_client, choose_import
 from muniment.ui.pages.inbox.decisions import Action
 from muniment.ui.pages.inbox.listing import Listing
@@ -42,20 +42,20 @@ _STILL_WRITING = sys.maxsize
 class QueuePage(Page):
     """A decided row leaves at once, before the write ends, and comes back if the write fails."""
 
-    def __init__(self, desk: Desk, place: Place) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext, place: Place) -> None:
+        super().__init__(context)
         self._queue = QUEUES[place]
         self.listing = Listing()
         self._opened: set[str] = set()
         self._leaving: dict[str, int] = {}
         """Decided here, and the last reading of the queues that may still list it."""
         self._sought: Sequence[str] = ()
-        self.list, self.review = MemoryList(place.title, desk), Review(desk, self._decide)
+        self.list, self.review = MemoryList(place.title, context), Review(context, self._decide)
         self.footnote = Elided(role="muted")
         self._footer = frame(row(self.footnote, margins=(19, 11, 12, 11)), "footer")
-        self._routine = Button("", partial(desk.go, Place.ROUTINE))
-        connect = Button(tr("Connect an agent…"), partial(choose_client, desk), "primary")
-        self._first_steps = frame(row(connect, Button(tr("Import a file…"), partial(choose_import, desk))))
+        self._routine = Button("", partial(context.go, Place.ROUTINE))
+        connect = Button(tr("Connect an agent…"), partial(choose_client, context), "primary")
+        self._first_steps = frame(row(connect, Button(tr("Import a file…"), partial(choose_import, context))))
         left = frame(column(self.list, self._footer, spacing=0))
         left.setMinimumWidth(260)
         self._content = OrEmpty(
@@ -67,20 +67,20 @@ class QueuePage(Page):
         self.list.moved.connect(self._show_current)
         self.list.activated.connect(self._toggle_run)
         self.review.reason.returnPressed.connect(self.list.setFocus, Qt.ConnectionType.QueuedConnection)
-        desk.queues.loaded.connect(self._loaded)
-        desk.restored.connect(self._seek)
+        context.queues.loaded.connect(self._loaded)
+        context.restored.connect(self._seek)
 
     def refresh(self) -> None:
-        queues = self.desk.queues
+        queues = self.context.queues
         if not queues.rows:
             return
         self._leaving = {key: reading for key, reading in self._leaving.items() if reading >= queues.ended}
-        ours = (each for each in queues.of(self._queue, self.desk.scope) if each.id not in self._leaving)
+        ours = (each for each in queues.of(self._queue, self.context.scope) if each.id not in self._leaving)
         self.listing = Listing(ours, by_run=self._queue is Queue.ROUTINE, opened=self._opened)
         self._content.show()
         self._content.set_empty(not self.listing.keys)
         self.hint(_HINTS if self.listing.keys else ())
-        self._say_routine(len(queues.of(Queue.ROUTINE, self.desk.scope)) if self._queue is Queue.NEEDS_YOU else 0)
+        self._say_routine(len(queues.of(Queue.ROUTINE, self.context.scope)) if self._queue is Queue.NEEDS_YOU else 0)
         self.list.display(self.listing.keys, self.listing.load)
         self._show_current()
 
@@ -89,7 +89,7 @@ class QueuePage(Page):
         return [*self.review.commands(), *self.list.commands(), *([fold] if self._queue is Queue.ROUTINE else [])]
 
     def reveal(self, subject: str) -> None:
-        if not self.desk.queues.rows:
+        if not self.context.queues.rows:
             self._sought = [subject]
         if subject in self.listing.rows and (run := self.listing.run_of(subject)) and subject not in self.listing.keys:
             self._opened.add(run)
@@ -101,7 +101,7 @@ class QueuePage(Page):
         self._routine.setText(counted("Look at {n} routine proposal", "Look at {n} routine proposals", count))
         self._footer.setVisible(count > 0)
         self._routine.setVisible(count > 0)
-        self._first_steps.setVisible(self._queue is Queue.NEEDS_YOU and not self.desk.queues.projects)
+        self._first_steps.setVisible(self._queue is Queue.NEEDS_YOU and not self.context.queues.projects)
 
     def _loaded(self) -> None:
         if self.isVisibleTo(self.window()):
@@ -109,7 +109,7 @@ class QueuePage(Page):
             if found := next((each for each in self._sought if each in self.listing.rows), None):
                 self._sought = ()
                 self.reveal(found)
-        if not self.desk.queues.runner.tasks and not self.desk.writes.tasks:
+        if not self.context.queues.runner.tasks and not self.context.writes.tasks:
             self._sought = ()
 
     def _seek(self, ids: Sequence[str]) -> None:
@@ -137,17 +137,17 @@ class QueuePage(Page):
         reason = self.review.reason.text()
 
         def ended() -> None:
-            self._leaving |= dict.fromkeys(ids, self.desk.queues.begun)
+            self._leaving |= dict.fromkeys(ids, self.context.queues.begun)
             self.review.ahead.decided(ids)
 
         def done(outcome: Outcome) -> None:
             ended()
-            self.desk.report(outcome, message(outcome))
+            self.context.report(outcome, message(outcome))
 
         def failed(error: Exception) -> None:
             ended()
             self._seek(ids)
-            self.desk.fail(error)
+            self.context.fail(error)
 
         def begin(_: object) -> None:
             self._leaving |= dict.fromkeys(ids, _STILL_WRITING)
@@ -155,6 +155,6 @@ class QueuePage(Page):
             self.review.reason.clear()
             self.refresh()
             self.list.setFocus()
-            self.desk.decide(lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed)
+            self.context.decide(lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed)
 
-        self.desk.lock.with_key(begin)
+        self.context.lock.with_key(begin)

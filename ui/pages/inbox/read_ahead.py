@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.inbox.briefing import Briefing, brief
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 
 _SOON = 4
 """Cards further off than this start no reading of their own, and are read along with the next."""
@@ -18,9 +18,9 @@ class ReadAhead(QObject):
 
     arrived = Signal(object)
 
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, context: PageContext, parent: QWidget) -> None:
         super().__init__(parent)
-        self._desk = desk
+        self._context = context
         self._briefings: dict[str, Briefing] = {}
         self._wanted: Sequence[str] = ()
         self._beside: Sequence[str] = ()
@@ -29,8 +29,8 @@ class ReadAhead(QObject):
         self._reading = False
         self._being_written: set[str] = set()
         self._shown = parent.isVisible
-        desk.changed.connect(self._read_again)
-        desk.queues.loaded.connect(self._asked.clear)
+        context.changed.connect(self._read_again)
+        context.queues.loaded.connect(self._asked.clear)
 
     def get(self, memory_id: str) -> Briefing | None:
         return self._briefings.get(memory_id)
@@ -47,7 +47,7 @@ class ReadAhead(QObject):
 
     def decided(self, ids: Collection[str]) -> None:
         """A reading that began before the write ended may still be on its way, so the guard outlasts it."""
-        self._desk.reads.after(partial(self._release, ids))
+        self._context.reads.after(partial(self._release, ids))
 
     def forget(self, changed: Collection[str]) -> None:
         self._briefings = _apart_from(self._briefings.values(), set(changed))
@@ -72,7 +72,7 @@ class ReadAhead(QObject):
             ids, beside = (ids[:1], self._beside) if is_awaited else (ids, ())
             self._reading = True
             self._asked.update(ids)
-            self._desk.read(partial(brief, ids=ids, beside=beside), self._take, failed=self._failed)
+            self._context.read(partial(brief, ids=ids, beside=beside), self._take, failed=self._failed)
 
     def _take(self, briefings: Sequence[Briefing]) -> None:
         self._reading = False
@@ -84,7 +84,7 @@ class ReadAhead(QObject):
 
     def _failed(self, error: Exception) -> None:
         self._reading = False
-        self._desk.fail(error)
+        self._context.fail(error)
 
 
 def _apart_from(briefings: Iterable[Briefing], decided: Collection[str]) -> dict[str, Briefing]:

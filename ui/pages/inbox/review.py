@@ -13,7 +13,7 @@ from muniment.models.review.inbox import Matter
 from muniment.ui.commands import Command
 from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import pick_memory
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.pages.inbox.case_view import CaseView
@@ -32,19 +32,19 @@ _ROOMY = 660
 class Review(QWidget):
     """Nothing is on offer until its card is on the screen, so no key press decides on something unseen."""
 
-    def __init__(self, desk: Desk, decide: Decide) -> None:
+    def __init__(self, context: PageContext, decide: Decide) -> None:
         super().__init__()
-        self._desk = desk
-        self._decisions = Decisions(desk, decide)
+        self._context = context
+        self._decisions = Decisions(context, decide)
         self.case: Case | None = None
         self._wanted: str | None = None
         self._beside: list[str] = []
-        self.ahead = ReadAhead(desk, self)
-        self.view = CaseView(desk)
+        self.ahead = ReadAhead(context, self)
+        self.view = CaseView(context)
         advice = tr(
             "Conflicts, high stakes and flagged text are passed over, and named afterwards. Each needs its own look."
         )
-        self.several = Several(desk, advice)
+        self.several = Several(context, advice)
         self._stack = QStackedWidget()
         for each in (QWidget(), self.view, self.several):
             self._stack.addWidget(each)
@@ -90,7 +90,7 @@ class Review(QWidget):
             *scroll_commands(self.view.scroller),
             Command(
                 tr("Show in the library"),
-                lambda: self._desk.go(Place.LIBRARY, self._wanted or ""),
+                lambda: self._context.go(Place.LIBRARY, self._wanted or ""),
                 ("V",),
                 enabled=shown,
             ),
@@ -141,7 +141,7 @@ class Review(QWidget):
 
     def _pick(self) -> None:
         if case := self.case:
-            pick_memory(self._desk, tr("Compare with"), case.item.id, partial(self._compare, case.item.id))
+            pick_memory(self._context, tr("Compare with"), case.item.id, partial(self._compare, case.item.id))
 
     def _compare(self, memory_id: str, other: Record) -> None:
         if self.case and memory_id == self._wanted:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from muniment.app.actions.importing.batches import put_forward
-from muniment.app.actions.library.browsing import Shelf
+from muniment.app.actions.library.browsing import LibraryFilter
 from muniment.app.actions.review import bulk, dispositions
 from muniment.app.actions.review.adjusting import adjust
 from muniment.app.actions.review.cooling import warm
@@ -18,7 +18,7 @@ from muniment.ui.memory.linking import ask_for_link
 from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, titled
@@ -39,55 +39,55 @@ VERBS = (PROMOTE, REJECT, PUT_FORWARD, REVIEW, EDIT, MUST_KEEP, CHANGE, WARM, LI
 
 
 class Upkeep:
-    def __init__(self, desk: Desk, follow: Callable[[Outcome], object]) -> None:
+    def __init__(self, context: PageContext, follow: Callable[[Outcome], object]) -> None:
         """`follow` is told of a new version, so that the list can stay on it."""
-        self._desk = desk
+        self._context = context
         self._follow = follow
 
     def on_one(self, record: Record) -> Offers:
         if record.standing is Standing.ERASED:
             return {}
-        desk, state, offer = self._desk, record.promotion_state, partial(self._offer, record)
+        context, state, offer = self._context, record.promotion_state, partial(self._offer, record)
         confirmed, derived = state is PromotionState.CONFIRMED, state is PromotionState.DERIVED
         undecided = derived or state is PromotionState.PROPOSED
         turned_down = record.standing in (Standing.REJECTED, Standing.RULED_OUT)
-        queue = desk.queues.place_of(record.id)
+        queue = context.queues.place_of(record.id)
         keeping = tr("No longer must-keep: {text}") if record.must_keep else tr("Must keep: {text}")
         keep = offer(keeping, dispositions.promote, must_keep=not record.must_keep)
         candidates = {
             PUT_FORWARD: derived and Offer(partial(self._put_forward, [record.id]), primary=True),
-            REVIEW: queue and Offer(partial(desk.go, queue, record.id), primary=True),
+            REVIEW: queue and Offer(partial(context.go, queue, record.id), primary=True),
             PROMOTE: ((undecided and not queue) or turned_down) and offer(tr("Promoted {text}"), dispositions.promote),
             REJECT: undecided and offer(tr("Rejected {text}"), dispositions.reject),
-            EDIT: (confirmed or undecided) and Offer(partial(Editor, desk, record, record.must_keep, self._follow)),
+            EDIT: (confirmed or undecided) and Offer(partial(Editor, context, record, record.must_keep, self._follow)),
             WARM: record.cooled and offer(tr("Warmed {text}"), warm),
             MUST_KEEP: confirmed and keep._replace(label=tr("Stop keeping") if record.must_keep else ""),
             RETIRE: confirmed and offer(tr("Retired {text}"), dispositions.retire),
             RETRACT: record.transaction_time.promoted_at is not None
             and state is not PromotionState.REJECTED
-            and Offer(partial(ask_to_retract, desk, record)),
-            LINK: Offer(partial(ask_for_link, desk, record)),
+            and Offer(partial(ask_to_retract, context, record)),
+            LINK: Offer(partial(ask_for_link, context, record)),
             CHANGE: confirmed and Offer(partial(self._change, [record.id])),
-            ATLAS: Offer(partial(desk.go, Place.ATLAS, record.id)),
+            ATLAS: Offer(partial(context.go, Place.ATLAS, record.id)),
             COPY: Offer(partial(self._copy, record)),
-            ERASE: Offer(partial(ask_to_erase, desk, record)),
+            ERASE: Offer(partial(ask_to_erase, context, record)),
         }
         return {verb: each for verb, each in candidates.items() if isinstance(each, Offer)}
 
-    def on_several(self, ids: Sequence[str], shelf: Shelf) -> Offers:
+    def on_several(self, ids: Sequence[str], chosen: LibraryFilter) -> Offers:
         def each(action: Callable[..., Outcome], said: str, label: str) -> Offer:
             def done(outcome: Outcome) -> None:
-                self._desk.report(outcome, tally(said, outcome))
+                self._context.report(outcome, tally(said, outcome))
 
-            return Offer(lambda: self._desk.decide(lambda reviewer, _: action(reviewer, ids), done), label)
+            return Offer(lambda: self._context.decide(lambda reviewer, _: action(reviewer, ids), done), label)
 
         undecided = {
             PROMOTE: each(bulk.promote_routine, tr("Promoted {count}."), tr("Promote all")),
             REJECT: each(bulk.reject_routine, tr("Rejected {count}."), tr("Reject all")),
         }
-        if shelf is Shelf.DERIVED:
+        if chosen is LibraryFilter.DERIVED:
             return {PUT_FORWARD: Offer(partial(self._put_forward, ids), primary=True), **undecided}
-        if shelf is Shelf.PROPOSED:
+        if chosen is LibraryFilter.PROPOSED:
             return undecided
         return {
             CHANGE: Offer(partial(self._change, ids), primary=True),
@@ -96,27 +96,27 @@ class Upkeep:
         }
 
     def _offer(self, record: Record, said: str, action: Callable[..., Outcome], **details: object) -> Offer:
-        done = partial(self._desk.report, message=said.format(text=quoted(record.content)))
-        return Offer(lambda: self._desk.decide(lambda reviewer, _: action(reviewer, [record.id], **details), done))
+        done = partial(self._context.report, message=said.format(text=quoted(record.content)))
+        return Offer(lambda: self._context.decide(lambda reviewer, _: action(reviewer, [record.id], **details), done))
 
     def _copy(self, record: Record) -> None:
         QApplication.clipboard().setText(record.content)
-        self._desk.say(tr("Copied {text}").format(text=quoted(record.content)))
+        self._context.say(tr("Copied {text}").format(text=quoted(record.content)))
 
     def _put_forward(self, ids: Sequence[str]) -> None:
         def done(moved: Sequence[str]) -> None:
-            self._desk.say(
+            self._context.say(
                 counted("{n} candidate is now in the inbox.", "{n} candidates are now in the inbox.", len(moved))
             )
 
-        self._desk.write(lambda workspace, _: put_forward(workspace, ids), done)
+        self._context.write(lambda workspace, _: put_forward(workspace, ids), done)
 
     def _change(self, ids: Sequence[str]) -> None:
         title = counted("Change {n} memory", "Change {n} memories", len(ids))
         dialog = Dialog(
-            self._desk.window, title, tr("Change"), tr("Another project or audience makes a new version of each.")
+            self._context.window, title, tr("Change"), tr("Another project or audience makes a new version of each.")
         )
-        move, scope = QCheckBox(tr("Move to")), scope_field(self._desk)
+        move, scope = QCheckBox(tr("Move to")), scope_field(self._context)
         scope.textEdited.connect(lambda: move.setChecked(True))
         dialog.field(tr("Applies to"), frame(row(move, scope)))
         unchanged = tr("Leave as it is")
@@ -127,7 +127,7 @@ class Upkeep:
 
         def done(outcome: Outcome) -> None:
             dialog.accept()
-            self._desk.report(outcome, tally(tr("Changed {count}."), outcome))
+            self._context.report(outcome, tally(tr("Changed {count}."), outcome))
             self._follow(outcome)
 
         def submit() -> None:
@@ -138,7 +138,9 @@ class Upkeep:
                 boundary=boundary.value,
                 must_keep=keep.value,
             )
-            self._desk.decide(lambda reviewer, progress: work(reviewer, progress=progress), done, failed=dialog.refuse)
+            self._context.decide(
+                lambda reviewer, progress: work(reviewer, progress=progress), done, failed=dialog.refuse
+            )
 
         dialog.ask(submit)
         scope.setFocus()

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.library.browsing import Dossier, Linked
+from muniment.app.actions.library.browsing import Linked, MemoryDetails
 from muniment.app.actions.library.log import LogEntry
 from muniment.ui.memory.withdrawal import servings_table
 from muniment.ui.memory.wording import link_to, sentence
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.card import Comparison
 from muniment.ui.widgets.describe import standing_chip, text_of
@@ -20,10 +20,10 @@ _ABOUT = 2
 """The column of the history that is needed only where it names other memories too."""
 
 
-class DossierView(QWidget):
-    def __init__(self, desk: Desk) -> None:
+class DetailsView(QWidget):
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.cards = Comparison()
         self.links = Table[Linked](
             tr("Links"),
@@ -36,13 +36,13 @@ class DossierView(QWidget):
         self.history = Table[LogEntry](
             tr("History"),
             {
-                tr("When"): lambda each: moment(each.at, desk.now()),
+                tr("When"): lambda each: moment(each.at, context.now()),
                 tr("Who"): lambda each: name_of(each.by),
                 tr("About"): lambda each: each.memories[0],
                 tr("What"): lambda each: " — ".join(filter(None, [sentence(each.what), each.reason])),
             },
         )
-        self.servings = servings_table(desk)
+        self.servings = servings_table(context)
         self._sections = {
             table: frame(column(heading(table.accessibleName()), table, spacing=2))
             for table in (self.links, self.history, self.servings)
@@ -52,12 +52,12 @@ class DossierView(QWidget):
         self.setLayout(column(self.scroller))
         self.links.activated.connect(self._follow)
 
-    def display(self, dossier: Dossier) -> None:
-        self.cards.display(dossier.shown, dossier.previous, self._desk.now())
-        self.links.display(dossier.links)
-        self.history.display(dossier.shown.history[::-1])
-        self.history.setColumnHidden(_ABOUT, all(each.memories[0] == dossier.shown.id for each in self.history.values))
-        self.servings.display(dossier.servings)
+    def display(self, details: MemoryDetails) -> None:
+        self.cards.display(details.shown, details.previous, self._context.now())
+        self.links.display(details.links)
+        self.history.display(details.shown.history[::-1])
+        self.history.setColumnHidden(_ABOUT, all(each.memories[0] == details.shown.id for each in self.history.values))
+        self.servings.display(details.servings)
         for table, section in self._sections.items():
             table.fit_height(_ROWS_SHOWN)
             table.clearSelection()
@@ -65,4 +65,4 @@ class DossierView(QWidget):
 
     def _follow(self) -> None:
         if linked := self.links.current:
-            self._desk.go(Place.LIBRARY, linked.other.id)
+            self._context.go(Place.LIBRARY, linked.other.id)

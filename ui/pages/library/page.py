@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from muniment.app.actions.library.browsing import Dossier, Shelf, dossier, shelf_ids
+from muniment.app.actions.library.browsing import LibraryFilter, MemoryDetails, details, filtered_ids
 from muniment.app.actions.library.records import records
 from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.workspace import Workspace
@@ -16,10 +16,10 @@ from muniment.ui.feature import Page
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing import choose_import
 from muniment.ui.pages.library.changing import VERBS, Upkeep
-from muniment.ui.pages.library.details import DossierView
+from muniment.ui.pages.library.details import DetailsView
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.chips import Chip
@@ -32,56 +32,56 @@ from muniment.ui.widgets.text import label
 from muniment.ui.widgets.verbs import VerbBar
 from muniment.ui.words import counted, tr
 
-_SHELVES = {
-    Shelf.IN_FORCE: tr("In force"),
-    Shelf.MUST_KEEP: tr("Must keep"),
-    Shelf.PROPOSED: tr("Proposed or lapsed"),
-    Shelf.DERIVED: tr("Candidates"),
-    Shelf.SUPERSEDED: tr("Superseded or retired"),
-    Shelf.REJECTED: tr("Rejected or retracted"),
-    Shelf.EVERYTHING: tr("Everything"),
+_FILTERS = {
+    LibraryFilter.IN_FORCE: tr("In force"),
+    LibraryFilter.MUST_KEEP: tr("Must keep"),
+    LibraryFilter.PROPOSED: tr("Proposed or lapsed"),
+    LibraryFilter.DERIVED: tr("Candidates"),
+    LibraryFilter.SUPERSEDED: tr("Superseded or retired"),
+    LibraryFilter.REJECTED: tr("Rejected or retracted"),
+    LibraryFilter.EVERYTHING: tr("Everything"),
 }
 _HINTS = tr("/ search"), tr("J / K move"), tr("X select")
 
 
 class LibraryPage(Page):
     SEARCH = "/"
-    """As a subject to reveal, the search field. A `Shelf` is one too."""
+    """As a subject to reveal, the search field. A `LibraryFilter` is one too."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._upkeep = Upkeep(desk, self._follow)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self._upkeep = Upkeep(context, self._follow)
         self._asked: tuple[object, ...] = ()
         self._sought = ""
-        self.query, self.shelf = line(tr("Search by words or id")), Choice(_SHELVES)
+        self.query, self.filter = line(tr("Search by words or id")), Choice(_FILTERS)
         self.query.setClearButtonEnabled(True)
-        self.shelf.setAccessibleName(tr("Shelf"))
+        self.filter.setAccessibleName(tr("Shelf"))
         self.count = label(role="muted")
-        self.list, self.dossier, self.verbs = MemoryList(tr("Memories"), desk), DossierView(desk), VerbBar(VERBS)
-        self.several = Several(desk, tr("Whatever a change does not apply to is passed over, and named afterwards."))
+        self.list, self.details, self.verbs = MemoryList(tr("Memories"), context), DetailsView(context), VerbBar(VERBS)
+        self.several = Several(context, tr("Whatever a change does not apply to is passed over, and named afterwards."))
         self._stack = QStackedWidget()
-        for each in (QWidget(), self.dossier, self.several):
+        for each in (QWidget(), self.details, self.several):
             self._stack.addWidget(each)
         right = frame(column(self._stack, column(self.verbs, margins=(GUTTER, 0, GUTTER, 16)), grow=self._stack))
-        self._widen = Button(tr("Look in everything"), partial(self.shelf.choose, Shelf.EVERYTHING))
-        self._import = Button(tr("Import a file…"), partial(choose_import, desk))
+        self._widen = Button(tr("Look in everything"), partial(self.filter.choose, LibraryFilter.EVERYTHING))
+        self._import = Button(tr("Import a file…"), partial(choose_import, context))
         self._empty = EmptyState("", "", self._import, self._widen)
         self._content = OrEmpty(split(self.list, right, 350), self._empty)
-        new = Button(tr("New memory"), partial(Editor, desk, then=self._follow), "primary")
-        tools = row(self.query, self.shelf, self.count, new, spacing=12, margins=(19, 10, 19, 10), grow=self.query)
+        new = Button(tr("New memory"), partial(Editor, context, then=self._follow), "primary")
+        tools = row(self.query, self.filter, self.count, new, spacing=12, margins=(19, 10, 19, 10), grow=self.query)
         self.setLayout(column(frame(tools, "header"), self._content, spacing=0, grow=self._content))
         self.setFocusProxy(self.list)
         self.list.setMinimumWidth(260)
         self.query.textChanged.connect(self.refresh)
-        self.shelf.currentIndexChanged.connect(self.refresh)
+        self.filter.currentIndexChanged.connect(self.refresh)
         self.list.moved.connect(self._show_current)
         for key in ("Down", "Return", "Enter"):
             QShortcut(QKeySequence(key), self.query, self.list.setFocus).setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def refresh(self) -> None:
-        asked = self.shelf.value, self.query.text(), self.desk.scope
-        self.desk.read(
-            lambda workspace: shelf_ids(workspace, *asked), partial(self._take, asked), latest=self, long=True
+        asked = self.filter.value, self.query.text(), self.context.scope
+        self.context.read(
+            lambda workspace: filtered_ids(workspace, *asked), partial(self._take, asked), latest=self, long=True
         )
 
     def commands(self) -> Sequence[Command]:
@@ -90,7 +90,7 @@ class LibraryPage(Page):
             Command(tr("Search"), partial(self.reveal, self.SEARCH), ("/",)),
             Command(tr("Next shelf"), partial(self._turn, 1), ("S",)),
             Command(tr("Previous shelf"), partial(self._turn, -1), ("Shift+S",)),
-            *scroll_commands(self.dossier.scroller),
+            *scroll_commands(self.details.scroller),
             *self.list.commands(),
         ]
 
@@ -98,16 +98,16 @@ class LibraryPage(Page):
         if subject == self.SEARCH:
             self.query.setFocus()
             self.query.selectAll()
-        elif subject in list(Shelf):
+        elif subject in list(LibraryFilter):
             self.query.clear()
-            self.shelf.choose(Shelf(subject))
+            self.filter.choose(LibraryFilter(subject))
         else:
             self.list.tick(set())
             self._sought = subject
             self.refresh()
 
     def _turn(self, step: int) -> None:
-        self.shelf.setCurrentIndex((self.shelf.currentIndex() + step) % self.shelf.count())
+        self.filter.setCurrentIndex((self.filter.currentIndex() + step) % self.filter.count())
 
     def _follow(self, outcome: Outcome) -> None:
         if len(outcome.changed) == 1:
@@ -130,7 +130,7 @@ class LibraryPage(Page):
 
     def _explain_emptiness(self) -> None:
         searching = bool(self.query.text().strip())
-        stocked_by_hand = self.shelf.value in (Shelf.IN_FORCE, Shelf.EVERYTHING)
+        stocked_by_hand = self.filter.value in (LibraryFilter.IN_FORCE, LibraryFilter.EVERYTHING)
         if searching:
             title, text = tr("Nothing matches"), tr("Try other words, another shelf or another project.")
         elif stocked_by_hand:
@@ -141,24 +141,24 @@ class LibraryPage(Page):
         self._empty.title.setText(title)
         self._empty.text.setText(text)
         self._import.setVisible(stocked_by_hand and not searching)
-        self._widen.setVisible(self.shelf.value is not Shelf.EVERYTHING and (searching or not stocked_by_hand))
+        self._widen.setVisible(self.filter.value is not LibraryFilter.EVERYTHING and (searching or not stocked_by_hand))
 
     def _show_current(self) -> None:
-        key, ticked, shown = self.list.current, self.list.ticked, self.dossier.cards.left.record
+        key, ticked, shown = self.list.current, self.list.ticked, self.details.cards.left.record
         if ticked:
             self.several.display(counted("{n} selected", "{n} selected", len(ticked)), ticked)
             self._stack.setCurrentWidget(self.several)
-            self.verbs.offer(self._upkeep.on_several(ticked, self.shelf.value))
+            self.verbs.offer(self._upkeep.on_several(ticked, self.filter.value))
             return
         if shown is None or shown.id != key or self._stack.currentWidget() is self.several:
             self.verbs.suspend()
         if key:
-            self.desk.read(partial(dossier, memory_id=key), self._show, latest=self.dossier)
+            self.context.read(partial(details, memory_id=key), self._show, latest=self.details)
 
-    def _show(self, found: Dossier) -> None:
+    def _show(self, found: MemoryDetails) -> None:
         if found.shown.id == self.list.current and not self.list.rows.ticked:
-            self.dossier.display(found)
-            self._stack.setCurrentWidget(self.dossier)
+            self.details.display(found)
+            self._stack.setCurrentWidget(self.details)
             self.verbs.offer(self._upkeep.on_one(found.shown))
 
 

@@ -6,7 +6,7 @@ from muniment.app.actions.intake.drop_folder import sweep
 from muniment.app.actions.packets.seeds import expire_seeds
 from muniment.ui.commands import Command, Menu
 from muniment.ui.feature import Drop, Feature, Job, Mount
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.packets import returns
 from muniment.ui.pages.packets.composer import Composer
 from muniment.ui.pages.packets.issued import IssuedPage
@@ -14,10 +14,10 @@ from muniment.ui.places import Place
 from muniment.ui.words import tr
 
 
-def _commands(desk: Desk) -> list[Command]:
+def _commands(context: PageContext) -> list[Command]:
     return [
-        Command(tr("Paste a return…"), partial(returns.paste_return, desk), ("Ctrl+Shift+V",), Menu.FILE),
-        Command(tr("Show the drop folder for returns"), partial(returns.show_drop_folder, desk), menu=Menu.FILE),
+        Command(tr("Paste a return…"), partial(returns.paste_return, context), ("Ctrl+Shift+V",), Menu.FILE),
+        Command(tr("Show the drop folder for returns"), partial(returns.show_drop_folder, context), menu=Menu.FILE),
     ]
 
 

@@ -17,7 +17,7 @@ from muniment.models.vocabulary import Boundary, Tier
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
 from muniment.ui.memory.editor import scope_field
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.membership import save_trust_root
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -35,15 +35,15 @@ _FORMATS = {Format.TEXT: tr("Text"), Format.SEED: tr("Seed for a new session")}
 class Composer(Page):
     """A preview leaves no receipt. Whatever leaves the window is issued first, and so is on the record."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.packet: Packet | None = None
         self._project: str | None = None
         self._needed = 0
         form = Form()
         self.purpose = form.field(tr("Purpose"), line(tr("What they are about to do")))
         self.recipient = form.field(tr("For"), line(tr("An agent's or a person's name"), "chat"))
-        self.scope = form.field(tr("Project"), scope_field(desk))
+        self.scope = form.field(tr("Project"), scope_field(context))
         self.budget = form.field(tr("Budget"), number(DEFAULT_BUDGET, 1, 1_000_000, tr(" tokens")))
         self.boundary = form.field(tr("May see up to"), Choice(titled(Boundary), Boundary.INTERNAL))
         self.format = form.field(tr("Format"), Choice(_FORMATS))
@@ -62,7 +62,7 @@ class Composer(Page):
             Command(tr("Copy"), partial(self._copy, _as_it_is), ("Ctrl+Return",), enabled=self._is_ready),
             Command(tr("Copy for a chat"), partial(self._copy, _for_a_chat), ("Ctrl+Shift+C",), enabled=self._is_ready),
             Command(tr("Export signed…"), self._choose_file, ("Ctrl+S",), enabled=self._is_ready),
-            Command(tr("Export the trust root…"), partial(save_trust_root, desk)),
+            Command(tr("Export the trust root…"), partial(save_trust_root, context)),
         ]
         self._buttons = [Button.of(each, "" if at else "primary") for at, each in enumerate(self._commands[:3])]
         self._omissions = frame(column(heading(tr("Left out, and why")), self.left_out, spacing=6, margins=14), "panel")
@@ -76,11 +76,11 @@ class Composer(Page):
             choice.currentIndexChanged.connect(self.refresh)
 
     def refresh(self) -> None:
-        if self.desk.scope != self._project:
-            self._project = self.desk.scope
+        if self.context.scope != self._project:
+            self._project = self.context.scope
             self.scope.setText(self._project or "")
         asked = self._asked()
-        self.desk.read(
+        self.context.read(
             lambda workspace: preview(workspace, PacketRequest.parse(asked)),
             self._show,
             latest=self,
@@ -101,7 +101,7 @@ class Composer(Page):
                 file.write(issued.envelope)
             return tr("Exported packet {id} to {path}.").format(id=issued.packet.id, path=path)
 
-        self.desk.write(write, self.desk.say)
+        self.context.write(write, self.context.say)
 
     def _asked(self) -> dict[str, object]:
         return {
@@ -132,7 +132,7 @@ class Composer(Page):
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, MunimentError):
-            self.desk.fail(error)
+            self.context.fail(error)
             return
         self._needed = error.needed if isinstance(error, BudgetTooSmall) else 0
         self.refusal.display(tr("No packet"), error.cause if self._needed else str(error), Tone.DANGER)
@@ -154,10 +154,10 @@ class Composer(Page):
     def _copy(self, wording: Callable[[Packet], str]) -> None:
         def copy(issued: Issued) -> None:
             QApplication.clipboard().setText(wording(issued.packet))
-            self.desk.say(tr("Copied packet {id}.").format(id=issued.packet.id))
+            self.context.say(tr("Copied packet {id}.").format(id=issued.packet.id))
 
         asked = self._asked()
-        self.desk.write(lambda workspace, _: issue(workspace, PacketRequest.parse(asked)), copy)
+        self.context.write(lambda workspace, _: issue(workspace, PacketRequest.parse(asked)), copy)
 
     def _choose_file(self) -> None:
         choose_path(self, tr("Export the signed packet"), self.export, save_as="packet.json")

@@ -10,7 +10,7 @@ from muniment.models.packets.returns import Loop, Stage
 from muniment.models.record import Record
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.packets.returns import paste_return
 from muniment.ui.places import Place
 from muniment.ui.theme import Tone
@@ -39,16 +39,16 @@ _REPLAYS = {
 
 
 class IssuedPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._loop: Loop | None = None
-        self._paste = Command(tr("Paste a return…"), partial(paste_return, desk), ("V",))
+        self._paste = Command(tr("Paste a return…"), partial(paste_return, context), ("V",))
         self._open = Command(tr("Open what came back"), self._open_proposal, ("O",), enabled=self._has_proposals)
         self._replay = Command(tr("Replay"), self._run_replay, ("R",), enabled=lambda: self._loop is not None)
         self.packets: Table[Loop] = Table(
             tr("Issued packets"),
             {
-                tr("Issued"): lambda loop: ago(loop.issued_at, desk.now()),
+                tr("Issued"): lambda loop: ago(loop.issued_at, context.now()),
                 tr("To"): lambda loop: loop.recipient,
                 tr("Loop"): lambda loop: _STAGES[loop.stage][0],
                 tr("Purpose"): lambda loop: loop.purpose,
@@ -74,7 +74,7 @@ class IssuedPage(Page):
         self.memories.activated.connect(self._open_memory)
 
     def refresh(self) -> None:
-        self.desk.read(partial(loops, limit=_SHOWN, scope=self.desk.scope or ""), self._show, latest=self.packets)
+        self.context.read(partial(loops, limit=_SHOWN, scope=self.context.scope or ""), self._show, latest=self.packets)
 
     def reveal(self, subject: str) -> None:
         self.packets.seek(subject)
@@ -97,14 +97,14 @@ class IssuedPage(Page):
     def _show_current(self) -> None:
         if loop := self.packets.current:
             ids = list(dict.fromkeys((*loop.proposals, *loop.items)))
-            self.desk.read(partial(records_of, ids=ids), partial(self._show_loop, loop), latest=self.memories)
+            self.context.read(partial(records_of, ids=ids), partial(self._show_loop, loop), latest=self.memories)
         else:
             self._loop = None
 
     def _show_loop(self, loop: Loop, records: list[Record]) -> None:
         self._loop = loop
         self.stage.display(*_STAGES[loop.stage])
-        self.facts.display(_facts(loop, self.desk.now()))
+        self.facts.display(_facts(loop, self.context.now()))
         self.memories.display(records)
         self._offered.review()
 
@@ -115,24 +115,24 @@ class IssuedPage(Page):
 
     def _open_memory(self) -> None:
         if record := self.memories.current:
-            self.desk.go(Place.LIBRARY, record.id)
+            self.context.go(Place.LIBRARY, record.id)
 
     def _has_proposals(self) -> bool:
         return bool(self._loop and (self._loop.awaiting or self._loop.proposals))
 
     def _open_proposal(self) -> None:
         if self._loop:
-            self.desk.go(Place.LIBRARY, (self._loop.awaiting or self._loop.proposals)[0])
+            self.context.go(Place.LIBRARY, (self._loop.awaiting or self._loop.proposals)[0])
 
     def _run_replay(self) -> None:
         if loop := self._loop:
-            self.desk.write(lambda workspace, _: replay(workspace, loop.packet_id), self._replayed)
+            self.context.write(lambda workspace, _: replay(workspace, loop.packet_id), self._replayed)
 
     def _replayed(self, result: Replay) -> None:
         if result.causes:
             inform(self, tr("Replay"), _REPLAYS[result.result], "\n".join(result.causes))
         else:
-            self.desk.say(_REPLAYS[result.result])
+            self.context.say(_REPLAYS[result.result])
 
 
 def _facts(loop: Loop, now: int) -> dict[str, str]:

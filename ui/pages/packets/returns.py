@@ -11,36 +11,36 @@ from muniment.app.packets.chat import read_return
 from muniment.models.errors import BadInput
 from muniment.models.memories.claim import Intake, Receipt
 from muniment.models.packets.returns import MAX_RETURN_BYTES
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import text_box
 from muniment.ui.words import counted, tr
 
 
-def paste_return(desk: Desk) -> None:
+def paste_return(context: PageContext) -> None:
     """For chat products that can reach no local server. The clipboard is offered if it looks like a return."""
     copied = QGuiApplication.clipboard().text()
     about = tr("Paste the reply that holds the return. What it claims lands in the inbox, as proposals.")
-    dialog = Dialog(desk.window, tr("Paste a return"), tr("Hand in"), about)
+    dialog = Dialog(context.window, tr("Paste a return"), tr("Hand in"), about)
     reply = dialog.field(tr("Reply"), text_box(copied if '"packet_id"' in copied else "", role="code"))
     reply.setMinimumSize(480, 200)
 
     def done(receipts: tuple[Receipt, ...]) -> None:
         dialog.accept()
-        desk.say(_landed(receipts))
+        context.say(_landed(receipts))
 
     def submit() -> None:
         returned = read_return(reply.toPlainText().encode(errors="replace"))
-        desk.write(lambda workspace, _: submit_return(workspace, returned), done, failed=dialog.refuse)
+        context.write(lambda workspace, _: submit_return(workspace, returned), done, failed=dialog.refuse)
 
     dialog.ask(submit)
 
 
-def announce(desk: Desk, taken: list[Dropped]) -> None:
+def announce(context: PageContext, taken: list[Dropped]) -> None:
     if refused := [each for each in taken if each.refused]:
-        desk.say(tr("{file} was refused. {why}").format(file=refused[0].file, why=refused[0].refused))
+        context.say(tr("{file} was refused. {why}").format(file=refused[0].file, why=refused[0].refused))
     elif taken:
-        desk.say(_landed(tuple(receipt for each in taken for receipt in each.receipts)))
+        context.say(_landed(tuple(receipt for each in taken for receipt in each.receipts)))
 
 
 def is_return(path: Path) -> bool:
@@ -50,15 +50,15 @@ def is_return(path: Path) -> bool:
         return False
 
 
-def take_file(desk: Desk, path: Path) -> None:
-    desk.write(
+def take_file(context: PageContext, path: Path) -> None:
+    context.write(
         lambda workspace, _: submit_return(workspace, read_return(path.read_bytes())),
-        lambda receipts: desk.say(_landed(receipts)),
+        lambda receipts: context.say(_landed(receipts)),
     )
 
 
-def show_drop_folder(desk: Desk) -> None:
-    desk.read(drop_folder, lambda folder: QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder))))
+def show_drop_folder(context: PageContext) -> None:
+    context.read(drop_folder, lambda folder: QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder))))
 
 
 def _landed(receipts: tuple[Receipt, ...]) -> str:

@@ -9,7 +9,7 @@ from muniment.models.record import Record
 from muniment.models.review.delegation import CoolingPolicy
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.describe import said
@@ -29,8 +29,8 @@ _EXPLANATION = tr(
 
 
 class CoolingPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._policy = CoolingPolicy()
         self.change = Command(tr("Change policy…"), self._ask, ("C",))
         self.warm = Command(tr("Warm"), self._warm, ("W",), enabled=lambda: self.cooled.current is not None)
@@ -55,7 +55,7 @@ class CoolingPage(Page):
         return self.warm, self.change
 
     def refresh(self) -> None:
-        self.desk.read(lambda workspace: (cooling_policy(workspace), cooled(workspace)), self._show, latest=self)
+        self.context.read(lambda workspace: (cooling_policy(workspace), cooled(workspace)), self._show, latest=self)
 
     def _show(self, found: tuple[CoolingPolicy, list[Record]]) -> None:
         self._policy, records = found
@@ -71,13 +71,13 @@ class CoolingPage(Page):
 
     def _open(self) -> None:
         if chosen := self.cooled.current:
-            self.desk.go(Place.LIBRARY, chosen.id)
+            self.context.go(Place.LIBRARY, chosen.id)
 
     def _warm(self) -> None:
         if record := self.cooled.current:
             message = tr("Warmed {what}").format(what=quoted(record.content))
-            self.desk.decide(
-                lambda reviewer, _: warm(reviewer, [record.id]), lambda done: self.desk.report(done, message)
+            self.context.decide(
+                lambda reviewer, _: warm(reviewer, [record.id]), lambda done: self.context.report(done, message)
             )
 
     def _ask(self) -> None:
@@ -88,7 +88,7 @@ class CoolingPage(Page):
 
         def submit() -> None:
             policy = CoolingPolicy(low=low.value() or None, medium=medium.value() or None)
-            self.desk.decide(
+            self.context.decide(
                 lambda reviewer, _: _sign(reviewer, policy), lambda _: dialog.accept(), failed=dialog.refuse
             )
 

@@ -10,7 +10,7 @@ from muniment.models.instants import DAY
 from muniment.models.review.delegation import MAX_QUOTA, Rule, RuleDraft, Trial
 from muniment.models.vocabulary import Kind, Level
 from muniment.ui.memory.editor import scope_field
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.rules import words
 from muniment.ui.places import Place
 from muniment.ui.widgets.dialog import Dialog
@@ -24,16 +24,16 @@ _COLUMNS = 4
 
 
 class RuleForm(Dialog):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         about = tr("A rule promotes routine proposals for you. In shadow mode it only shows what it would do.")
-        super().__init__(desk.window, tr("New rule"), tr("Save in shadow mode"), about)
-        self._desk = desk
+        super().__init__(context.window, tr("New rule"), tr("Save in shadow mode"), about)
+        self._context = context
         self.setMinimumWidth(620)
         usual = RuleDraft.model_construct()
         others = {each: counted("{n} other agent", "{n} other agents", each) for each in (1, 2, 3)}
         self.agent = self.field(tr("Proposed by"), line(tr("An agent's name, such as codex")))
         self.witnesses = self.field(tr("Also said by"), Choice({0: tr("Nobody else need say it"), **others}))
-        self.scope = self.field(tr("Applies to"), scope_field(desk, desk.scope or ""))
+        self.scope = self.field(tr("Applies to"), scope_field(context, context.scope or ""))
         self.stakes = self.field(tr("Stakes up to"), Choice(titled([Level.LOW, Level.MEDIUM])))
         self.kinds = {kind: QCheckBox(title) for kind, title in titled(Kind).items() if kind is not Kind.CAUTION}
         grid = QGridLayout()
@@ -68,7 +68,7 @@ class RuleForm(Dialog):
             begun = self.agent.text().strip() or self.witnesses.value
             self.verdict.display(tr("Trial"), str(error) if begun else advice)
         else:
-            self._desk.read(lambda workspace: trial(workspace, draft), self._show_trial, latest=RuleForm)
+            self._context.read(lambda workspace: trial(workspace, draft), self._show_trial, latest=RuleForm)
 
     def _draft(self) -> RuleDraft:
         return RuleDraft.parse(
@@ -80,7 +80,7 @@ class RuleForm(Dialog):
                 "kinds": [kind for kind, box in self.kinds.items() if box.isChecked()],
                 "stakes": self.stakes.value,
                 "quota": self.quota.value(),
-                "until": self._desk.now() + self.days.value() * DAY,
+                "until": self._context.now() + self.days.value() * DAY,
             }
         )
 
@@ -90,9 +90,9 @@ class RuleForm(Dialog):
 
     def _save(self) -> None:
         draft = self._draft()
-        self._desk.decide(lambda reviewer, _: write_rule(reviewer, draft), self._saved, failed=self.refuse)
+        self._context.decide(lambda reviewer, _: write_rule(reviewer, draft), self._saved, failed=self.refuse)
 
     def _saved(self, rule: Rule) -> None:
         self.accept()
-        self._desk.say(tr("Saved in shadow mode. It promotes nothing until you turn it on."))
-        self._desk.go(Place.RULES, rule.id)
+        self._context.say(tr("Saved in shadow mode. It promotes nothing until you turn it on."))
+        self._context.go(Place.RULES, rule.id)

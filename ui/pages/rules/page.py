@@ -12,7 +12,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.models.review.delegation import Rule, RuleMode, Trial
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.rules import words
 from muniment.ui.pages.rules.form import RuleForm
 from muniment.ui.places import Place
@@ -37,9 +37,9 @@ class _Case(NamedTuple):
 
 
 class RulesPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.new = Command(tr("New rule…"), partial(RuleForm, desk), ("N",))
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self.new = Command(tr("New rule…"), partial(RuleForm, context), ("N",))
         self.verbs = (
             Command(tr("Turn on…"), self._turn_on, ("O",), enabled=partial(self._before, RuleMode.LIVE)),
             Command(tr("End…"), self._end, ("E",), enabled=partial(self._before, RuleMode.ENDED)),
@@ -75,7 +75,7 @@ class RulesPage(Page):
         return self.new, *self.verbs
 
     def refresh(self) -> None:
-        self.desk.read(rules, self._show_rules, latest=self)
+        self.context.read(rules, self._show_rules, latest=self)
 
     def reveal(self, subject: str) -> None:
         self.rules.seek(subject)
@@ -90,7 +90,7 @@ class RulesPage(Page):
             self.title.setText(words.title(rule.draft))
             self.facts.display(self._facts(rule))
             self._offered.review()
-            self.desk.read(partial(_cases, rule), self._show_cases, latest=self.cases)
+            self.context.read(partial(_cases, rule), self._show_cases, latest=self.cases)
 
     def _show_cases(self, found: tuple[Trial, list[_Case]]) -> None:
         self.verdict.display(*words.verdict(found[0]))
@@ -98,10 +98,10 @@ class RulesPage(Page):
 
     def _open(self) -> None:
         if chosen := self.cases.current:
-            self.desk.go(Place.LIBRARY, chosen.id)
+            self.context.go(Place.LIBRARY, chosen.id)
 
     def _facts(self, rule: Rule) -> dict[str, str]:
-        draft, now = rule.draft, self.desk.now()
+        draft, now = rule.draft, self.context.now()
         who = draft.agent or tr("any agent")
         also = counted("{who}, if {n} other agent says it too", "{who}, if {n} others say it too", draft.witnesses)
         kinds = ", ".join(said(kind) for kind in draft.kinds)
@@ -120,7 +120,7 @@ class RulesPage(Page):
         return {name: value for name, value in found.items() if rule.used or name != tr("Results")}
 
     def _mode(self, rule: Rule) -> str:
-        idle = rule.idle_because(self.desk.workspace.device.key, self.desk.now())
+        idle = rule.idle_because(self.context.workspace.device.key, self.context.now())
         return tr(idle.capitalize()) if idle else said(rule.mode)
 
     def _before(self, mode: RuleMode) -> bool:
@@ -129,7 +129,7 @@ class RulesPage(Page):
     def _turn_on(self) -> None:
         if rule := self.rules.current:
             text = tr("This device will promote up to {quota:,} proposals that nobody has read, marked as the rule's.")
-            self.desk.read(
+            self.context.read(
                 lambda workspace: trial(workspace, rule.draft),
                 lambda tried: confirm(
                     self,
@@ -157,7 +157,7 @@ class RulesPage(Page):
             confirm(self, tr("Revoke this rule?"), text, tr("Revoke"), revoke, danger=True)
 
     def _sign(self, verb: Callable[[Reviewer, str], object], rule: Rule, done: str) -> None:
-        self.desk.decide(lambda reviewer, _: verb(reviewer, rule.id), lambda _: self.desk.say(done))
+        self.context.decide(lambda reviewer, _: verb(reviewer, rule.id), lambda _: self.context.say(done))
 
 
 def _cases(rule: Rule, workspace: Workspace) -> tuple[Trial, list[_Case]]:

@@ -8,20 +8,20 @@ from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
 from muniment.ui.commands import Command, Menu
 from muniment.ui.feature import Feature, Job, Mount
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.safety import verbs
 from muniment.ui.pages.safety.page import SafetyPage
 from muniment.ui.places import Place
 from muniment.ui.words import tr
 
 
-def _commands(desk: Desk) -> list[Command]:
+def _commands(context: PageContext) -> list[Command]:
     return [
-        Command(tr("Back up now"), partial(verbs.back_up_now, desk), menu=Menu.FILE),
-        Command(tr("Save a backup as…"), partial(verbs.save_backup, desk), menu=Menu.FILE),
-        Command(tr("Audit the ledger"), partial(verbs.audit_now, desk)),
-        Command(tr("Change passphrase…"), partial(verbs.change_passphrase, desk)),
-        Command(tr("New recovery code…"), partial(verbs.new_recovery_code, desk)),
+        Command(tr("Back up now"), partial(verbs.back_up_now, context), menu=Menu.FILE),
+        Command(tr("Save a backup as…"), partial(verbs.save_backup, context), menu=Menu.FILE),
+        Command(tr("Audit the ledger"), partial(verbs.audit_now, context)),
+        Command(tr("Change passphrase…"), partial(verbs.change_passphrase, context)),
+        Command(tr("New recovery code…"), partial(verbs.new_recovery_code, context)),
     ]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from muniment.app.actions.safety.health import health
 from muniment.models.safety import Backup, Checkup, Health
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.safety import verbs
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -20,19 +20,19 @@ _PROBLEMS_SHOWN = 3
 
 
 class SafetyPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.verdict, self.keys = Banner(), Prose(role="muted")
-        self.rebuild = Button(tr("Rebuild the index"), partial(verbs.rebuild_now, desk))
+        self.rebuild = Button(tr("Rebuild the index"), partial(verbs.rebuild_now, context))
         self.backups: Table[Backup] = Table(
             tr("Automatic backups"),
             {
-                tr("Taken"): lambda backup: moment(backup.taken_at, desk.now()),
+                tr("Taken"): lambda backup: moment(backup.taken_at, context.now()),
                 tr("Events"): lambda backup: f"{backup.events:,}",
                 tr("File"): lambda backup: backup.path,
             },
         )
-        self._shelf = OrEmpty(self.backups, EmptyState(tr("No backup yet"), tr("One is taken on every day of use.")))
+        self._backups = OrEmpty(self.backups, EmptyState(tr("No backup yet"), tr("One is taken on every day of use.")))
         about_backups = tr(
             "They are encrypted, and kept for 7 days, 4 weeks and 12 months, on this same disk. "
             "Save one elsewhere now and then: your passphrase or recovery code opens it on any machine, from "
@@ -57,15 +57,15 @@ class SafetyPage(Page):
                 self._button(tr("Back up now"), verbs.back_up_now),
             ),
             Prose(about_backups, "muted"),
-            self._shelf,
+            self._backups,
         )
-        self.setLayout(column(*parts, spacing=12, margins=GUTTER, grow=self._shelf))
+        self.setLayout(column(*parts, spacing=12, margins=GUTTER, grow=self._backups))
 
     def refresh(self) -> None:
-        self.desk.read(health, self._display, latest=self)
+        self.context.read(health, self._display, latest=self)
 
-    def _button(self, title: str, verb: Callable[[Desk], object]) -> Button:
-        return Button(title, partial(verb, self.desk))
+    def _button(self, title: str, verb: Callable[[PageContext], object]) -> Button:
+        return Button(title, partial(verb, self.context))
 
     def _display(self, found: Health) -> None:
         self.verdict.display(*self._verdict(found.checkup))
@@ -76,7 +76,7 @@ class SafetyPage(Page):
             else tr("This device's keys are in a file beside the database, so whoever has this disk can read it.")
         )
         self.backups.display(found.backups)
-        self._shelf.set_empty(not found.backups)
+        self._backups.set_empty(not found.backups)
 
     def _verdict(self, checkup: Checkup | None) -> tuple[str, str, Tone]:
         if checkup is None:
@@ -85,7 +85,7 @@ class SafetyPage(Page):
                 tr("Every signature and table is checked daily, in the background."),
                 Tone.PLAIN,
             )
-        audit, when = checkup.audit, ago(checkup.at, self.desk.now())
+        audit, when = checkup.audit, ago(checkup.at, self.context.now())
         if audit.ok:
             checked = counted("{n} event was checked {when}.", "{n} events were checked {when}.", audit.events)
             return tr("All is well"), checked.format(when=when), Tone.GOOD

@@ -10,77 +10,79 @@ from muniment.app.actions.safety.health import check_up
 from muniment.models.errors import BadInput
 from muniment.models.instants import local
 from muniment.models.safety import BACKUP_SUFFIX, Audit, SecretsChanged
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog, choose_path, inform
 from muniment.ui.widgets.fields import secret
 from muniment.ui.widgets.once import show_recovery_code
 from muniment.ui.words import counted, tr
 
 
-def back_up_now(desk: Desk, path: Path | None = None) -> None:
-    desk.write(
+def back_up_now(context: PageContext, path: Path | None = None) -> None:
+    context.write(
         lambda workspace, _: back_up(workspace, path),
-        lambda backup: desk.say(tr("Backed up to {path}").format(path=backup.path)),
+        lambda backup: context.say(tr("Backed up to {path}").format(path=backup.path)),
     )
 
 
-def save_backup(desk: Desk) -> None:
-    name = local(desk.now(), "%Y-%m-%d") + BACKUP_SUFFIX
-    choose_path(desk.window, tr("Save a backup"), partial(back_up_now, desk), save_as=name)
+def save_backup(context: PageContext) -> None:
+    name = local(context.now(), "%Y-%m-%d") + BACKUP_SUFFIX
+    choose_path(context.window, tr("Save a backup"), partial(back_up_now, context), save_as=name)
 
 
-def audit_now(desk: Desk) -> None:
+def audit_now(context: PageContext) -> None:
     def audited(found: Audit) -> None:
-        warn_if_failed(desk, found)
+        warn_if_failed(context, found)
         if found.ok:
-            desk.say(counted("All is well: {n} event checked.", "All is well: {n} events checked.", found.events))
+            context.say(counted("All is well: {n} event checked.", "All is well: {n} events checked.", found.events))
 
-    desk.write(check_up, audited)
-
-
-def rebuild_now(desk: Desk) -> None:
-    desk.write(rebuild, lambda _: audit_now(desk))
+    context.write(check_up, audited)
 
 
-def warn_if_failed(desk: Desk, found: Audit | None) -> None:
+def rebuild_now(context: PageContext) -> None:
+    context.write(rebuild, lambda _: audit_now(context))
+
+
+def warn_if_failed(context: PageContext, found: Audit | None) -> None:
     if found and not found.ok:
-        desk.say(tr("The audit failed. See Safety, in Settings."))
-        inform(desk.window, tr("The audit found something wrong"), " ".join(found.remedies), "\n".join(found.problems))
+        context.say(tr("The audit failed. See Safety, in Settings."))
+        inform(
+            context.window, tr("The audit found something wrong"), " ".join(found.remedies), "\n".join(found.problems)
+        )
 
 
-def change_passphrase(desk: Desk) -> None:
+def change_passphrase(context: PageContext) -> None:
     note = tr("The automatic backups change with it. Copies kept elsewhere still open with the old one.")
-    dialog = Dialog(desk.window, tr("Change passphrase"), tr("Change"), note)
+    dialog = Dialog(context.window, tr("Change passphrase"), tr("Change"), note)
     old = dialog.field(tr("Passphrase"), secret(tr("Or your recovery code")))
     new, again = (dialog.field(title, secret()) for title in (tr("New passphrase"), tr("Once more")))
 
     def submit() -> None:
         if new.text() != again.text():
             raise BadInput(tr("The two passphrases differ."), tr("Type them again."))
-        _change(desk, dialog, old.text(), new.text())
+        _change(context, dialog, old.text(), new.text())
 
     dialog.ask(submit)
 
 
-def new_recovery_code(desk: Desk) -> None:
+def new_recovery_code(context: PageContext) -> None:
     note = tr("The old code will no longer open this workspace or its automatic backups.")
-    dialog = Dialog(desk.window, tr("New recovery code"), tr("Make a new code"), note)
+    dialog = Dialog(context.window, tr("New recovery code"), tr("Make a new code"), note)
     typed = dialog.field(tr("Passphrase"), secret())
-    dialog.ask(lambda: _change(desk, dialog, typed.text(), None))
+    dialog.ask(lambda: _change(context, dialog, typed.text(), None))
 
 
-def _change(desk: Desk, dialog: Dialog, old: str, new: str | None) -> None:
+def _change(context: PageContext, dialog: Dialog, old: str, new: str | None) -> None:
     def changed(result: SecretsChanged) -> None:
         dialog.accept()
-        desk.say(tr("Recovery code changed.") if new is None else tr("Passphrase changed."))
+        context.say(tr("Recovery code changed.") if new is None else tr("Passphrase changed."))
         if result.stale_backups:
             inform(
-                desk.window, tr("Some backups keep the old one"), tr("Delete them."), "\n".join(result.stale_backups)
+                context.window, tr("Some backups keep the old one"), tr("Delete them."), "\n".join(result.stale_backups)
             )
         if result.recovery_code:
-            show_recovery_code(desk.window, result.recovery_code)
+            show_recovery_code(context.window, result.recovery_code)
 
-    desk.write(
+    context.write(
         lambda workspace, _: change_secrets(workspace, old, passphrase=new, recovery_code=new is None),
         changed,
         failed=dialog.refuse,

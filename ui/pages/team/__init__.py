@@ -5,7 +5,7 @@ from functools import partial
 from muniment.app.actions.packets.handover import is_packet
 from muniment.ui.commands import Command, Menu
 from muniment.ui.feature import Drop, Feature, Job, Mount
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.disputes import DisputesPage
 from muniment.ui.pages.team.members import MembersPage
 from muniment.ui.pages.team.mirror import show_arrivals, sync_in_background, sync_now
@@ -14,10 +14,10 @@ from muniment.ui.places import Place
 from muniment.ui.words import tr
 
 
-def _commands(desk: Desk) -> list[Command]:
+def _commands(context: PageContext) -> list[Command]:
     return [
-        Command(tr("Sync now"), partial(sync_now, desk), ("F5",)),
-        Command(tr("Verify a packet…"), partial(choose_packet, desk), menu=Menu.FILE),
+        Command(tr("Sync now"), partial(sync_now, context), ("F5",)),
+        Command(tr("Verify a packet…"), partial(choose_packet, context), menu=Menu.FILE),
     ]
 
 

@@ -14,7 +14,7 @@ from muniment.models.record import Record
 from muniment.models.team.status import Dispute, Side
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.buttons import Button
@@ -34,8 +34,8 @@ _DID = {
 
 
 class DisputesPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.table: Table[Dispute] = Table(
             tr("Disputes"),
             {
@@ -60,7 +60,7 @@ class DisputesPage(Page):
         self.table.moved.connect(self._show_chosen)
 
     def refresh(self) -> None:
-        self.desk.read(disputes, self._display, latest=self)
+        self.context.read(disputes, self._display, latest=self)
 
     def commands(self) -> Sequence[Command]:
         return self._commands
@@ -74,7 +74,7 @@ class DisputesPage(Page):
     def _show_chosen(self) -> None:
         if (dispute := self.table.current) is None:
             return
-        now, sides = self.desk.now(), _opposed(dispute)
+        now, sides = self.context.now(), _opposed(dispute)
         others = len(dispute.ids) - 2
         more = tr(" Choosing one also supersedes {n} more.").format(n=others) if others > 0 else ""
         reasons = [f"{side.by}: {quoted(side.reason, MAX_NOTE)}" for side in dispute.sides if side.reason]
@@ -98,7 +98,7 @@ class DisputesPage(Page):
 
     def _decide(self, verb: Callable[[Reviewer], Outcome], record: Record) -> None:
         said = tr("Settled {memory}").format(memory=quoted(describe.text_of(record)))
-        self.desk.decide(lambda reviewer, _: verb(reviewer), lambda outcome: self.desk.report(outcome, said))
+        self.context.decide(lambda reviewer, _: verb(reviewer), lambda outcome: self.context.report(outcome, said))
 
     def _chosen(self) -> bool:
         return self.table.current is not None

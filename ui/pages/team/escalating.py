@@ -5,30 +5,30 @@ from collections.abc import Callable, Sequence
 from muniment.app.actions.review.members import escalate_to
 from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.team.overview import other_reviewers
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, line
 from muniment.ui.words import tr
 
 
-def ask_to_escalate(desk: Desk, ids: Sequence[str], done: Callable[[Outcome], object] | None = None) -> None:
+def ask_to_escalate(context: PageContext, ids: Sequence[str], done: Callable[[Outcome], object] | None = None) -> None:
     def ask(names: dict[str, str]) -> None:
         if not names:
-            desk.say(tr("No other member can decide on that."))
+            context.say(tr("No other member can decide on that."))
             return
-        dialog = Dialog(desk.window, tr("Escalate"), tr("Escalate"))
+        dialog = Dialog(context.window, tr("Escalate"), tr("Escalate"))
         whom, why = dialog.field(tr("To"), Choice(names)), dialog.field(tr("Why"), line(tr("Optional")))
 
         def escalated(outcome: Outcome) -> None:
-            desk.report(outcome, tr("Escalated to {name}.").format(name=names[whom.value]))
+            context.report(outcome, tr("Escalated to {name}.").format(name=names[whom.value]))
             dialog.accept()
             if done:
                 done(outcome)
 
         def submit() -> None:
             to, reason = whom.value, why.text()
-            desk.decide(lambda me, _: escalate_to(me, ids, to, reason=reason), escalated, failed=dialog.refuse)
+            context.decide(lambda me, _: escalate_to(me, ids, to, reason=reason), escalated, failed=dialog.refuse)
 
         dialog.ask(submit)
 
-    desk.read(lambda workspace: other_reviewers(workspace, ids), ask)
+    context.read(lambda workspace: other_reviewers(workspace, ids), ask)

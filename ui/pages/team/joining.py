@@ -15,7 +15,7 @@ from muniment.app.keys.home import Home
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.errors import BadInput, NoKeyring
 from muniment.models.team.status import Joined
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.membership import ADDRESS_HINT
 from muniment.ui.pages.team.mirror import sync_now
 from muniment.ui.runner import Runner, Task
@@ -70,10 +70,10 @@ def ask_to_join(window: QWidget, runner: Runner, home: Home, then: Callable[[], 
 class Waiting(EmptyState):
     """What is left to do for someone who has asked to join."""
 
-    def __init__(self, desk: Desk) -> None:
-        request = desk.workspace.home.path / _REQUEST
-        save = Button(tr("Save my request…"), partial(_save_request, desk, request), "primary")
-        check = Button(tr("Check now"), partial(sync_now, desk), hint="F5")
+    def __init__(self, context: PageContext) -> None:
+        request = context.workspace.home.path / _REQUEST
+        save = Button(tr("Save my request…"), partial(_save_request, context, request), "primary")
+        check = Button(tr("Check now"), partial(sync_now, context), hint="F5")
         super().__init__(tr("Waiting to be admitted"), "", *([save] if request.exists() else []), check)
 
     def display(self, fingerprint: str) -> None:
@@ -84,9 +84,9 @@ class Waiting(EmptyState):
         self.text.setText(steps.format(fingerprint=fingerprint))
 
 
-def _save_request(desk: Desk, request: Path) -> None:
+def _save_request(context: PageContext, request: Path) -> None:
     def save(path: Path) -> None:
         said = tr("Saved {path}. It holds no secret, so send it any way you like.").format(path=path)
-        desk.write(lambda workspace, _: shutil.copyfile(request, path), lambda _: desk.say(said))
+        context.write(lambda workspace, _: shutil.copyfile(request, path), lambda _: context.say(said))
 
-    choose_path(desk.window, tr("Save my request"), save, save_as=_REQUEST)
+    choose_path(context.window, tr("Save my request"), save, save_as=_REQUEST)

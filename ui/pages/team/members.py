@@ -11,7 +11,7 @@ from muniment.models.vocabulary import Role
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
 from muniment.ui.memory.wording import sentence
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.joining import Waiting
 from muniment.ui.pages.team.membership import ask_to_admit, ask_to_create, ask_to_invite, ask_to_remove
 from muniment.ui.pages.team.mirror import MirrorStrip
@@ -27,14 +27,14 @@ from muniment.ui.words import ago, counted, tr
 
 
 class MembersPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._status: TeamStatus | None = None
-        self._create = Command(tr("Start a team…"), partial(ask_to_create, desk), enabled=lambda: not self._shared())
-        self._admit = Command(tr("Admit…"), partial(ask_to_admit, desk), ("A",), enabled=self._owns)
+        self._create = Command(tr("Start a team…"), partial(ask_to_create, context), enabled=lambda: not self._shared())
+        self._admit = Command(tr("Admit…"), partial(ask_to_admit, context), ("A",), enabled=self._owns)
         self._remove = Command(tr("Remove…"), self._remove_chosen, ("Del",), enabled=self._may_remove)
-        self._invite = Command(tr("Invite…"), partial(ask_to_invite, desk), ("I",), enabled=self._owns)
-        self.mirror = MirrorStrip(desk)
+        self._invite = Command(tr("Invite…"), partial(ask_to_invite, context), ("I",), enabled=self._owns)
+        self.mirror = MirrorStrip(context)
         self.members = self._members_table()
         self.escalations: Table[Escalation] = Table(
             tr("Escalated"),
@@ -48,7 +48,7 @@ class MembersPage(Page):
         self.latest: Table[Contribution] = Table(
             tr("Latest contributions"),
             {
-                tr("When"): lambda each: ago(each.at, desk.now()),
+                tr("When"): lambda each: ago(each.at, context.now()),
                 tr("What"): lambda each: sentence(each.what),
                 tr("Memory"): lambda each: each.content,
             },
@@ -59,7 +59,7 @@ class MembersPage(Page):
         parts = self.mirror, tools, self.members, self.escalations, self._whose, self.latest
         pitch = tr("Share this memory through a git remote, an S3 bucket or a folder. The host sees only ciphertext.")
         self._alone = EmptyState(tr("Only you, so far"), pitch, Button.of(self._create, "primary"))
-        self._team, self._waiting = frame(column(*parts, margins=GUTTER, grow=self.latest)), Waiting(desk)
+        self._team, self._waiting = frame(column(*parts, margins=GUTTER, grow=self.latest)), Waiting(context)
         self._content = QStackedWidget()
         for each in (self._team, self._alone, self._waiting):
             self._content.addWidget(each)
@@ -69,13 +69,13 @@ class MembersPage(Page):
         self.escalations.activated.connect(self._open_escalation)
 
     def refresh(self) -> None:
-        self.desk.read(status, self._display, latest=self)
+        self.context.read(status, self._display, latest=self)
 
     def commands(self) -> Sequence[Command]:
         return [self._create, self._invite, self._admit, self._remove]
 
     def _members_table(self) -> Table[Teammate]:
-        now = self.desk.now
+        now = self.context.now
         return Table(
             tr("Members"),
             {
@@ -114,15 +114,17 @@ class MembersPage(Page):
         self._offered.review()
         if member := self.members.current:
             self._whose.setText(tr("Latest from {name}").format(name=member.name).upper())
-            self.desk.read(lambda workspace: contributed(workspace, member.id), self.latest.display, latest=self.latest)
+            self.context.read(
+                lambda workspace: contributed(workspace, member.id), self.latest.display, latest=self.latest
+            )
 
     def _open_escalation(self) -> None:
         if escalation := self.escalations.current:
-            self.desk.go(Place.NEEDS_YOU, escalation.id)
+            self.context.go(Place.NEEDS_YOU, escalation.id)
 
     def _remove_chosen(self) -> None:
         if member := self.members.current:
-            ask_to_remove(self.desk, member)
+            ask_to_remove(self.context, member)
 
     def _shared(self) -> bool:
         return self._status is not None and self._status.mirror is not None

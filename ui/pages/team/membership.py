@@ -11,7 +11,7 @@ from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, req
 from muniment.models.team.membership import Applicant
 from muniment.models.team.status import Teammate
 from muniment.models.vocabulary import Role
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.mirror import sync_now
 from muniment.ui.widgets.dialog import Dialog, choose_path
 from muniment.ui.widgets.fields import Choice, line
@@ -28,19 +28,19 @@ _ROLES = {
 _SERVER = {Role.SERVER: tr("Server: serves packets and takes proposals")}
 
 
-def ask_to_create(desk: Desk) -> None:
+def ask_to_create(context: PageContext) -> None:
     text = tr("Everything but private memory is encrypted and copied there, for the members whom you admit.")
-    dialog = Dialog(desk.window, tr("Start a team"), tr("Start"), text)
+    dialog = Dialog(context.window, tr("Start a team"), tr("Start"), text)
     address = dialog.field(tr("Mirror"), line(ADDRESS_HINT))
 
     def submit() -> None:
-        url, done = address.text(), _publishing(desk, dialog, tr("The team is started. Next, invite someone."))
-        desk.decide(lambda owner, _: members.create_team(owner, url), done, failed=dialog.refuse)
+        url, done = address.text(), _publishing(context, dialog, tr("The team is started. Next, invite someone."))
+        context.decide(lambda owner, _: members.create_team(owner, url), done, failed=dialog.refuse)
 
     dialog.ask(submit)
 
 
-def ask_to_invite(desk: Desk) -> None:
+def ask_to_invite(context: PageContext) -> None:
     steps = tr(
         "1. Send them the trust root and the mirror's address. Neither is secret.\n"
         "2. They open Muniment for the first time, choose “Join a team”, and send you a request.\n"
@@ -48,44 +48,44 @@ def ask_to_invite(desk: Desk) -> None:
     )
 
     def ask(url: str | None) -> None:
-        dialog = Dialog(desk.window, tr("Invite a teammate"), tr("Save the trust root…"), steps)
+        dialog = Dialog(context.window, tr("Invite a teammate"), tr("Save the trust root…"), steps)
         dialog.setMinimumWidth(620)
         dialog.field(tr("Mirror"), line(text=url or "")).setReadOnly(True)
-        dialog.accepted.connect(lambda: save_trust_root(desk))
+        dialog.accepted.connect(lambda: save_trust_root(context))
         dialog.ask()
 
-    desk.read(mirror_url, ask)
+    context.read(mirror_url, ask)
 
 
-def ask_to_admit(desk: Desk) -> None:
-    choose_path(desk.window, tr("Open the request that they sent"), lambda path: open_request(desk, path))
+def ask_to_admit(context: PageContext) -> None:
+    choose_path(context.window, tr("Open the request that they sent"), lambda path: open_request(context, path))
 
 
-def open_request(desk: Desk, path: Path) -> None:
-    desk.read(lambda _: read_request(read_limited(path, MAX_REQUEST_BYTES)), lambda found: _admit(desk, found))
+def open_request(context: PageContext, path: Path) -> None:
+    context.read(lambda _: read_request(read_limited(path, MAX_REQUEST_BYTES)), lambda found: _admit(context, found))
 
 
-def ask_to_remove(desk: Desk, member: Teammate) -> None:
+def ask_to_remove(context: PageContext, member: Teammate) -> None:
     text = tr(
         "What this device has of theirs goes on counting; anything else of theirs will not. The team key changes, so "
         "they can read nothing new. They keep what they already have. This has no undo."
     )
-    dialog = Dialog(desk.window, tr("Remove {name}?").format(name=member.name), tr("Remove"), text, danger=True)
-    done = _publishing(desk, dialog, tr("Removed {name}.").format(name=member.name))
-    dialog.ask(lambda: desk.decide(lambda owner, _: members.remove(owner, member.id), done, failed=dialog.refuse))
+    dialog = Dialog(context.window, tr("Remove {name}?").format(name=member.name), tr("Remove"), text, danger=True)
+    done = _publishing(context, dialog, tr("Removed {name}.").format(name=member.name))
+    dialog.ask(lambda: context.decide(lambda owner, _: members.remove(owner, member.id), done, failed=dialog.refuse))
 
 
-def save_trust_root(desk: Desk) -> None:
+def save_trust_root(context: PageContext) -> None:
     def save(path: Path) -> None:
         said = tr("With {path} a teammate can ask to join, and anyone can verify your packets.").format(path=path)
-        desk.write(lambda workspace, _: export_trust_root(workspace, path), lambda _: desk.say(said))
+        context.write(lambda workspace, _: export_trust_root(workspace, path), lambda _: context.say(said))
 
-    choose_path(desk.window, tr("Save the trust root"), save, save_as="trust-root.json")
+    choose_path(context.window, tr("Save the trust root"), save, save_as="trust-root.json")
 
 
-def _admit(desk: Desk, applicant: Applicant) -> None:
+def _admit(context: PageContext, applicant: Applicant) -> None:
     text = tr("Every member can read all memory that is not private. Ask for the fingerprint by voice or in person.")
-    dialog = Dialog(desk.window, tr("Admit {name}?").format(name=applicant.name), tr("Admit"), text)
+    dialog = Dialog(context.window, tr("Admit {name}?").format(name=applicant.name), tr("Admit"), text)
     typed = dialog.field(tr("Fingerprint"), line(tr("The six groups of letters that they tell you")))
     role = dialog.field(tr("Role"), Choice(_ROLES if applicant.key else _SERVER))
     scopes = dialog.field(tr("Decides in"), line(tr("Everywhere, or projects between commas")))
@@ -95,15 +95,15 @@ def _admit(desk: Desk, applicant: Applicant) -> None:
     def submit() -> None:
         require_fingerprint(applicant, typed.text())
         chosen, within = role.value, [each for each in scopes.text().split(",") if each.strip() and scopes.isEnabled()]
-        done = _publishing(desk, dialog, tr("Admitted {name}.").format(name=applicant.name))
-        desk.decide(lambda owner, _: members.admit(owner, applicant, chosen, within), done, failed=dialog.refuse)
+        done = _publishing(context, dialog, tr("Admitted {name}.").format(name=applicant.name))
+        context.decide(lambda owner, _: members.admit(owner, applicant, chosen, within), done, failed=dialog.refuse)
 
     dialog.ask(submit)
 
 
-def _publishing(desk: Desk, dialog: Dialog, said: str) -> Callable[[object], None]:
+def _publishing(context: PageContext, dialog: Dialog, said: str) -> Callable[[object], None]:
     def done(_: object) -> None:
         dialog.accept()
-        sync_now(desk, said=said)
+        sync_now(context, said=said)
 
     return done

@@ -11,7 +11,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.models.mirror import MirrorDamaged, Synced
 from muniment.models.progress import Progress
 from muniment.models.team.status import MirrorStatus
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import confirm
@@ -27,48 +27,48 @@ def sync_in_background(workspace: Workspace, progress: Progress) -> Synced | Non
     return sync(workspace, recheck=RECHECKED_IN_BACKGROUND, progress=progress) if has_mirror(workspace) else None
 
 
-def show_arrivals(desk: Desk, synced: Synced | None) -> None:
+def show_arrivals(context: PageContext, synced: Synced | None) -> None:
     """The pages show what arrived. A line in the status bar would take the place of the person's Undo."""
     if synced and synced.received:
-        desk.poll()
+        context.poll()
 
 
-def sync_now(desk: Desk, *, repair: bool = False, said: str = "") -> None:
+def sync_now(context: PageContext, *, repair: bool = False, said: str = "") -> None:
     """`said` takes the place of the figures, once it is done."""
 
     def done(synced: Synced) -> None:
         figures = tr("Synced: {received:,} received, {sent:,} sent.").format(received=synced.received, sent=synced.sent)
-        desk.say(said or (figures if synced.received or synced.sent else tr("Synced. Nothing was new.")))
+        context.say(said or (figures if synced.received or synced.sent else tr("Synced. Nothing was new.")))
 
     def failed(error: Exception) -> None:
         if isinstance(error, MirrorDamaged) and not repair:
             advice = tr(
                 "Nothing here was harmed. A repair fills the mirror anew, and teammates then add what it lacks."
             )
-            again = partial(sync_now, desk, repair=True)
-            confirm(desk.window, tr("The mirror is damaged"), f"{error.cause}\n\n{advice}", tr("Repair"), again)
+            again = partial(sync_now, context, repair=True)
+            confirm(context.window, tr("The mirror is damaged"), f"{error.cause}\n\n{advice}", tr("Repair"), again)
         else:
-            desk.fail(error)
+            context.fail(error)
 
-    desk.write(lambda workspace, progress: sync(workspace, repair=repair, progress=progress), done, failed=failed)
+    context.write(lambda workspace, progress: sync(workspace, repair=repair, progress=progress), done, failed=failed)
 
 
 class MirrorStrip(QWidget):
     """A sync that brings nothing moves no event, so this looks for itself while it is shown."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.state, self.address, self.trouble = label(role="strong"), Elided(role="muted"), Banner()
         words = column(self.state, self.address, spacing=3)
-        button = Button(tr("Sync now"), partial(sync_now, desk), hint="F5")
+        button = Button(tr("Sync now"), partial(sync_now, context), hint="F5")
         self.setLayout(column(frame(row(words, button, margins=(17, 12, 17, 12), grow=words), "card"), self.trouble))
         timer = QTimer(self, interval=_POLL_MILLISECONDS)
         timer.timeout.connect(self._poll)
         timer.start()
 
     def display(self, status: MirrorStatus) -> None:
-        now, last = self._desk.now(), status.last_sync
+        now, last = self._context.now(), status.last_sync
         when = tr("Not synced yet") if last is None else tr("Last sync {ago}").format(ago=ago(last, now))
         waiting = counted("{n} event not yet mirrored", "{n} events not yet mirrored", status.unmirrored)
         self.state.setText(" · ".join([when, waiting if status.unmirrored else tr("nothing waits to be sent")]))
@@ -82,4 +82,4 @@ class MirrorStrip(QWidget):
 
     def _poll(self) -> None:
         if self.isVisible():
-            self._desk.read(mirror_status, self.display, latest=self)
+            self._context.read(mirror_status, self.display, latest=self)

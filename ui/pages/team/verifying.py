@@ -17,7 +17,7 @@ from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.errors import MunimentError
 from muniment.models.instants import Instant
 from muniment.models.packets.handover import Approved, Handover
-from muniment.ui.page_context import Desk
+from muniment.ui.page_context import PageContext
 from muniment.ui.runner import Runner, Task
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -102,12 +102,12 @@ class PacketDrops(QObject):
         return True
 
 
-def verify_at(desk: Desk, path: Path) -> None:
-    Verification(desk.window, desk.writes, desk.workspace.home, desk.workspace, path).start()
+def verify_at(context: PageContext, path: Path) -> None:
+    Verification(context.window, context.writes, context.workspace.home, context.workspace, path).start()
 
 
-def choose_packet(desk: Desk) -> None:
-    choose_path(desk.window, tr("Verify a packet"), partial(verify_at, desk))
+def choose_packet(context: PageContext) -> None:
+    choose_path(context.window, tr("Verify a packet"), partial(verify_at, context))
 
 
 def ask_to_verify(window: QWidget, runner: Runner, home: Home) -> None:

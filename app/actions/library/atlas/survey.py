@@ -9,7 +9,7 @@ from muniment.app.governance.records import challenged, opponents
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories import lookups
 from muniment.app.store.packets.receipts import use_counts
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Kind, Level, Standing
 
@@ -64,7 +64,7 @@ def survey(workspace: Workspace, scope: str | None = None) -> list[Point]:
         ]
 
 
-def _conflicted(view: View) -> set[str]:
+def _conflicted(view: ReadTransaction) -> set[str]:
     return {
         memory.id
         for memory in lookups.maybe_opposed(view)

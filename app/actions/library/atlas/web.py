@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.succession import reachable
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.memory import Link, Memory
 from muniment.models.record import Record
 from muniment.models.vocabulary import PromotionState, Relation
@@ -37,6 +37,6 @@ def web(workspace: Workspace, reference: str) -> Web:
         return Web(centre.id, records, lineage, succession + [link for link in own if link.other(centre.id) in records])
 
 
-def _replacements(view: View, memory: Memory) -> list[Link]:
+def _replacements(view: ReadTransaction, memory: Memory) -> list[Link]:
     links = memory.outgoing(Relation.SUPERSEDES)
     return [link for link in links if (old := view.memory(link.target)) and memory.id in old.successors]

@@ -1,4 +1,4 @@
-"""Taking a teammate's events into the ledger: the checks that come before `Change.add`."""
+"""Taking a teammate's events into the ledger: the checks that come before `WriteTransaction.add`."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from muniment.app.ledger.chains import break_between
 from muniment.app.ledger.events import admit
 from muniment.app.mirror.files import damaged
 from muniment.app.store import mirrored
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Damaged
 from muniment.models.ledger.events import Event, EventType, Head
 from muniment.models.mirror import Harm, Segment
@@ -46,7 +46,7 @@ def checked(segment: Segment, workspace: str) -> list[Event]:
     return events
 
 
-def take(change: Change, name: str, events: Sequence[Event]) -> Taken:
+def take(change: WriteTransaction, name: str, events: Sequence[Event]) -> Taken:
     """Add what is new. An event that no member signed is left out, so a stranger cannot even move our clock."""
     before = change.roster
     membership = [event for event in events if ROSTER in event.header.subjects]
@@ -75,7 +75,7 @@ def take(change: Change, name: str, events: Sequence[Event]) -> Taken:
     return Taken(stored, len(new))
 
 
-def refold_for_roster(change: Change, before: Roster) -> None:
+def refold_for_roster(change: WriteTransaction, before: Roster) -> None:
     """Have every memory refolded that rests on an event which the roster now judges differently."""
     after = change.roster
 
@@ -94,7 +94,7 @@ def refold_for_roster(change: Change, before: Roster) -> None:
             change.touch([each for other in affected for each in memories_named(other)])
 
 
-def _actor_at(change: Change, head: Head) -> str:
+def _actor_at(change: WriteTransaction, head: Head) -> str:
     return change.ledger.starting_with(head.hash)[0].header.actor
 
 
@@ -117,7 +117,7 @@ def _require_no_rival_rotation(name: str, event: Event, roster: Roster) -> None:
         raise damaged(Harm.FORKED, name, f"replaces a key of {roster.name_of(actor)} that was already replaced")
 
 
-def _keep_erased(change: Change, events: Sequence[Event]) -> None:
+def _keep_erased(change: WriteTransaction, events: Sequence[Event]) -> None:
     """In the same transaction, so that an erased text is never stored, whether it or its tombstone comes first."""
     erased = mirrored.erased_among(change, events)
     if erased:

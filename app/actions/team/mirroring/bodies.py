@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from muniment.app.governance.privacy import Privacy
 from muniment.app.governance.state import memories_named
 from muniment.app.store import mirrored
-from muniment.app.store.read_transaction import View
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.ledger.events import Event, EventType
 
 
@@ -19,7 +19,7 @@ def is_erased(event: Event, erased: set[str]) -> bool:
     return event.type != EventType.MEMORY_ERASED and not erased.isdisjoint(memories_named(event))
 
 
-def meant_for_all(view: View, events: Sequence[Event]) -> set[str]:
+def meant_for_all(view: ReadTransaction, events: Sequence[Event]) -> set[str]:
     """The ids of those whose bodies every member should have."""
     if not events:
         return set()
@@ -29,7 +29,7 @@ def meant_for_all(view: View, events: Sequence[Event]) -> set[str]:
     }
 
 
-def account_for(change: Change, arrived: Sequence[Event], new: Sequence[Event]) -> None:
+def account_for(change: WriteTransaction, arrived: Sequence[Event], new: Sequence[Event]) -> None:
     """Take in the bodies that were lacking, and note those that the new events lack."""
     before = set(mirrored.lacking(change))
     lacking = before | meant_for_all(change, [event for event in new if event.body is None])
@@ -41,13 +41,13 @@ def account_for(change: Change, arrived: Sequence[Event], new: Sequence[Event]) 
         mirrored.keep_lacking(change, lacking)
 
 
-def stop_asking_for_the_explained(change: Change) -> None:
+def stop_asking_for_the_explained(change: WriteTransaction) -> None:
     """A tombstone, or the private version that explains an absence, may have arrived since."""
     if lacking := mirrored.lacking(change):
         mirrored.keep_lacking(change, meant_for_all(change, mirrored.events_named(change, lacking)))
 
 
-def to_resend(view: View, wanted: Sequence[str]) -> list[Event]:
+def to_resend(view: ReadTransaction, wanted: Sequence[str]) -> list[Event]:
     """Asking gets a member nothing that would not have been sent anyway."""
     held = [event for event in mirrored.events_named(view, wanted) if event.body]
     shared = meant_for_all(view, held)

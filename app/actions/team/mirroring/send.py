@@ -17,7 +17,7 @@ from muniment.app.mirror.files import KEYS, TIP, pack
 from muniment.app.mirror.keyrings import seal_keyring, to_write_with, vouched_for
 from muniment.app.store import mirrored
 from muniment.app.store.packets.verified_reader import check_once
-from muniment.app.store.read_transaction import View
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Refused
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.mirror import MOST_WANTED, Segment, Tip
@@ -88,7 +88,7 @@ def announce(visit: Visit) -> None:
         _append(visit, segments, age.recipient_of(keyrings[-1].secrets[0]))
 
 
-def _segments(visit: Visit, view: View, events: list[Event]) -> list[tuple[Segment, list[Event]]]:
+def _segments(visit: Visit, view: ReadTransaction, events: list[Event]) -> list[tuple[Segment, list[Event]]]:
     shared = bodies.meant_for_all(view, events)
     segments = []
     for number, part in enumerate(_parts(events), visit.cursor(visit.writer).known + 1):
@@ -97,7 +97,7 @@ def _segments(visit: Visit, view: View, events: list[Event]) -> list[tuple[Segme
     return segments
 
 
-def _wanted(view: View) -> tuple[str, ...]:
+def _wanted(view: ReadTransaction) -> tuple[str, ...]:
     return tuple(mirrored.lacking(view)[:MOST_WANTED])
 
 

@@ -9,7 +9,7 @@ from muniment.app.mirror.files import KEYS, TIP, Layout, parse_indexed, unpack
 from muniment.app.mirror.keyrings import open_keyring
 from muniment.app.mirror.storage import Storage
 from muniment.app.store import mirrored
-from muniment.app.store.write_transaction import Change
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.ledger.events import Event, Head, Lane
 from muniment.models.mirror import Bookmarks, Cursor, Harm, Keyring, MirrorDamaged, Problem, Tip
 from muniment.models.progress import Progress
@@ -92,7 +92,7 @@ class Visit:
         self.bookmarks = self.bookmarks.but(keyring_tags=self.bookmarks.keyring_tags | {name: tag})
 
     @contextmanager
-    def saving(self) -> Iterator[Change]:
+    def saving(self) -> Iterator[WriteTransaction]:
         """A transaction that the bookmarks commit with, so that they never run ahead of the ledger."""
         before = self.bookmarks
         try:
