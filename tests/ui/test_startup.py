@@ -92,7 +92,7 @@ def test_every_page_and_job_follows_the_inbox(start, qtbot, bench):
 
 
 def test_the_first_card_waits_for_no_heavy_library_and_no_other_page():
-    code = "import sys, muniment.ui.shell.startup, muniment.app.actions.comparing; print(*sys.modules)"
+    code = "import sys, muniment.ui.shell.startup, muniment.app.actions.analysis.comparing; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
     assert {"sqlalchemy", "numpy"}.isdisjoint(modules)
     assert {each.split(".")[3] for each in modules if each.startswith("muniment.ui.pages.")} == {"inbox"}
