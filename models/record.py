@@ -4,12 +4,14 @@ from pydantic import Field
 
 from muniment.models.instants import EndTime, StartTime
 from muniment.models.memories.claim import Claimed, Reference
+from muniment.models.memories.conditions import ALWAYS, AppliesWhen
 from muniment.models.value import Value
 from muniment.models.vocabulary import (
     Boundary,
     BranchStatus,
     EpistemicStatus,
     Flag,
+    Guard,
     Kind,
     Level,
     PromotionState,
@@ -69,6 +71,8 @@ class Record(Value):
     review_by: EndTime = None
     """Set by policy where nobody typed a reopen condition; `reopen_conditions` then states it."""
     use_guidance: str = ""
+    applies_when: AppliesWhen = ALWAYS
+    guard: Guard = Guard.REMIND
     tags: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
     repeats: int = 0

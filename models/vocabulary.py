@@ -168,6 +168,14 @@ class Disposition(Word):
     RETRACT = "retract"
 
 
+class Guard(Word):
+    """A reviewer chooses what the hook does when a memory's path or command comes up. They run from mild to strict."""
+
+    REMIND = "remind"
+    ASK = "ask"
+    BLOCK = "block"
+
+
 class Flag(Word):
     """Something that the gate noticed, for the reviewer to see."""
 

@@ -36,6 +36,9 @@ class _Details(TypedDict, total=False):
     supersedes: _Ids
     contradicts: _Ids
     depends_on: _Ids
+    paths: Sequence[str]
+    commands: Sequence[str]
+    topic: str
     valid_from: str | date
     valid_to: str | date
 

@@ -34,4 +34,9 @@ Source = Annotated[str | None, Option(help="Where it comes from.")]
 Evidence = Annotated[str | None, Option(help="A quotation that supports it.")]
 Tags = Annotated[str | None, Option(help="Between commas.")]
 Reopen = Annotated[str | None, Option(help="When to look at it again.")]
+Paths = Annotated[list[str] | None, Option("--path", help="It applies to files that match this glob. Repeatable.")]
+Commands = Annotated[
+    list[str] | None, Option("--command", help="It applies to commands that start with these words. Repeatable.")
+]
+Topic = Annotated[str | None, Option(help="It applies to prompts about this.")]
 Guidance = Annotated[str | None, Option(help="How an agent should use it.")]

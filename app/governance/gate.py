@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from muniment.app.governance import policy
 from muniment.app.governance.screening import gives_orders, screen
 from muniment.app.ledger.encoding import opaque, opaque_scope
-from muniment.models.fields import MAX_NAME
+from muniment.models.fields import MAX_NAME, MAX_NOTE
 from muniment.models.instants import Instant
 from muniment.models.ledger.facts import Proposed
 from muniment.models.memories.claim import PROSE, Claim, Draft, Intake, Reference, Wording
+from muniment.models.memories.conditions import AppliesWhen
 from muniment.models.memories.memory import TURNED_DOWN, UNDECIDED, Memory
 from muniment.models.scopes import encloses, overlaps
 from muniment.models.vocabulary import (
@@ -83,12 +84,15 @@ def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> 
     fields |= {name: label(fields[name]) for name in _LABELS if name in fields}
     if draft.tags:
         fields["tags"] = tuple(map(label, draft.tags))
+    if when := draft.applies_when:
+        paths, commands = tuple(map(label, when.paths)), tuple(map(label, when.commands))
+        fields["applies_when"] = AppliesWhen(paths=paths, commands=commands, topic=screened(when.topic)[:MAX_NOTE])
     if "claimed" in fields:
         fields["claimed"] = draft.claimed.but(**{name: label(getattr(draft.claimed, name)) for name in _CLAIMED_LABELS})
     unresolved = tuple(Reference(type=each.type, to=label(each.to)) for each in draft.references)
 
     from_outside = not proposer.own_files and not proposer.author.startswith("human:")
-    served = "\n".join(fields.get(name, "") for name in _SERVED)
+    served = "\n".join([*(fields.get(name, "") for name in _SERVED), *when.paths, *when.commands, when.topic])
     if from_outside and gives_orders(served, external=draft.trust in (Trust.EXTERNAL, Trust.CLIENT_PROVIDED)):
         found.add(Flag.GIVES_ORDERS)
     cites = any(reference.type is Relation.DERIVED_FROM for reference in draft.references)
@@ -98,11 +102,15 @@ def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> 
 
 
 def in_place_of(draft: Draft, replaced: Sequence[Memory]) -> Draft:
-    """A successor that names no scope or boundary takes those of what it replaces, so that silence widens nothing."""
+    """A successor takes the scope, boundary and condition of what it replaces, unless it names its own."""
     olds = [each.claim for each in replaced if each.claim]
     if not olds:
         return draft
-    inherited = {"scope": olds[0].scope, "boundary": max((old.boundary for old in olds), key=lambda each: each.rank)}
+    inherited: dict[str, object] = {
+        "scope": olds[0].scope,
+        "boundary": max((old.boundary for old in olds), key=lambda each: each.rank),
+    }
+    inherited["applies_when"] = olds[0].applies_when
     return draft.but(**{name: value for name, value in inherited.items() if name not in draft.model_fields_set})
 
 
@@ -136,9 +144,9 @@ def lapsed(memory: Memory, now: Instant) -> bool:
 
 
 def adds_nothing(claim: Claim, links: Collection[tuple[Relation, str]], known: Memory) -> bool:
-    """Given the same text: whether the claim brings no new scope, branch, time or link."""
+    """Given the same text: whether the claim brings no new scope, condition, branch, time or link."""
     old = known.wording
-    if not encloses(old.scope, claim.scope):
+    if not encloses(old.scope, claim.scope) or claim.applies_when != old.applies_when:
         return False
     on_branch = old.branch_status is not BranchStatus.CANONICAL
     if on_branch and (claim.branch_status is BranchStatus.CANONICAL or claim.branch != old.branch):

@@ -133,6 +133,8 @@ def to_record(
         reopen_conditions=f"Review by {iso(review_by)[:10]}." if review_by else claim.reopen_conditions,
         review_by=review_by,
         use_guidance=claim.use_guidance,
+        applies_when=claim.applies_when,
+        guard=memory.guard,
         tags=claim.tags,
         flags=flags(memory, lookup),
         repeats=memory.repeats,

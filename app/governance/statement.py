@@ -28,4 +28,7 @@ def commit_record(record: Record, salt: bytes) -> str:
 def _commit(said: Claim | Record, truth_class: str, reopen: str, origin: tuple[str, ...], salt: bytes) -> str:
     words = (said.content, said.short_form, said.use_guidance, reopen)
     classes = (said.kind, truth_class, said.confidence, said.stakes, said.scope, said.boundary)
-    return digest(salt, canonical([words, classes, origin]))
+    when = said.applies_when
+    # A memory with no condition commits to three parts, as those of the first release do.
+    condition = [(when.paths, when.commands, when.topic)] if when else []
+    return digest(salt, canonical([words, classes, origin, *condition]))

@@ -33,7 +33,8 @@ def is_repeat(memory: Memory, wanted: Decided) -> bool:
     if had.ruled_out and wanted.disposition is Disposition.REJECT:
         return True
     return all(
-        getattr(had, name) == getattr(wanted, name) for name in ("disposition", "must_keep", "ruled_out", "until", "to")
+        getattr(had, name) == getattr(wanted, name)
+        for name in ("disposition", "must_keep", "guard", "ruled_out", "until", "to")
     )
 
 

@@ -13,6 +13,7 @@ from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_NOTE, Names, listed
 from muniment.models.files.imports import Found
 from muniment.models.memories.claim import Claimed, Draft, Reference, Wording
+from muniment.models.memories.conditions import CONDITION_FIELDS
 from muniment.models.omissions import Skipped
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState, Relation, Standing
@@ -20,7 +21,7 @@ from muniment.models.vocabulary import PromotionState, Relation, Standing
 _GROUPS = {"provenance": "", "transaction_time": "", "valid_time": "valid_"}
 """Each with the prefix that its fields take when they stand at the top."""
 _CLAIMS = frozenset(Claimed.model_fields)
-_WORDING = frozenset(Wording.model_fields) - {"claimed"}
+_WORDING = frozenset({*Wording.model_fields, *CONDITION_FIELDS}) - {"claimed"}
 _LINKS = frozenset({*Relation, "unresolved", "edges"})
 _TIMES = frozenset({"valid_from", "valid_to", "recorded_at", "promoted_at", "review_by"})
 _STATES = {standing.value: standing.state for standing in Standing}

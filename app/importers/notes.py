@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from muniment.app.importers import front_matter
 from muniment.app.importers.blocks import comment_lines
+from muniment.app.importers.conditions import condition_of
 from muniment.app.importers.marked_block import find_block, without_block
 from muniment.app.importers.outline import Statement, statements
 from muniment.app.importers.phrasing import classify, forbids
@@ -18,7 +19,6 @@ from muniment.models.omissions import Remark
 from muniment.models.vocabulary import Kind, Level
 
 _INCLUDES = re.compile(r"(?:@[\w~./\\-]+\s*)+")
-_NESTED = re.compile(r"([^.].*/)(?:CLAUDE|AGENTS|GEMINI)\.md")
 _TASK = re.compile(r"\[([ xX])\]\s+")
 _NORMS = re.compile(r"(?i)\b(?:style|conventions|rules|standards|practices)$")
 _AUTO_MEMORY = {"user": Kind.FACT, "feedback": Kind.INSTRUCTION, "project": Kind.FACT, "reference": Kind.ARTIFACT}
@@ -93,10 +93,7 @@ def tags_in(words: str) -> list[str]:
 def _shared_fields(source: Source, matter: Mapping[str, str]) -> dict[str, object]:
     fields: dict[str, object] = {"tags": tags_in(matter.get("tags", ""))}
     fields["evidence"] = matter.get("description", "")[:MAX_EVIDENCE]
-    if (globs := _globs(matter)) and is_conditional(source):
-        fields["use_guidance"] = f"Applies to files matching {globs}."[:MAX_NOTE]
-    elif source.in_repository and (nested := _NESTED.fullmatch(source.label)):
-        fields["use_guidance"] = f"Applies to files under {nested[1]}."[:MAX_NOTE]
+    fields["applies_when"] = condition_of(source, matter)
     if source.name in _SHORT_LIVED:
         fields |= {"stakes": Level.LOW, "reopen_conditions": "It describes work in progress; check that it is current."}
     return fields

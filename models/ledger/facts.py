@@ -3,7 +3,7 @@
 from muniment.models.fields import ActorName, Note
 from muniment.models.instants import SignedInstant
 from muniment.models.value import Value
-from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Relation
+from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Guard, Relation
 
 
 class Proposed(Value):
@@ -32,6 +32,7 @@ class Decided(Value):
     promoted_at: SignedInstant | None = None
     """The first promotion, carried forward by every later decision."""
     must_keep: bool = False
+    guard: Guard = Guard.REMIND
     review_by: SignedInstant | None = None
     ruled_out: bool = False
     until: SignedInstant | None = None

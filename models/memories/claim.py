@@ -1,17 +1,20 @@
 """What a proposer says: a draft at the door, and the immutable claim that the gate makes of it."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from muniment.models.fields import MAX_LIST, Content, Evidence, Name, Names, Note, Scope
 from muniment.models.instants import EndTime, StartTime
+from muniment.models.memories.conditions import ALWAYS, CONDITION_FIELDS, AppliesWhen
 from muniment.models.value import Value
 from muniment.models.vocabulary import (
     Boundary,
     BranchStatus,
     EpistemicStatus,
     Flag,
+    Guard,
     Kind,
     Level,
     PromotionState,
@@ -43,6 +46,7 @@ class Claimed(Value):
     promotion_state: PromotionState | None = None
     standing: Name = ""
     must_keep: bool | None = None
+    guard: Guard | None = Field(None, exclude_if=lambda guard: guard is None)
     review_by: EndTime = None
 
 
@@ -70,6 +74,7 @@ class Wording(Value):
     valid_to: EndTime = None
     reopen_conditions: Note = ""
     use_guidance: Note = ""
+    applies_when: AppliesWhen = ALWAYS
     tags: Names = ()
     claimed: Claimed = Claimed()
 
@@ -80,6 +85,14 @@ class Draft(Wording):
     references: tuple[Reference, ...] = Field((), max_length=MAX_LIST)
     derived: bool = False
     """Extracted from a source, and kept out of the inbox until someone puts it forward."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gathers_its_condition(cls, given: Any) -> Any:
+        """Flags, tool arguments and columns are flat, so `paths`, `commands` and `topic` may stand at the top."""
+        if isinstance(given, Mapping) and (flat := {name: given[name] for name in CONDITION_FIELDS if name in given}):
+            return {**given, "applies_when": flat}
+        return given
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:

@@ -8,7 +8,7 @@ from muniment.models.instants import FOREVER, Instant
 from muniment.models.ledger.facts import Decided, Proposed
 from muniment.models.memories.claim import Claim
 from muniment.models.value import Value
-from muniment.models.vocabulary import PromotionState, Relation, Standing
+from muniment.models.vocabulary import Guard, PromotionState, Relation, Standing
 
 AWAITING_REVIEW = frozenset({Standing.PENDING, Standing.ESCALATED, Standing.DEFERRED, Standing.DISPUTED})
 UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
@@ -101,6 +101,11 @@ class Memory(Value):
     def rule(self) -> str | None:
         """The rule by which it is in force, unless a person has since decided."""
         return self.rulings[-1].rule if self.rulings else None
+
+    @property
+    def guard(self) -> Guard:
+        """Where reviewers decided at the same time, the strictest choice holds."""
+        return max((ruling.facts.guard for ruling in self.rulings), key=lambda each: each.rank, default=Guard.REMIND)
 
     @property
     def waiting_since(self) -> Instant:

@@ -20,6 +20,7 @@ _GOVERNING = (
     "boundary",
     "short_form",
     "use_guidance",
+    "applies_when",
     "reopen_conditions",
     "valid_from",
     "valid_to",
@@ -30,7 +31,7 @@ def identity(claim: Claim) -> tuple[object, ...]:
     """Equal for two records of one import that say the same. Records that the file names apart stay apart."""
     names = (claim.claimed.id, claim.object_id, claim.version)
     times = (claim.valid_from, claim.valid_to)
-    return fingerprint(claim.content), claim.scope, claim.branch, names, times, claim.unresolved
+    return fingerprint(claim.content), claim.scope, claim.applies_when, claim.branch, names, times, claim.unresolved
 
 
 def copy_among(same_text: Iterable[Memory], claim: Claim, now: Instant) -> Memory | None:

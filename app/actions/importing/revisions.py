@@ -20,6 +20,7 @@ _ALIKE = 0.35
 _ALIKE_IN_PLACE = 0.2
 _VALUE_WORDS = 2
 _HEADINGS = re.compile(r"(?:[^:›]*› )*(?:[^:›]*: )?")
+_REACH = ("applies_when", "use_guidance", "valid_from")
 _COMPARISONS = 200_000
 
 
@@ -74,7 +75,7 @@ class Changes:
             return False
         if known.id not in past.last and known.standing in (Standing.SUPERSEDED, Standing.RETIRED):
             return True
-        return (old.use_guidance, old.valid_from) != (claim.use_guidance, claim.valid_from)
+        return any(getattr(old, name) != getattr(claim, name) for name in _REACH)
 
     def note_known(self, number: int, entry: Entry, known: Memory) -> None:
         """A decision record that now calls itself deprecated, with no successor, no longer says what it said."""

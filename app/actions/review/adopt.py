@@ -18,7 +18,7 @@ from muniment.models.ledger.facts import Decided
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Disposition, Level, PromotionState, Relation, Standing
+from muniment.models.vocabulary import Disposition, Guard, Level, PromotionState, Relation, Standing
 
 OPEN = UNDECIDED - {Standing.DISPUTED}
 """What an adoption may decide. A dispute is settled on its own."""
@@ -112,7 +112,12 @@ def _decision(memory: Memory, said: Claim, state: PromotionState) -> Decided | N
         return Decided(disposition=Disposition.MERGE, version=memory.event)
     if state in (PromotionState.CONFIRMED, PromotionState.SUPERSEDED):
         must_keep = said.stakes is Level.HIGH if claimed.must_keep is None else claimed.must_keep
+        guard = claimed.guard if claimed.guard and said.applies_when.guardable else Guard.REMIND
         return Decided(
-            disposition=Disposition.PROMOTE, version=memory.event, must_keep=must_keep, review_by=claimed.review_by
+            disposition=Disposition.PROMOTE,
+            version=memory.event,
+            must_keep=must_keep,
+            guard=guard,
+            review_by=claimed.review_by,
         )
     return None

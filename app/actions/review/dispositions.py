@@ -7,13 +7,14 @@ from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.governance import policy, transitions
+from muniment.app.governance.guards import default_guard
 from muniment.app.governance.records import changed_targets
 from muniment.app.governance.succession import accepted, newest_versions
 from muniment.models.errors import BadInput, Refused
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
+from muniment.models.vocabulary import Disposition, Guard, PromotionState, Relation, Standing
 
 
 def promote(
@@ -96,7 +97,7 @@ def retract(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outc
     return _rule(reviewer, ids, Disposition.RETRACT, reason)
 
 
-def put_in_force(review: ReviewTransaction, memory: Memory, must_keep: bool | None) -> None:
+def put_in_force(review: ReviewTransaction, memory: Memory, must_keep: bool | None, guard: Guard | None = None) -> None:
     if memory.claim and memory.claim.retires:
         accept_retirement(review, memory)
         return
@@ -107,7 +108,8 @@ def put_in_force(review: ReviewTransaction, memory: Memory, must_keep: bool | No
         inherited = any(each.must_keep for each in replaced)
         must_keep = memory.must_keep if accepted(memory) else inherited or policy.preselect_must_keep(memory.wording)
     was_undecided = memory.standing is not Standing.CONFIRMED
-    review.rule(memory, Disposition.PROMOTE, must_keep=must_keep)
+    guard = guard or default_guard(memory, review.change.memory)
+    review.rule(memory, Disposition.PROMOTE, must_keep=must_keep, guard=guard)
     successors = {each.id: each.successors for each in replaced}
     for link in proposed if was_undecided else ():
         review.link(memory, link.relation, link.target, confirmed=True, alongside=successors.get(link.target, ()))

@@ -38,6 +38,7 @@ def _renew(review: ReviewTransaction, memory: Memory, until: Instant | None) -> 
             disposition=Disposition.PROMOTE,
             version=memory.event,
             must_keep=memory.must_keep,
+            guard=memory.guard,
             checked=tuple(cause.mark for cause in causes if cause.mark),
         )
         review.record(memory, still_true)

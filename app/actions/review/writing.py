@@ -9,6 +9,7 @@ from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, 
 from muniment.app.governance import gate
 from muniment.models.errors import Refused
 from muniment.models.memories.claim import Claim, Draft, Wording
+from muniment.models.memories.conditions import CONDITION_FIELDS
 from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import PromotionState, Relation
@@ -51,6 +52,9 @@ def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object]
     if old.standing not in LIVE:
         raise Refused(f"{old.id} is {old.standing.label}.", "Edit the version in force, or write a new memory.")
     require_same_targets(review, old)
+    if parts := {name: changes[name] for name in CONDITION_FIELDS if name in changes}:
+        others = {name: value for name, value in changes.items() if name not in parts}
+        changes = {**others, "applies_when": dict(before.applies_when) | parts}
     typed = Draft.parse({"content": "unchanged", **changes})
     edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
     if not edits:

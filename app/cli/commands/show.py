@@ -21,6 +21,8 @@ def command(memory: Id, as_json: Json = False) -> None:
         "Branch": shown.branch and f"{shown.branch} ({shown.branch_status})",
         "Kind": f"{shown.kind.label}; {shown.stakes} stakes, {shown.confidence} confidence",
         "Scope": shown.scope or "everywhere",
+        "Applies": shown.applies_when and shown.applies_when.label,
+        "Guard": shown.applies_when.guardable and shown.guard,
         "Visible to": shown.boundary,
         "Author": shown.provenance.author,
         "Source": shown.provenance.source,
