@@ -31,6 +31,8 @@ class Statement:
     """The sentence and the bullets that it stands under, outermost first."""
     steps: bool = False
     """It is a whole numbered procedure, whose steps mean nothing apart."""
+    last: int = 0
+    """The last line of its own text, which a patch to the file needs. Blank lines after it may be included."""
 
     @property
     def context(self) -> str:
@@ -56,7 +58,7 @@ def statements(text: str, title: str = "") -> Iterator[Statement]:
         said = _within(blocks[start + 1 : end], Statement(0, "", headings))
         childless = heading and not said and (end == len(blocks) or _level(blocks[end]) <= _level(heading))
         if heading and childless and headings[-1:] == (above[-1][1],) and _says_something(headings[-1]):
-            said = [Statement(line_of(heading), headings[-1], headings[:-1])]
+            said = [Statement(line_of(heading), headings[-1], headings[:-1], last=_last_line(heading))]
         yield from said
 
 
@@ -78,13 +80,20 @@ def _within(blocks: Sequence[Block], under: Statement, *, item: bool = False) ->
             introduced = follows_prose and before is not None and (item or _introduces(before))
             found += _nested(block, under, found.pop() if introduced else None)
         elif found and (block.type in CODE or (item and follows_prose) or _CONTINUES.match(text_of(block))):
-            found[-1] = replace(found[-1], text=f"{found[-1].text}\n{text_of(block)}")
+            found[-1] = replace(found[-1], text=f"{found[-1].text}\n{text_of(block)}", last=_last_line(block))
         elif follows_prose and found[-1].text.endswith(":") and not text_of(block).endswith(":"):
-            found[-1] = replace(found[-1], text=f"{found[-1].text} {text_of(block)}")
+            found[-1] = replace(found[-1], text=f"{found[-1].text} {text_of(block)}", last=_last_line(block))
         else:
             texts = [text_of(block)] if item else _line_by_line(block)
-            found += [replace(under, line=line, text=text) for line, text in enumerate(texts, line_of(block))]
+            found += [
+                replace(under, line=line, text=text, last=line if texts[1:] else _last_line(block))
+                for line, text in enumerate(texts, line_of(block))
+            ]
     return [each for each in found if re.search(r"\w", each.text)]
+
+
+def _last_line(block: Block) -> int:
+    return block.map[1] if block.map else 1
 
 
 def _line_by_line(block: Block) -> list[str]:
@@ -103,7 +112,7 @@ def _introduces(block: Block) -> bool:
 def _nested(block: Block, under: Statement, lead: Statement | None) -> list[Statement]:
     if block.type == "ordered_list" and _is_procedure(block, lead.text if lead else "".join(under.headings[-1:])):
         whole = f"{lead.text}\n{text_of(block)}" if lead else text_of(block)
-        return [replace(lead or replace(under, line=line_of(block)), text=whole, steps=True)]
+        return [replace(lead or replace(under, line=line_of(block)), text=whole, steps=True, last=_last_line(block))]
     found = []
     if lead:
         opening = _opening(lead.text)
@@ -112,7 +121,7 @@ def _nested(block: Block, under: Statement, lead: Statement | None) -> list[Stat
         if opening != lead.text or (not opening.endswith(":") and _says_something(opening)):
             found.append(lead)
     if block.type == "table":
-        inner = [replace(under, line=line, text=row) for line, row in rows(block) if row]
+        inner = [replace(under, line=line, text=row, last=line) for line, row in rows(block) if row]
     elif block.type == "blockquote":
         inner = _within(block.children, under)
     else:

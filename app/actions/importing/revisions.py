@@ -94,7 +94,7 @@ class Changes:
         for document, past in self._pasts.items():
             gone = [each for each in view.memories(past.last) if each.id not in still_said and each.claim]
             pairs = dict(
-                _pairs(gone, [(number, self._new[number]) for number in document.numbers if number in self._new])
+                pair_rewrites(gone, [(number, self._new[number]) for number in document.numbers if number in self._new])
             )
             for old in gone:
                 head = newest_versions(old, view.memory)[0]
@@ -111,8 +111,11 @@ class Changes:
         return [each for each in sources if each.claim and each.claim.retires]
 
 
-def _pairs(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:
-    """Most alike first. In a long rewrite only those at about the same place are compared."""
+def pair_rewrites(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:
+    """Yield the id of each memory that is gone, with the number of the new entry that is most likely its rewrite.
+
+    In a long rewrite, only those at about the same place are compared.
+    """
     reach = _COMPARISONS // (2 * len(gone) + 1) + 1
     scored = []
     for place, old in enumerate(gone):
