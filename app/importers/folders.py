@@ -1,16 +1,24 @@
-"""The files behind a path: itself, those in a folder, or those in an archive."""
+"""Finds the files behind a path: the file itself, those in a folder, or those in an archive."""
 
 import codecs
 import os
 import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from muniment.app.importers.instruction_files import (
+    RULE_FILES,
+    RepositoryFiles,
+    is_repository,
+    is_worth_entering,
+    repository_files,
+)
 from muniment.app.importers.limits import MAX_FILES
 from muniment.app.importers.sources import (
     JSON_SUFFIXES,
     MARKDOWN_SUFFIXES,
-    RULE_FILES,
     TABLE_SUFFIXES,
     Source,
     on_disk,
@@ -18,23 +26,51 @@ from muniment.app.importers.sources import (
 )
 from muniment.models.errors import BadInput
 from muniment.models.files.imports import ImportOptions
+from muniment.models.omissions import Remark
 
 _READABLE = MARKDOWN_SUFFIXES | JSON_SUFFIXES | TABLE_SUFFIXES
-_AGENT_FOLDERS = frozenset({".claude", ".cursor", ".clinerules", ".codex", ".gemini", ".github", ".windsurf"})
-_NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "vendor", "__pycache__", "__MACOSX"})
 
 
-def sources_at(path: Path, options: ImportOptions) -> list[Source]:
-    """In a folder or an archive, those whose names suggest a format that can be read."""
+def sources_at(path: Path, options: ImportOptions) -> Iterator[Source | Remark]:
+    """Yield the files to read at a path, and a remark for what is left out on purpose.
+
+    Of a repository that has instruction files, only those and its decision records are read. A repository that is
+    merely met inside the folder gives nothing else even if it has none, and its files name it as their project.
+    """
     _require_encoding(options.encoding)
     path = path.expanduser().absolute()
     if not path.exists():
         raise BadInput(f"There is nothing at {path}.", "Check the path.")
     if path.is_dir():
-        return [on_disk(each, path, options) for each in _walk(path)]
-    if not path.is_file():
+        yield from _in_folder(path, options)
+    elif not path.is_file():
         raise BadInput(f"{path} is not an ordinary file.", "Save what it gives to a file, and import that.")
-    return _members(path, options) if path.suffix.lower() == ".zip" else [on_disk(path, path.parent, options)]
+    elif path.suffix.lower() == ".zip":
+        yield from _members(path, options)
+    else:
+        yield on_disk(path, path.parent, options)
+
+
+def _in_folder(folder: Path, options: ImportOptions) -> Iterator[Source | Remark]:
+    if is_repository(folder) and not options.format and (listed := repository_files(folder)).instructions:
+        yield from _in_repository(folder, listed, options)
+        why = "Only its instruction files and decision records were read. Name any other file to import it."
+        yield Remark(where=folder.name, why=why)
+        return
+    files, repositories = _walk(folder, enter_repositories=options.format is not None)
+    yield from (on_disk(each, folder, options) for each in files)
+    for root in repositories:
+        if not (listed := repository_files(root)).governed:
+            yield Remark(where=root.name, why="This repository has no instruction file or decision record.")
+        for each in _in_repository(root, listed, options):
+            yield replace(each, project_folder=root) if isinstance(each, Source) else each
+
+
+def _in_repository(root: Path, listed: RepositoryFiles, options: ImportOptions) -> Iterator[Source | Remark]:
+    _require_few(len(listed.governed), root)
+    yield from (on_disk(each, root, options) for each in listed.governed)
+    why = "Git ignores it, so it may be somebody else's. Name it to import it."
+    yield from (Remark(where=each.relative_to(root).as_posix(), why=why) for each in listed.ignored)
 
 
 def _require_encoding(encoding: str) -> None:
@@ -49,17 +85,18 @@ def _wanted(name: str) -> bool:
     return name in RULE_FILES or (PurePosixPath(name).suffix in _READABLE and not name.startswith("."))
 
 
-def _worth_entering(folder: str) -> bool:
-    return folder in _AGENT_FOLDERS or not (folder.startswith(".") or folder in _NOT_THE_USERS)
-
-
-def _walk(root: Path) -> list[Path]:
-    found: list[Path] = []
+def _walk(root: Path, *, enter_repositories: bool) -> tuple[list[Path], list[Path]]:
+    """Return the readable files below a folder, and the repositories there that were not entered."""
+    files: list[Path] = []
+    repositories: list[Path] = []
     for folder, below, names in os.walk(root):
-        below[:] = sorted(filter(_worth_entering, below))
-        found += filter(Path.is_file, (Path(folder, name) for name in sorted(names) if _wanted(name)))
-        _require_few(len(found), root)
-    return found
+        inner = [Path(folder, name) for name in sorted(filter(is_worth_entering, below))]
+        met = [each for each in inner if not enter_repositories and is_repository(each)]
+        below[:] = [each.name for each in inner if each not in met]
+        repositories += met
+        files += filter(Path.is_file, (Path(folder, name) for name in sorted(names) if _wanted(name)))
+        _require_few(len(files), root)
+    return files, repositories
 
 
 def _members(path: Path, options: ImportOptions) -> list[Source]:
@@ -85,7 +122,7 @@ def _members(path: Path, options: ImportOptions) -> list[Source]:
 
 
 def _wanted_member(path: PurePosixPath) -> bool:
-    return _wanted(path.name) and all(map(_worth_entering, path.parent.parts))
+    return _wanted(path.name) and all(map(is_worth_entering, path.parent.parts))
 
 
 def _require_few(count: int, path: Path) -> None:

@@ -14,17 +14,17 @@ from typing import IO, Any
 
 import zstandard
 
+from muniment.app.importers.instruction_files import is_loaded_by_a_client, is_repository
 from muniment.app.importers.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES
 from muniment.models.errors import BadInput
 from muniment.models.files.imports import ImportOptions
 from muniment.models.text import well_formed
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".mdc", ".markdown", ".mdx"})
-RULE_FILES = frozenset({".cursorrules", ".clinerules", ".windsurfrules"})
 JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
 TABLE_SUFFIXES = frozenset({".csv", ".tsv"})
 
-_INSTRUCTIONS = re.compile(r"(?:^|[._ -])(?:claude|agents|gemini|instructions)(?:\.local|\.override)?\.md$|\.mdc$")
+_COPY_NAME = re.compile(r"(?:^|[._ -])(?:claude|agents|gemini|instructions)(?:\.local|\.override)?\.md$|\.mdc$")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NO_BREAK = "\xa0"  # Text pasted from a page has it after bullets and hashes, where Markdown wants a space.
 _HEAD = 65_536
@@ -41,6 +41,8 @@ class Source:
     opener: Callable[[], IO[bytes]]
     options: ImportOptions
     in_repository: bool = False
+    project_folder: Path | None = None
+    """The root of its repository, if the import came upon that inside a larger folder."""
     on_read: Callable[[int], None] = lambda position: None
 
     @property
@@ -97,14 +99,12 @@ def require_text(text: str) -> None:
 
 
 def is_instruction_file(path: PurePath) -> bool:
-    """Whether some agent's client loads it as its user's instructions."""
-    name = path.name.lower()
-    in_rules = path.parent.name in (".clinerules", "memory-bank") or {".claude", "rules"} <= set(path.parts[-5:])
-    return name in RULE_FILES or bool(_INSTRUCTIONS.search(name)) or (in_rules and name.endswith(".md"))
+    """Say whether a file holds a user's instructions to agents. A renamed copy, such as `shop.AGENTS.md`, counts."""
+    return is_loaded_by_a_client(path) or bool(_COPY_NAME.search(path.name.lower()))
 
 
 def on_disk(path: Path, root: Path, options: ImportOptions) -> Source:
-    repository = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+    repository = next((folder for folder in path.parents if is_repository(folder)), None)
     label = well_formed(path.relative_to(repository or root).as_posix())
     return Source(path.resolve(), label, path.stat().st_size, lambda: path.open("rb"), options, bool(repository))
 

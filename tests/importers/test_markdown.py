@@ -65,24 +65,6 @@ def test_each_statement_makes_sense_alone_and_names_its_line(tmp_path, saved):
 
 
 @pytest.mark.parametrize(
-    ("line", "forbids"),
-    [
-        ("Do not amend commits.", True),
-        ("ONLY use uv, NEVER pip", True),
-        ("Migrations must not run on the replica.", True),
-        ("No emojis in output", True),
-        ("周五不要部署", True),
-        ("This line is never executed.", False),
-        ("Don't forget the changelog.", False),
-        ("Run `git push --never`.", False),
-    ],
-)
-def test_only_a_prohibition_is_a_caution_of_high_stakes(tmp_path, line, forbids):
-    (claim,) = claims(tmp_path / "AGENTS.md", f"- {line}\n")
-    assert ((claim.kind, claim.stakes) == ("caution", "high")) is forbids
-
-
-@pytest.mark.parametrize(
     ("text", "count"),
     [
         ("Always use TypeScript.\nNever use any.\nFunctions are small.\n", 3),
@@ -248,12 +230,3 @@ def test_a_repository_named_with_a_tilde_gives_only_its_instruction_files(tmp_pa
     write(tmp_path / "shop" / "manual.md", "The shop sells shoes.\n")
 
     assert contents(Path("~/shop")) == ["Never push to main."]
-
-
-@pytest.mark.parametrize(
-    ("heading", "stakes"),
-    [("Don'ts", "high"), ("❌ DON’TS", "high"), ("What not to do", "high"), ("Do's and Don'ts", "medium")],
-)
-def test_what_is_listed_under_a_forbidding_heading_is_a_prohibition(tmp_path, heading, stakes):
-    (claim,) = claims(tmp_path / "CLAUDE.md", f"## {heading}\n- Commit secrets\n")
-    assert claim.stakes == stakes

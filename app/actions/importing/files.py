@@ -1,6 +1,5 @@
 """Reading files for an import. It needs no workspace, so the slow part holds no lock."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,12 +10,12 @@ from muniment.app.governance.screening import screen
 from muniment.app.importers import formats
 from muniment.app.importers.conversations.extraction import candidates
 from muniment.app.importers.folders import sources_at
+from muniment.app.importers.instruction_files import describes_its_folder
 from muniment.app.importers.limits import MAX_FAULTS
 from muniment.app.importers.sources import (
     MARKDOWN_SUFFIXES,
     TABLE_SUFFIXES,
     Source,
-    is_instruction_file,
     require_size,
 )
 from muniment.app.language.endpoint import Endpoint
@@ -26,9 +25,6 @@ from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress, silent
 from muniment.models.text import well_formed
 
-_ABOUT_THE_FOLDER = re.compile(r"(?:readme|index|licen[cs]e|changelog|(?:.*[-_])?template(?:-\w+)?)\.\w+")
-_DECISION_FOLDER = re.compile(r"(?i)adrs?|.*decisions?(?:[-_]records)?")
-
 
 def read_paths(paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = silent) -> Reading:
     options, paths = options or ImportOptions(), [path.expanduser() for path in paths]
@@ -36,29 +32,15 @@ def read_paths(paths: Sequence[Path], options: ImportOptions | None = None, prog
     reading = Reading(_shown(names), options.scope)
     reader = _Reader(reading, Endpoint(options.endpoint, options.model) if options.endpoint else None, progress)
     chosen = {path.resolve() for path in paths}
-    sources = {source.path: source for path in paths for source in _worth_reading(reading, path, options)}
+    met = [each for path in paths for each in sources_at(path, options)]
+    sources = {each.path: each for each in met if isinstance(each, Source)}
+    reading.notes += (each.but(where=_shown(each.where)) for each in met if isinstance(each, Remark))
     reader.total = sum(source.size for source in sources.values())
     for source in sources.values():
         reader.read(source, chosen=source.path in chosen)
     if not sources:
         reading.notes.append(Remark(where=reading.name, why="It holds no Markdown, CSV or JSON file."))
     return reading
-
-
-def _worth_reading(reading: Reading, path: Path, options: ImportOptions) -> list[Source]:
-    """Of a repository that agents work in, only what was written for them: not its manuals and fixtures."""
-    sources = sources_at(path, options)
-    if options.format or not (path / ".git").exists() or not any(is_instruction_file(each.path) for each in sources):
-        return sources
-    kept = [
-        each for each in sources if is_instruction_file(each.path) or _DECISION_FOLDER.fullmatch(each.path.parent.name)
-    ]
-    if others := len(sources) - len(kept):
-        why = (
-            f"Only its instruction files and decision records were read. Name any of the other {others:,} to import it."
-        )
-        reading.notes.append(Remark(where=_shown(path.absolute().name), why=why))
-    return kept
 
 
 class _Reader:
@@ -86,7 +68,7 @@ class _Reader:
     def _format(self, source: Source, *, chosen: bool) -> Format | None:
         if not source.head.strip() and source.suffix not in MARKDOWN_SUFFIXES:  # An emptied document is a change.
             self._note(source.label, "It is empty.")
-        elif not chosen and _ABOUT_THE_FOLDER.fullmatch(source.name):
+        elif not chosen and describes_its_folder(source.name):
             self._note(source.label, "It is about the folder, and is not a record.")
         elif kind := source.options.format or formats.recognise(source):
             return kind
