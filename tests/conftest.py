@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 def isolated_home(tmp_path, monkeypatch):
     (tmp_path / "user").mkdir()
     for name in list(os.environ):
-        if name.startswith(("XDG_", "MUNIMENT_", "CLAUDE", "CODEX_", "DBUS_")):
+        if name.startswith(("XDG_", "MUNIMENT_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "CLINE_", "DBUS_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("USERPROFILE", str(tmp_path / "user"))

@@ -1,129 +1,195 @@
-"""Where each client keeps its configuration, and what Muniment puts there."""
+"""This is the table of the clients that Muniment can set up. Supporting another client takes one more row."""
 
-import os
 import re
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_config_path
-
-from muniment.app.agents.setup.entries import Entry, HookEntry, ServerEntry
+from muniment.app.agents.setup.configs import HOOK_SECONDS, Config, Hooks, Server
 from muniment.app.agents.setup.launch import SESSION_BUS, Launch
-from muniment.models.errors import BadInput, Refused
+from muniment.app.agents.setup.locations import (
+    claude_desktop_file,
+    cline_file,
+    movable,
+    native_folder,
+    opencode_file,
+    unix_folder,
+)
+from muniment.models.errors import BadInput
 
-_HOOK_SECONDS = 20
-_ALIASES = {"claude": "claude-code", "gemini-cli": "gemini", "codex-cli": "codex", "vs-code": "vscode"}
-
-
-@dataclass(frozen=True)
-class Config:
-    path: Path
-    entries: tuple[Entry, ...]
-    required: Mapping[str, object] = field(default_factory=dict)
-    """Top-level keys without which the client ignores the file."""
+_START_SECONDS = 30  # The defaults of Codex and OpenCode are short for a first start from a cold disk.
+_CODEX_INHERITS = {"env_vars": [SESSION_BUS, "XDG_RUNTIME_DIR"]} if sys.platform == "linux" else {}
 
 
 @dataclass(frozen=True)
 class Client:
     name: str
-    """Also the name of its agent."""
+    """This is also the name of its agent."""
     title: str
-    configs: Callable[[Launch], tuple[Config, ...]]
-    next_step: str
+    parts: tuple[Server | Hooks, ...]
+    next_step: str = "Start a new session."
+    aliases: tuple[str, ...] = ()
     compacts: bool = False
     """Its hook runs again after compaction, and so writes seed files."""
-    greets: bool = False
-    """Its hook runs only at the start of a session."""
-    passes_bus: bool = True
+    passes_bus: bool = False
     """It is known to give a server the address of Linux's session bus."""
+
+    def configs(self, launch: Launch) -> tuple[Config, ...]:
+        """Return each file that Muniment edits, once, with all of our entries for it."""
+        files: dict[Path, Config] = {}
+        for config in (part.config(launch) for part in self.parts):
+            files[config.path] = files[config.path].joined(config) if config.path in files else config
+        return tuple(files.values())
 
     @property
     def served(self) -> str:
         if self.compacts:
             return "At the start, after compaction, in subagents, and when it asks"
-        return "At the start, and when it asks" if self.greets else "When it asks"
+        has_hooks = any(isinstance(part, Hooks) for part in self.parts)
+        return "At the start, and when it asks" if has_hooks else "When it asks"
+
+
+# Cursor runs Claude Code's hooks too, and drops one whose command equals its own, so neither hook names its agent.
+_ROWS = (
+    Client(
+        "claude-code",
+        "Claude Code",
+        (
+            Server(lambda: movable("CLAUDE_CONFIG_DIR") / ".claude.json", type="stdio"),
+            Hooks(
+                lambda: movable("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
+                ("SessionStart", "SubagentStart"),
+                names_agent=False,
+            ),
+        ),
+        aliases=("claude",),
+        compacts=True,
+        passes_bus=True,
+    ),
+    Client(
+        "codex",
+        "Codex",
+        (
+            Server(
+                lambda: movable("CODEX_HOME", ".codex") / "config.toml",
+                section="mcp_servers",
+                settings={**_CODEX_INHERITS, "startup_timeout_sec": _START_SECONDS},
+            ),
+            Hooks(lambda: movable("CODEX_HOME", ".codex") / "hooks.json", ("SessionStart", "SubagentStart")),
+        ),
+        "Start a new session, and trust Muniment's hooks under /hooks.",
+        aliases=("codex-cli",),
+        compacts=True,
+        passes_bus=True,
+    ),
+    Client(
+        "gemini",
+        "Gemini CLI",
+        (
+            Server(lambda: movable("GEMINI_CLI_HOME") / ".gemini/settings.json"),
+            Hooks(
+                lambda: movable("GEMINI_CLI_HOME") / ".gemini/settings.json",
+                ("SessionStart",),
+                timeout=HOOK_SECONDS * 1000,
+            ),
+        ),
+        "Start a new session. Gemini CLI runs hooks and servers only in folders that you have trusted.",
+        passes_bus=True,
+    ),
+    Client(
+        "cursor",
+        "Cursor",
+        (
+            Server(
+                lambda: Path.home() / ".cursor/mcp.json", type="stdio", arguments=("--folder", "${workspaceFolder}")
+            ),
+            Hooks(
+                lambda: Path.home() / ".cursor/hooks.json",
+                ("sessionStart",),
+                names_agent=False,
+                grouped=False,
+                required={"version": 1},
+            ),
+        ),
+        "Restart Cursor.",
+    ),
+    Client("claude-desktop", "Claude Desktop", (Server(claude_desktop_file),), "Quit it, and open it again."),
+    # With no folder open, VS Code refuses `${workspaceFolder}`, so the server asks it for its roots instead.
+    Client(
+        "vscode",
+        "VS Code",
+        (Server(lambda: native_folder("Code") / "User/mcp.json", section="servers", type="stdio"),),
+        "Run MCP: List Servers, and start muniment.",
+        passes_bus=True,
+    ),
+    Client(
+        "opencode",
+        "OpenCode",
+        (
+            Server(
+                opencode_file,
+                section="mcp",
+                type="local",
+                arguments_key=None,
+                environment_key="environment",
+                settings={"timeout": _START_SECONDS * 1000},
+            ),
+        ),
+    ),
+    Client(
+        "zed",
+        "Zed",
+        (Server(lambda: unix_folder("zed", on_windows="Zed") / "settings.json", section="context_servers"),),
+        "Start a new thread in the Agent Panel.",
+    ),
+    Client(
+        "copilot",
+        "Copilot CLI",
+        (
+            Server(
+                lambda: movable("COPILOT_HOME", ".copilot") / "mcp-config.json", type="local", settings={"tools": ["*"]}
+            ),
+        ),
+        aliases=("github-copilot",),
+    ),
+    Client("cline", "Cline", (Server(cline_file),), "Start a new task."),
+    # Windsurf is now Devin Desktop. Its two agents, Devin Local and Cascade, each read a file of their own.
+    Client(
+        "windsurf",
+        "Windsurf",
+        (
+            Server(lambda: unix_folder("devin", on_windows="devin") / "mcp_config.json"),
+            Server(lambda: Path.home() / ".codeium/windsurf/mcp_config.json"),
+        ),
+        "Restart Windsurf.",
+        aliases=("devin", "devin-desktop"),
+    ),
+    Client(
+        "goose",
+        "Goose",
+        (
+            Server(
+                lambda: unix_folder("goose", on_windows="Block/goose/config") / "config.yaml",
+                section="extensions",
+                type="stdio",
+                command_key="cmd",
+                environment_key="envs",
+                settings={"name": "muniment", "description": "Reviewed memory", "enabled": True, "timeout": 300},
+            ),
+        ),
+    ),
+)
+
+CLIENTS = {client.name: client for client in _ROWS}
 
 
 def client_named(name: str) -> Client:
-    folded = re.sub(r"[\s_]+", "-", name.strip().lower())
-    if client := CLIENTS.get(_ALIASES.get(folded, folded)):
-        return client
+    """Find a client by its name, its title or an alias, in any letter case."""
+    for client in _ROWS:
+        if _folded(name) in (client.name, _folded(client.title), *client.aliases):
+            return client
     raise BadInput(f"{name[:40]!r} is not a client that Muniment can set up.", f"Choose from {', '.join(CLIENTS)}.")
 
 
-def _claude_code(launch: Launch) -> tuple[Config, ...]:
-    """Cursor runs these hooks too, and drops one whose command equals its own, so neither names its agent."""
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    server = ServerEntry("mcpServers", {"type": "stdio", **launch.server()})
-    return (
-        Config(Path(moved or Path.home(), ".claude.json"), (server,)),
-        Config(Path(moved or Path.home() / ".claude", "settings.json"), _hooks(launch.hook())),
-    )
-
-
-def _codex(launch: Launch) -> tuple[Config, ...]:
-    folder = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
-    inherited = {"env_vars": [SESSION_BUS, "XDG_RUNTIME_DIR"]} if sys.platform == "linux" else {}
-    timeout = {"startup_timeout_sec": 30}  # Its own 10 is short for a first start from a cold disk.
-    return (
-        Config(folder / "config.toml", (ServerEntry("mcp_servers", launch.server() | inherited | timeout),)),
-        Config(folder / "hooks.json", _hooks(launch.hook("--agent", launch.agent))),
-    )
-
-
-def _gemini(launch: Launch) -> tuple[Config, ...]:
-    handler = {"type": "command", "command": launch.hook("--agent", launch.agent), "timeout": _HOOK_SECONDS * 1000}
-    entries = ServerEntry("mcpServers", launch.server()), HookEntry("SessionStart", handler, grouped=True)
-    return (Config(Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini", "settings.json"), entries),)
-
-
-def _cursor(launch: Launch) -> tuple[Config, ...]:
-    folder = Path.home() / ".cursor"
-    server = ServerEntry("mcpServers", {"type": "stdio", **launch.server("--folder", "${workspaceFolder}")})
-    hook = HookEntry("sessionStart", {"command": launch.hook()}, grouped=False)
-    return Config(folder / "mcp.json", (server,)), Config(folder / "hooks.json", (hook,), {"version": 1})
-
-
-def _vscode(launch: Launch) -> tuple[Config, ...]:
-    """With no folder open, VS Code refuses `${workspaceFolder}`. The server asks it for its roots instead."""
-    server = ServerEntry("servers", {"type": "stdio", **launch.server()})
-    return (Config(_settings_of("Code") / "User" / "mcp.json", (server,)),)
-
-
-def _claude_desktop(launch: Launch) -> tuple[Config, ...]:
-    """The packaged Windows app reads its own copy of the roaming folder."""
-    local = os.environ.get("LOCALAPPDATA")
-    packaged = sorted(Path(local).glob("Packages/Claude_*/LocalCache/Roaming/Claude")) if local else []
-    if len(packaged) > 1:
-        raise Refused(
-            f"Claude Desktop is installed more than once: {', '.join(map(str, packaged))}.",
-            "Remove the copy that you do not use, or add `muniment mcp --agent claude-desktop` to its file by hand.",
-        )
-    folder = packaged[0] if packaged else _settings_of("Claude")
-    return (Config(folder / "claude_desktop_config.json", (ServerEntry("mcpServers", launch.server()),)),)
-
-
-def _hooks(command: str) -> tuple[Entry, ...]:
-    handler = {"type": "command", "command": command, "timeout": _HOOK_SECONDS}
-    return tuple(HookEntry(event, handler, grouped=True) for event in ("SessionStart", "SubagentStart"))
-
-
-def _settings_of(application: str) -> Path:
-    if sys.platform == "darwin":  # There platformdirs heeds XDG_CONFIG_HOME, and these applications do not.
-        return Path.home() / "Library" / "Application Support" / application
-    return user_config_path(application, appauthor=False, roaming=True)
-
-
-CLIENTS = {
-    client.name: client
-    for client in (
-        Client("claude-code", "Claude Code", _claude_code, "Start a new session.", compacts=True),
-        Client("codex", "Codex", _codex, "Start a new session, and trust the two hooks under /hooks.", compacts=True),
-        Client("gemini", "Gemini CLI", _gemini, "Start a new session.", greets=True),
-        Client("cursor", "Cursor", _cursor, "Restart Cursor.", greets=True, passes_bus=False),
-        Client("claude-desktop", "Claude Desktop", _claude_desktop, "Quit it, and open it again.", passes_bus=False),
-        Client("vscode", "VS Code", _vscode, "Run MCP: List Servers, and start muniment."),
-    )
-}
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]+", "-", name.strip().lower())

@@ -1,4 +1,4 @@
-"""Connecting and disconnecting a client: plan every file first, so that a fault in one changes none."""
+"""This module connects and disconnects a client. It plans every file first, so that a fault in one changes none."""
 
 import difflib
 import os
@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from muniment.app.agents.setup.clients import Client, Config
+from muniment.app.agents.setup.clients import Client
+from muniment.app.agents.setup.configs import Config
 from muniment.app.agents.setup.editing import has_entries, homes_named, with_entries, without_entries
 from muniment.app.agents.setup.launch import Launch
 from muniment.app.agents.setup.splices import Splice
@@ -19,11 +20,11 @@ from muniment.models.value import Value
 
 
 class Trace(Value):
-    """What connecting did to one file. It holds our own lines, and no copy of the user's file."""
+    """This records what connecting did to one file. It holds our own lines, and no copy of the user's file."""
 
     splices: tuple[Splice, ...] = ()
     created: tuple[str, ...] = ()
-    """The file and the folders that were not there, innermost first."""
+    """These are the file and the folders that were not there before, innermost first."""
 
 
 class _Journal(Value):
@@ -119,7 +120,7 @@ def is_connected(client: Client, home: Home) -> bool:
 
 
 def connected_to(client: Client, home: Home) -> Home | None:
-    """`home`, another workspace, or none. None also where a file cannot be read: connecting then says why."""
+    """Return the workspace that serves the client, or None if there is none or a file cannot be read."""
     named = []
     with suppress(MunimentError, OSError):
         for config in client.configs(Launch(home, client.name)):

@@ -1,10 +1,10 @@
-"""Putting our entries into one file's text, and taking them out again. Nothing else in it may change."""
+"""These functions put our entries into one file's text and take them out again. Nothing else in it may change."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from muniment.app.agents.setup import jsonc, toml
-from muniment.app.agents.setup.clients import Config
+from muniment.app.agents.setup import jsonc, toml, yaml
+from muniment.app.agents.setup.configs import Config
 from muniment.app.agents.setup.entries import ServerEntry
 from muniment.app.agents.setup.splices import Splice
 
@@ -15,8 +15,11 @@ class _Syntax(Protocol):
     def remove(self, text: str, steps: Sequence[str | int]) -> str: ...
 
 
+_SYNTAXES: dict[str, _Syntax] = {".toml": toml, ".yaml": yaml}
+
+
 def with_entries(config: Config, text: str) -> tuple[str, tuple[Splice, ...]]:
-    """The new text, and how it was made. Raises ValueError if the text cannot be read."""
+    """Return the new text, and the splices that made it. Raises ValueError if the text cannot be read."""
     syntax = _syntax(config)
     theirs = _theirs(config, text)
     splices = []
@@ -69,7 +72,7 @@ def _keeps(config: Config, text: str, theirs: object) -> bool:
 
 
 def _theirs(config: Config, text: str) -> object:
-    """What the file says apart from us."""
+    """Return what the file says, apart from our entries."""
     document = _syntax(config).parse(text)
     for entry in config.entries:
         while path := entry.found_in(document):
@@ -88,4 +91,4 @@ def _pruned(value: Any) -> Any:
 
 
 def _syntax(config: Config) -> _Syntax:
-    return toml if config.path.suffix == ".toml" else jsonc
+    return _SYNTAXES.get(config.path.suffix, jsonc)

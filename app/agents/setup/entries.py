@@ -1,4 +1,4 @@
-"""Our entries in a client's file: where each goes, and how to know it again."""
+"""These classes say where each of our entries goes in a client's file, and how to find it again."""
 
 import re
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ Path: TypeAlias = tuple[str | int, ...]
 class ServerEntry:
     section: str
     value: Mapping[str, object]
+    environment_key: str
 
     def found_in(self, document: Any) -> Path | None:
         return (self.section, SERVER_NAME) if SERVER_NAME in _part(document, self.section, dict) else None
@@ -25,9 +26,9 @@ class ServerEntry:
         return (self.section, SERVER_NAME), self.value
 
     def home_in(self, document: Any) -> str:
-        """Empty if the entry names no workspace."""
+        """Return the workspace folder that the entry names, or an empty string."""
         server = _part(_part(document, self.section, dict), SERVER_NAME, dict)
-        return str(_part(_part(server, "env", dict), "MUNIMENT_HOME", str))
+        return str(_part(_part(server, self.environment_key, dict), "MUNIMENT_HOME", str))
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class HookEntry:
     """Cursor lists handlers directly. The others put them in groups, which a matcher could narrow."""
 
     def found_in(self, document: Any) -> Path | None:
-        """The whole group, unless the user has put handlers of their own in it."""
+        """Return the path of the whole group, unless the user has put handlers of their own in it."""
         for number, item in enumerate(self._listed(document)):
             handlers = _part(item, "hooks", list) if self.grouped else [item]
             for place, handler in enumerate(handlers):
@@ -47,7 +48,7 @@ class HookEntry:
         return None
 
     def placed_in(self, document: Any) -> tuple[Path, object]:
-        """At the end, since Codex remembers which hooks are trusted by their position."""
+        """A new hook goes at the end, since Codex remembers which hooks are trusted by their position."""
         path = self.found_in(document) or ("hooks", self.event, len(self._listed(document)))
         return path, {"hooks": [self.value]} if self.grouped and path[-2] == self.event else self.value
 

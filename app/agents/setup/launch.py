@@ -1,4 +1,4 @@
-"""How a client is to start us. Some pass on little of the environment, so nothing is left to it."""
+"""This module says how a client starts Muniment. Some clients pass on little of the environment, so none is assumed."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 from muniment.app.keys.home import Home
 
 SESSION_BUS = "DBUS_SESSION_BUS_ADDRESS"
-"""By which Linux finds the keyring."""
+"""Linux finds the keyring through this variable."""
 
 _SPECIAL = re.compile(r"[^\w/:.-]+")
 
@@ -42,9 +42,6 @@ class Launch:
         lasting = {SESSION_BUS: bus} if re.fullmatch(r"unix:path=/run/user/\d+/bus", bus) else {}
         return {"MUNIMENT_HOME": str(self.home.path), **lasting}
 
-    def server(self, *more: str) -> dict[str, object]:
-        return {"command": self.program, "args": [*self.arguments, *more], "env": self.environment}
-
     def hook(self, *more: str) -> str:
         words = [self.program, "hook", "--home", str(self.home.path), *more, *self._scoped]
         return windows_command(words) if os.name == "nt" else shlex.join(words)
@@ -55,7 +52,7 @@ class Launch:
 
 
 def windows_command(words: Sequence[str]) -> str:
-    """For bash, cmd and PowerShell alike. PowerShell would print a program's path that begins with a quote."""
+    """Quote for bash, cmd and PowerShell alike. PowerShell would print a program's path that began with a quote."""
     program, *arguments = (word.replace("\\", "/") for word in words)
     quoted = (f'"{each}"' if _SPECIAL.search(each) else each for each in arguments)
     return " ".join([_SPECIAL.sub(r'"\g<0>"', program), *quoted])

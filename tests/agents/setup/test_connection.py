@@ -7,6 +7,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -40,6 +41,16 @@ TOML_FILES = [
     'mcp_servers = { db = { command = "x" } }  # Inline\n',
     '[mcp_servers.muniment]\ncommand = "mine"  # By hand\n\n[tui]\na = 1\n',
 ]
+YAML_FILES = [
+    None,
+    "",
+    "GOOSE_MODEL: o3  # No final newline",
+    "# Only a comment\nextensions:\n\n\n",
+    "extensions:  # Mine\n    # The shell\n    developer:\n        enabled: true\nGOOSE_MODE: auto\n",
+    "\ufeff# Mine\r\nextensions: {db: {cmd: x}}\r\n名: 1\r\n",
+    "---\nextensions: ~\n",
+    "extensions:\n  muniment:\n    cmd: mine  # By hand\n\n    args:\n    - mcp\n  db: {}\n",
+]
 
 
 def configs(name):
@@ -64,10 +75,12 @@ def everything():
 
 
 @pytest.mark.parametrize("name", CLIENTS)
-@pytest.mark.parametrize(("json_text", "toml_text"), list(zip(JSON_FILES, TOML_FILES, strict=True)))
-def test_connect_then_disconnect_leaves_every_byte_as_it_was(name, json_text, toml_text):
-    for config in configs(name) if json_text is not None else ():
-        write(config.path, toml_text if config.path.suffix == ".toml" else json_text)
+@pytest.mark.parametrize("sample", range(len(JSON_FILES)))
+def test_connect_then_disconnect_leaves_every_byte_as_it_was(name, sample):
+    for config in configs(name):
+        text = {".json": JSON_FILES, ".toml": TOML_FILES, ".yaml": YAML_FILES}[config.path.suffix][sample]
+        if text is not None:
+            write(config.path, text)
     before = everything()
     connect(name)
     assert is_connected(CLIENTS[name], Home.default())
@@ -119,6 +132,33 @@ def test_entries_go_by_name_from_files_that_the_client_rewrote():
     assert "muniment" not in hooks_file.read_text()
 
 
+@pytest.mark.parametrize("inline", [False, True, None])
+def test_an_entry_goes_by_name_from_yaml_that_the_client_rewrote(inline):
+    (config,) = configs("goose")
+    theirs = {"GOOSE_MODE": "auto", "extensions": {"db": {"args": ["a"]}, "web": {"enabled": True}}}
+    write(config.path, yaml.safe_dump(theirs))
+    connect("goose")
+    write(config.path, yaml.safe_dump(yaml.safe_load(config.path.read_text()), default_flow_style=inline))
+    disconnect("goose")
+    assert yaml.safe_load(config.path.read_text()) == theirs
+
+
+def test_broken_yaml_is_refused_without_quoting_its_line():
+    write(configs("goose")[0].path, "GOOSE_MODE: auto\nKEY: invented-secret: x\n")
+    with pytest.raises(BadInput, match="not valid YAML on line 2") as refusal:
+        connect("goose")
+    assert "invented" not in str(refusal.value)
+
+
+def test_opencode_is_connected_in_the_file_that_it_already_has():
+    commented = Path.home() / ".config/opencode/opencode.jsonc"
+    write(commented, "// Mine\n{}")
+    connect("opencode")
+    entry = jsonc.parse(commented.read_text())["mcp"]["muniment"]
+    assert (entry["type"], entry["command"][1:]) == ("local", ["mcp", "--agent", "opencode"])
+    assert list(commented.parent.iterdir()) == [commented]
+
+
 @pytest.mark.parametrize("broken", ['{"hooks": ', "[]", '{"hooks": {"SessionStart": 1}}'])
 def test_one_unreadable_file_is_named_and_no_file_changes(broken):
     write(configs("claude-code")[1].path, broken)
@@ -152,7 +192,15 @@ def test_the_packaged_claude_desktop_is_preferred_and_two_packages_are_not_guess
 
 
 @pytest.mark.parametrize(
-    ("name", "variable"), [("claude-code", "CLAUDE_CONFIG_DIR"), ("codex", "CODEX_HOME"), ("gemini", "GEMINI_CLI_HOME")]
+    ("name", "variable"),
+    [
+        ("claude-code", "CLAUDE_CONFIG_DIR"),
+        ("codex", "CODEX_HOME"),
+        ("gemini", "GEMINI_CLI_HOME"),
+        ("opencode", "XDG_CONFIG_HOME"),
+        ("copilot", "COPILOT_HOME"),
+        ("cline", "CLINE_DIR"),
+    ],
 )
 def test_a_client_whose_folder_was_moved_is_connected_there(tmp_path, monkeypatch, name, variable):
     monkeypatch.setenv(variable, str(tmp_path / "moved"))
