@@ -1,7 +1,9 @@
-"""The base of every value, and the one way in which outside data becomes one."""
+"""Every value extends `Value`, and outside data becomes a value only through `Value.parse`."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -21,11 +23,36 @@ class Value(BaseModel):
             raise BadInput(_explain(error), "Correct it; it will fail again unchanged.") from None
 
     def but(self, **changes: object) -> Self:
-        """A copy with some fields replaced by values that are already valid."""
+        """Return a copy with some fields replaced by values that are already valid.
+
+        A wrong name or class raises `TypeError`. Validators do not run again, which keeps the fold fast. mypy checks
+        the full types too, through `packaging/mypy_but.py`.
+        """
+        for name, value in changes.items():
+            if not isinstance(value, _classes_of_field(type(self), name)):
+                raise TypeError(f"{type(self).__name__}.{name} cannot be of type {type(value).__name__}.")
         return self.model_copy(update=changes)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+
+@cache
+def _classes_of_field(model: type[Value], name: str) -> tuple[type, ...]:
+    if name not in model.model_fields:
+        raise TypeError(f"{model.__name__} has no field named {name!r}.")
+    return _classes_of(model.model_fields[name].annotation)
+
+
+def _classes_of(annotation: Any) -> tuple[type, ...]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        return tuple(each for member in arguments for each in _classes_of(member))
+    if origin is Annotated:
+        return _classes_of(arguments[0])
+    if origin is Literal:
+        return tuple(map(type, arguments))
+    return {Any: (object,), float: (float, int)}.get(annotation) or (origin or annotation,)
 
 
 def _explain(error: ValidationError) -> str:
