@@ -1,4 +1,4 @@
-"""All that a page may ask of the window: work done off the GUI thread, a word to the person, and a way elsewhere."""
+"""A page asks the window for things only through its context: work off the GUI thread, messages and navigation."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -97,12 +97,19 @@ class PageContext(QObject):
         done: Callable[[T], object] | None = None,
         *,
         failed: Failed = None,
+        started: Callable[[], object] = lambda: None,
     ) -> None:
-        """Like `write`, with the reviewer's key. While that is locked, the passphrase is asked for first."""
-        self.lock.with_key(
-            lambda reviewer: self._write(partial(work, reviewer), done, failed),
-            lambda: (failed or self.fail)(Cancelled()),
-        )
+        """Run an action with the reviewer's key, and ask for the passphrase first if the key is locked.
+
+        This is the only way from a key press to a decision. `started` is called once the key is at hand, so that a
+        page can move on before the write ends. If the person cancels the prompt, `failed` gets `Cancelled`.
+        """
+
+        def start(reviewer: Reviewer) -> None:
+            started()
+            self._write(partial(work, reviewer), done, failed)
+
+        self.lock.with_key(start, lambda: (failed or self.fail)(Cancelled()))
 
     def report(self, outcome: Outcome, message: str) -> None:
         """Say what a decision did, offer to undo it, and name each item that it skipped."""
@@ -119,7 +126,7 @@ class PageContext(QObject):
         if self.writes.tasks:
             self.writes.after(self.undo)
         elif self._decisions:
-            self.lock.with_key(lambda _: self._undo(*self._decisions.pop()))
+            self._undo(*self._decisions[-1])
         else:
             self.say(tr("Nothing to undo. Earlier decisions are in History."))
 
@@ -186,12 +193,13 @@ class PageContext(QObject):
 
     def _undo(self, decision: str, message: str) -> None:
         def done(outcome: Outcome) -> None:
+            self._decisions.remove((decision, message))
             self.say(tr("Undone: {what}").format(what=message))
             self.restored.emit(outcome.changed)
 
         def failed(error: Exception) -> None:
-            if not isinstance(error, Refused):  # It may work next time, so it stays the next to be undone.
-                self._decisions.append((decision, message))
+            if isinstance(error, Refused):  # After any other failure it may work next time, so it stays.
+                self._decisions.remove((decision, message))
             self.fail(error)
 
         self.decide(lambda reviewer, progress: undo(reviewer, decision, progress=progress), done, failed=failed)

@@ -136,8 +136,15 @@ class QueuePage(Page):
     def _decide(self, ids: Sequence[str], action: Action, message: Callable[[Outcome], str]) -> None:
         reason = self.review.reason.text()
 
+        def started() -> None:
+            self._leaving |= dict.fromkeys(ids, _STILL_WRITING)
+            self.review.ahead.deciding(ids)
+            self.review.reason.clear()
+            self.refresh()
+            self.list.setFocus()
+
         def ended() -> None:
-            self._leaving |= dict.fromkeys(ids, self.context.queues.begun)
+            self._leaving |= {each: self.context.queues.begun for each in ids if each in self._leaving}
             self.review.ahead.decided(ids)
 
         def done(outcome: Outcome) -> None:
@@ -149,12 +156,6 @@ class QueuePage(Page):
             self._seek(ids)
             self.context.fail(error)
 
-        def begin(_: object) -> None:
-            self._leaving |= dict.fromkeys(ids, _STILL_WRITING)
-            self.review.ahead.deciding(ids)
-            self.review.reason.clear()
-            self.refresh()
-            self.list.setFocus()
-            self.context.decide(lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed)
-
-        self.context.lock.with_key(begin)
+        self.context.decide(
+            lambda by, progress: action(by, reason=reason, progress=progress), done, failed=failed, started=started
+        )
