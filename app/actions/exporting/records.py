@@ -16,11 +16,12 @@ from muniment.app.governance.succession import as_reclassified
 from muniment.app.importers import exported_markdown
 from muniment.app.importers.sources import is_instruction_file
 from muniment.app.keys.files import replacing
-from muniment.app.store.memories import browse
+from muniment.app.store.memories.finding import OLDEST_FIRST, find_ids
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Refused
 from muniment.models.files.exports import Exported, ExportFormat, ExportRequest
 from muniment.models.memories.claim import PROSE
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, in_batches, silent
 from muniment.models.record import Record
@@ -85,10 +86,10 @@ class _Selection:
 
     def records(self) -> Iterator[Record]:
         view = self.view
-        wanted = [browse.related_scope(self.request.scope)]
+        wanted = MemoryFilter(related_to=self.request.scope)
         if self.request.format is ExportFormat.MARKDOWN:
-            wanted.append(browse.in_force(view.now))
-        ids = browse.ids_where(view, wanted)[::-1]
+            wanted = wanted.but(in_force_at=view.now)
+        ids = find_ids(view, wanted, order=OLDEST_FIRST)
         selected = set(ids)
 
         def may_name(memory_id: str) -> bool:

@@ -6,10 +6,11 @@ from muniment.app.actions.library.records import Shown, show
 from muniment.app.actions.library.search import search_ids
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.records import object_id
-from muniment.app.store.memories import browse, list_conditions
+from muniment.app.store.memories.finding import find_ids
 from muniment.app.store.packets.receipts import Served, served
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import Link
 from muniment.models.record import Record
 from muniment.models.value import Value
@@ -49,18 +50,13 @@ def filtered_ids(workspace: Workspace, chosen: LibraryFilter, text: str = "", pr
     A project has its own memories and those for everywhere; the empty project has only the latter.
     """
     text = text.strip()
-    found = search_ids(workspace, text, scope=project or "", state=_state(chosen), limit=_MOST_FOUND) if text else []
     with workspace.reading() as view:
         if named := _named(view, text):
             return [named]
-        within = (
-            [] if project is None else [browse.related_scope(project) if project else list_conditions.seen_from("")]
-        )
-        wanted = [*_conditions(view, chosen), *within]
+        wanted = _filter_for(view, chosen).but(related_to=project, seen_from="" if project == "" else None)
         if not text:
-            return browse.ids_where(view, wanted)
-        on_shelf = set(browse.ids_where(view, [*wanted, list_conditions.among(found)]))
-    return [each for each in found if each in on_shelf]
+            return find_ids(view, wanted)
+    return search_ids(workspace, text, wanted, _MOST_FOUND)
 
 
 def details(workspace: Workspace, memory_id: str) -> MemoryDetails:
@@ -85,14 +81,7 @@ def _named(view: ReadTransaction, text: str) -> str | None:
     return None
 
 
-def _state(chosen: LibraryFilter) -> PromotionState | None:
-    return next((state for state in PromotionState if state.value == chosen.value), None)
-
-
-def _conditions(view: ReadTransaction, chosen: LibraryFilter) -> list[browse.Condition]:
-    if state := _state(chosen):
-        return [browse.in_state(state)]
-    in_force = browse.in_force(view.now)
-    return {LibraryFilter.IN_FORCE: [in_force], LibraryFilter.MUST_KEEP: [in_force, list_conditions.must_keep()]}.get(
-        chosen, []
-    )
+def _filter_for(view: ReadTransaction, chosen: LibraryFilter) -> MemoryFilter:
+    if chosen in (LibraryFilter.IN_FORCE, LibraryFilter.MUST_KEEP):
+        return MemoryFilter(in_force_at=view.now, must_keep=chosen is LibraryFilter.MUST_KEEP or None)
+    return MemoryFilter(state=None if chosen is LibraryFilter.EVERYTHING else PromotionState(chosen.value))

@@ -8,10 +8,12 @@ from muniment.app.actions.library.log import LogEntry, log_entry
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.records import standing_at, to_record
 from muniment.app.governance.state import memories_named
+from muniment.app.store.memories.finding import find_ids
 from muniment.app.store.packets.verified_reader import memories_at, roster_at
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.fields import Name, Note, Scope
 from muniment.models.instants import EndTime, Instant
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.record import Record
 from muniment.models.scopes import overlaps
@@ -53,7 +55,8 @@ def list_records(workspace: Workspace, listing: Listing) -> list[Record]:
         elif listing.branch:
             found = memories_on(view, listing.branch)[::-1]
         else:
-            found = view.memories(_ids(view, listing.but(valid_at=valid_at)))
+            wanted = MemoryFilter(state=listing.state) if listing.state else MemoryFilter(in_force_at=valid_at)
+            found = view.memories(find_ids(view, wanted.but(related_to=listing.scope)))
         listed = (each for each in found if _listed(each, listing, as_of, valid_at))
         return [to_record(memory, lookup, as_of, valid_at) for memory in islice(listed, listing.limit)]
 
@@ -71,16 +74,6 @@ def show(workspace: Workspace, reference: str) -> Shown:
         events = sorted(filter(memories_named, view.ledger.lines_of([memory.id])), key=lambda event: event.order)
         record = view.record(memory)
         return Shown(**dict(record), history=tuple(log_entry(view, event) for event in events))
-
-
-def _ids(view: ReadTransaction, listing: Listing) -> list[str]:
-    from muniment.app.store.memories import (
-        browse,  # SQLModel is slow to import, and the window's first card needs `records`.
-    )
-
-    valid_at = view.now if listing.valid_at is None else listing.valid_at
-    wanted = browse.in_state(listing.state) if listing.state else browse.in_force(valid_at)
-    return browse.ids_where(view, [wanted, browse.related_scope(listing.scope)])
 
 
 def _age(memory: Memory) -> tuple[Instant, int]:

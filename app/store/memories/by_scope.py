@@ -1,9 +1,8 @@
-"""What the window shows around its first card. Plain SQL, so that the card does not wait for SQLModel's import."""
+"""These queries read by scope, for the sidebar and the cards of the window."""
 
-from muniment.app.packets.corpus import Weight
-from muniment.app.store.ledger import as_list
+from muniment.app.store.memories.finding import find_ids
 from muniment.app.store.read_transaction import ReadTransaction
-from muniment.models.scopes import enclosing
+from muniment.models.memories.filter import MemoryFilter
 
 
 def scopes_in_use(view: ReadTransaction) -> list[str]:
@@ -17,9 +16,5 @@ def scopes_in_use(view: ReadTransaction) -> list[str]:
 
 
 def must_keep_ids(view: ReadTransaction, scope: str, limit: int) -> list[str]:
-    """Of those in force for a request at the scope."""
-    query = (
-        f"SELECT id FROM memory WHERE number IN (SELECT number FROM entry WHERE weight = {Weight.MUST_KEEP:d}) "
-        "AND +scope IN (SELECT value FROM json_each(?1)) AND since <= ?2 AND until > ?2 AND branch IS NULL LIMIT ?3"
-    )
-    return [memory_id for (memory_id,) in view.db.execute(query, (as_list(enclosing(scope)), view.now, limit))]
+    """Return the must-keep memories that are in force for a request at the scope."""
+    return find_ids(view, MemoryFilter(must_keep=True, seen_from=scope, in_force_at=view.now), limit)

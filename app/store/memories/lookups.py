@@ -1,16 +1,16 @@
-"""The queries behind checks, rules, cooling, branches, diffs and the atlas. Plain SQL: hooks wait on some."""
+"""These named queries serve checks, rules, cooling, branches, diffs and the atlas."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 import orjson
 
+from muniment.app.store.memories.finding import find_memories, phrase, search_index
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import FOREVER, Instant
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Standing
-
-_CONFIRMED = f"standing = '{Standing.CONFIRMED}'"
 
 
 class Outline(NamedTuple):
@@ -28,34 +28,27 @@ def maybe_due(view: ReadTransaction) -> list[Memory]:
 
 
 def in_force_with(view: ReadTransaction, terms: Collection[str], promoted_after: Instant) -> list[Memory]:
-    """A few of the newest that hold every term."""
-    query = " AND ".join(f'"{term}"' for term in terms)
-    return _where(
-        view,
-        "number IN (SELECT rowid FROM memory_search WHERE memory_search MATCH ?1) AND since <= ?2 AND until > ?2 "
-        "AND branch IS NULL AND json_extract(data, '$.promoted_at') >= ?3 ORDER BY number DESC LIMIT 5",
-        query,
-        view.now,
-        promoted_after,
-    )
+    """Return a few of the newest memories in force that hold every term."""
+    query = " AND ".join(phrase([term]) for term in terms)
+    wanted = MemoryFilter(in_force_at=view.now, promoted_since=promoted_after)
+    return view.memories(search_index(view, query, wanted, limit=5, order="number DESC"))
 
 
 def proposed_by(view: ReadTransaction, author: str | None, *, pending_since: Instant | None = None) -> list[Memory]:
-    """One agent's proposals, or every agent's; oldest first."""
-    which = "author = ?1" if author else "?1 IS NULL AND author LIKE 'agent:%'"
-    if pending_since is None:
-        return _where(view, f"{which} ORDER BY number", author)
-    waiting = f"standing = '{Standing.PENDING}' AND recorded_at > ?2"
-    return _where(view, f"{which} AND {waiting} ORDER BY number", author, pending_since)
+    """Return one agent's proposals, or every agent's, oldest first."""
+    wanted = MemoryFilter(author=author) if author else MemoryFilter(by_agent=True)
+    if pending_since is not None:
+        wanted = wanted.but(standing=Standing.PENDING, recorded_after=pending_since)
+    return find_memories(view, wanted)
 
 
 def settled_before(view: ReadTransaction, instant: Instant) -> list[Memory]:
-    """What is in force and is not must-keep, and has held since before then."""
-    return _where(view, f"{_CONFIRMED} AND NOT must_keep AND since <= ? AND until > ?", instant, view.now)
+    """Return what is in force, is not must-keep, and has held since before then."""
+    return find_memories(view, MemoryFilter(standing=Standing.CONFIRMED, must_keep=False, held_since=instant))
 
 
 def on_branches(view: ReadTransaction) -> list[Memory]:
-    return _where(view, "branch IS NOT NULL ORDER BY number")
+    return find_memories(view, MemoryFilter(on_branch=True))
 
 
 def maybe_with_proposed_links(view: ReadTransaction) -> list[Memory]:
@@ -67,7 +60,7 @@ def maybe_opposed(view: ReadTransaction) -> list[Memory]:
 
 
 def outlines(view: ReadTransaction) -> list[Outline]:
-    """A little of everything canonical that is in force or disputed, which is too much to load whole."""
+    """Return a little of each memory that is in force or disputed, because they are too many to load whole."""
     rows = view.db.execute(
         "SELECT id, scope, kind, stakes, json_extract(data, '$.claim.content', '$.claim.tags', '$.cooled_at') "
         "FROM memory WHERE branch IS NULL AND kind IS NOT NULL "
@@ -82,7 +75,7 @@ def outlines(view: ReadTransaction) -> list[Outline]:
 
 
 def stirred_since(view: ReadTransaction, instant: Instant) -> set[str]:
-    """The subjects of later events, and the memories that began or ceased to hold later."""
+    """Return the subjects of later events, and the memories that began or ceased to hold later."""
     later = "SELECT number FROM event WHERE at > ?1 AND chain NOT LIKE 'p-%'"
     rows = view.db.execute(
         f"SELECT subject FROM mention WHERE event IN ({later}) "

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from muniment.app.actions.library.search import search_ids
 from muniment.app.actions.review import dispositions
+from muniment.models.memories.filter import MemoryFilter
 
 FOUND_BY = {
     "周五不要部署到生产环境": ("部署", "生产环境", "周"),
@@ -34,8 +35,12 @@ def test_the_very_words_come_before_the_same_words_in_another_order(bench):
 def test_search_narrows_by_scope_and_state_and_takes_an_id(bench):
     shop, blog = (bench.propose(f"The {name} logo is blue", scope=name) for name in ("shop", "blog"))
     dispositions.reject(bench.reviewer, [blog])
-    assert search_ids(bench.workspace, "logo", scope="shop") == search_ids(bench.workspace, shop[:8]) == [shop]
-    assert search_ids(bench.workspace, "logo", state=bench.show(blog).promotion_state) == [blog]
+    assert (
+        search_ids(bench.workspace, "logo", MemoryFilter(related_to="shop"))
+        == search_ids(bench.workspace, shop[:8])
+        == [shop]
+    )
+    assert search_ids(bench.workspace, "logo", MemoryFilter(state=bench.show(blog).promotion_state)) == [blog]
 
 
 def test_no_query_is_read_as_syntax(bench):
