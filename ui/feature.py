@@ -10,8 +10,6 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.actions.workspace import Workspace
-from muniment.models.progress import Progress
 from muniment.ui import pages
 from muniment.ui.commands import Command
 from muniment.ui.page_context import PageContext
@@ -60,17 +58,12 @@ class Mount:
 
 
 @dataclass(frozen=True)
-class Job(Generic[T]):
-    """Runs in the background soon after the window opens, then again and again. A failure is said once."""
+class Reaction(Generic[T]):
+    """What the window does when a background job, named in `app/runtime/jobs.py`, has something to report."""
 
-    title: str
-    work: Callable[[Workspace, Progress], T]
-    every: float
-    """Seconds."""
-    done: Callable[[PageContext, T], object] | None = None
-    on_change: bool = False
-    """Also run shortly after the ledger moves."""
-    first_after: float = 2
+    job: str
+    result: type[T]
+    show: Callable[[PageContext, T], object]
 
 
 @dataclass(frozen=True)
@@ -87,7 +80,7 @@ class Feature:
     pages: Sequence[Mount] = ()
     commands: Callable[[PageContext], Sequence[Command]] = lambda context: ()
     """In force on every page."""
-    jobs: Sequence[Job[Any]] = ()
+    reactions: Sequence[Reaction[Any]] = ()
     drops: Sequence[Drop] = ()
 
 

@@ -2,9 +2,8 @@
 
 import signal
 import socket
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -15,21 +14,22 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from muniment.app.actions.serving.grants import bearer_of
-from muniment.app.actions.team.sync import has_mirror, keep_in_sync, sync
-from muniment.app.actions.workspace import Workspace
+from muniment.app.actions.team.sync import has_mirror, sync
 from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.server import Context, Reply, mcp_server
 from muniment.app.agents.tool_handler import ToolHandler
+from muniment.app.keys.home import Home
+from muniment.app.runtime.jobs import JOBS
+from muniment.app.runtime.scheduler import running
 from muniment.models.errors import MunimentError, Unavailable
 
 _AGENT = "muniment.agent"
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
-_CHORES_EVERY = 30
 
 
 def serve_http(host: str, port: int, allowed_hosts: Sequence[str], max_bytes: int, say: Callable[[str], None]) -> None:
     """Returns when it is interrupted."""
-    handler = ToolHandler(max_bytes, _CHORES_EVERY)
+    handler = ToolHandler(LazyWorkspace(Home.default()), max_bytes)
     workspace = handler.lazy_workspace.workspace()
     named = f"[{host}]" if ":" in host else host
 
@@ -42,33 +42,16 @@ def serve_http(host: str, port: int, allowed_hosts: Sequence[str], max_bytes: in
     )
     guarded = _requiring_a_token(app, handler.lazy_workspace)
     config = uvicorn.Config(guarded, log_level="warning", ws="none", timeout_graceful_shutdown=3)
-    with _listening(host, port) as listener, _in_sync(workspace, say):
+    with _listening(host, port) as listener, running(JOBS, handler.lazy_workspace.workspace, say):
+        with suppress(MunimentError, OSError):  # Tokens must be known before any request. The job reports failure.
+            if has_mirror(workspace):
+                sync(workspace)
         say(f"Serving MCP at http://{named}:{listener.getsockname()[1]}/mcp")
         if named not in _LOOPBACK:
             say("This is plain HTTP: tokens and packets can be read on the network unless a TLS proxy is in front.")
-        handler.chores.soon()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # A container is stopped so, and must sync first.
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-        handler.chores.finish()
-
-
-@contextmanager
-def _in_sync(workspace: Workspace, say: Callable[[str], None]) -> Iterator[None]:
-    """A team's server has no window to sync it. The first sync precedes any request, so that tokens are known."""
-    if not has_mirror(workspace):
-        yield
-        return
-    with suppress(MunimentError, OSError):  # The loop says why.
-        sync(workspace)
-    stop = threading.Event()
-    syncing = threading.Thread(target=keep_in_sync, args=(workspace, stop, say), daemon=True)
-    syncing.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        syncing.join()
 
 
 def _listening(host: str, port: int) -> socket.socket:

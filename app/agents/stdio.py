@@ -1,7 +1,9 @@
 """Serving one agent over standard input and output. Nothing is opened, or imported, before the first call needs it."""
 
+import logging
 import threading
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,16 +32,23 @@ def serve_stdio(agent: str, folder: Path, scope: str | None, max_bytes: int) -> 
         nonlocal handler
         with first_call:
             if handler is None:
-                from muniment.app.agents import tool_handler as module
-
-                handler = module.LocalToolHandler(folder, scope, max_bytes)
+                handler = _start_handler(cleanup, folder, scope, max_bytes)
         return handler.answer(agent, tool, arguments)
 
-    try:
+    with ExitStack() as cleanup:
         anyio.run(_serve, mcp_server(answer, locate))
-    finally:
-        if handler:
-            handler.chores.finish()
+
+
+def _start_handler(cleanup: ExitStack, folder: Path, scope: str | None, max_bytes: int) -> "LocalToolHandler":
+    from muniment.app.agents.lazy_workspace import LazyWorkspace
+    from muniment.app.agents.tool_handler import LocalToolHandler
+    from muniment.app.keys.home import Home
+    from muniment.app.runtime.jobs import ESSENTIAL_JOBS
+    from muniment.app.runtime.scheduler import running
+
+    lazy_workspace = LazyWorkspace(Home.default())
+    cleanup.enter_context(running(ESSENTIAL_JOBS, lazy_workspace.workspace, logging.getLogger("muniment").warning))
+    return LocalToolHandler(lazy_workspace, folder, scope, max_bytes)
 
 
 async def _serve(server: Server[Any]) -> None:

@@ -8,17 +8,14 @@ from typing import Any
 
 import orjson
 
-from muniment.app.actions.intake.drop_folder import sweep
 from muniment.app.actions.intake.returns import submit_return
-from muniment.app.actions.packets.seeds import expire_seeds
 from muniment.app.actions.serving.agent_api import propose_for, text_for
 from muniment.app.actions.serving.explain import explain
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.lazy_workspace import BackgroundJobs, LazyWorkspace
+from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.server import Reply
-from muniment.app.keys.home import Home
 from muniment.models.errors import BudgetTooSmall, MunimentError
 from muniment.models.fields import Name
 from muniment.models.memories.claim import Receipt
@@ -47,11 +44,8 @@ class ToolHandler:
 
     folder: Path | None = None
 
-    def __init__(self, max_bytes: int, interval: float | None = None) -> None:
-        self.lazy_workspace = LazyWorkspace(Home.default())
-        self.chores = BackgroundJobs(
-            self.lazy_workspace, [sweep, _apply_rules, expire_seeds, Workspace.keep_safe], interval
-        )
+    def __init__(self, lazy_workspace: LazyWorkspace, max_bytes: int) -> None:
+        self.lazy_workspace = lazy_workspace
         self._max_bytes = max_bytes
         self._tools: dict[str, Callable[[Workspace, Caller, Arguments], str]] = {
             "get_packet": self._get_packet,
@@ -59,7 +53,6 @@ class ToolHandler:
             "submit_return": self._submit_return,
             "explain": self._explain,
         }
-        self.chores.start()
 
     def answer(self, agent: str, tool: str, arguments: Arguments) -> Reply:
         given = {name: value for name, value in arguments.items() if value not in (None, "")}
@@ -75,7 +68,6 @@ class ToolHandler:
         except Exception as error:
             _log.exception("%s failed", tool)
             return Reply(f"{failure}It has a fault ({type(error).__name__}). Tell the user.", failed=True)
-        self.chores.soon()
         return Reply(text)
 
     def caller(self, workspace: Workspace, agent: str) -> Caller:
@@ -116,8 +108,8 @@ class LocalToolHandler(ToolHandler):
 
     folder: Path
 
-    def __init__(self, folder: Path, scope: str | None, max_bytes: int) -> None:
-        super().__init__(max_bytes)
+    def __init__(self, lazy_workspace: LazyWorkspace, folder: Path, scope: str | None, max_bytes: int) -> None:
+        super().__init__(lazy_workspace, max_bytes)
         self.folder = folder
         self._scope = scope
         self._started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
@@ -129,9 +121,3 @@ class LocalToolHandler(ToolHandler):
 
 def _brief(receipt: Receipt) -> dict[str, Any]:
     return receipt.model_dump(mode="json", exclude_defaults=True)
-
-
-def _apply_rules(workspace: Workspace) -> None:
-    from muniment.app.actions.delegation.rules import apply_rules  # Its imports stay off the first reply's path.
-
-    apply_rules(workspace)

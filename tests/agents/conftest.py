@@ -7,7 +7,11 @@ import sys
 import pytest
 
 from muniment.app.agents.hook import run_hook
+from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.tool_handler import LocalToolHandler
+from muniment.app.keys.home import Home
+from muniment.app.runtime.jobs import ESSENTIAL_JOBS
+from muniment.app.runtime.scheduler import run_job
 from muniment.models.packets.grant import CHANNEL_BYTES
 
 START = {"session_id": "s", "hook_event_name": "SessionStart", "source": "startup"}
@@ -19,12 +23,17 @@ class Agent:
 
     def __init__(self, name, folder, scope):
         self.name = name
-        self.handler = LocalToolHandler(folder, scope, CHANNEL_BYTES)
+        self.handler = LocalToolHandler(LazyWorkspace(Home.default()), folder, scope, CHANNEL_BYTES)
 
     def __call__(self, tool, failed=False, **arguments):
         reply = self.handler.answer(self.name, tool, arguments)
         assert reply.failed == failed, reply.text
         return reply.text
+
+    def leave(self):
+        """Run the last round of background jobs, as the end of a session does."""
+        for job in ESSENTIAL_JOBS:
+            assert not run_job(job, self.handler.lazy_workspace.workspace).failure
 
     def packet(self, **arguments):
         return self("get_packet", purpose="anything", **arguments)
@@ -35,15 +44,10 @@ class Agent:
 
 @pytest.fixture
 def agent(tmp_path):
-    started = []
-
     def agent(name="codex", scope=None, folder=tmp_path):
-        started.append(Agent(name, folder, scope))
-        return started[-1]
+        return Agent(name, folder, scope)
 
-    yield agent
-    for each in started:
-        each.handler.chores.finish()
+    return agent
 
 
 @pytest.fixture

@@ -129,7 +129,7 @@ def test_work_in_thirty_folders_leaves_nothing_in_the_repository(bench, agent, h
     codex = agent(folder=folder)
     codex.packet(format="seed")
     codex.propose("Found something")
-    codex.handler.chores.finish()
+    codex.leave()
     assert {each for each in repository.rglob("*") if ".git" not in each.parts} == folders
     assert list(Path.home().iterdir()) == []
 

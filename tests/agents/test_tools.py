@@ -94,7 +94,7 @@ def test_a_dropped_return_lands_with_the_window_closed(bench, agent):
     codex = agent()
     packet_id = re.search(r"End of packet ([\w-]+)", codex.packet())[1]
     (drop_folder(bench.workspace) / "return.json").write_text(json.dumps({"packet_id": packet_id, "claims": ["Found"]}))
-    codex.handler.chores.finish()
+    codex.leave()
     assert [each.content for each in inbox(bench.workspace)] == ["Found"]
 
 
@@ -102,7 +102,7 @@ def test_delegated_rules_run_with_the_window_closed(bench, agent):
     turn_on(bench.reviewer, write_rule(bench.reviewer, RuleDraft(agent="codex")).id)
     codex = agent()
     assert codex.propose("The logo lives in assets", stakes="low")["state"] == "proposed"
-    codex.handler.chores.finish()
+    codex.leave()
     assert bench.in_force(as_of="2999-01-01") == {"The logo lives in assets"}
 
 
@@ -144,7 +144,7 @@ def test_a_held_database_gives_not_saved_and_loses_nothing_later(bench, agent):
 def test_a_database_replaced_under_a_server_gets_the_next_write(bench, agent):
     codex, file = agent(), bench.workspace.home.database
     codex.propose("Before")
-    codex.handler.chores.finish()
+    codex.leave()
     bench.workspace.database.purge()
     bench.workspace.close()
     (copy := file.with_name("copy")).write_bytes(file.read_bytes())

@@ -8,6 +8,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
+from muniment.app.runtime.jobs import JOBS
+from muniment.app.runtime.scheduler import run_job
 from muniment.ui.runner import Task
 
 
@@ -91,9 +93,10 @@ class Driver:
         self.context.poll()
         self.settle()
 
-    def run_job(self, title):
+    def run_job(self, name, jobs=JOBS):
         """No job runs by itself in a test."""
-        next(each for each in self.workbench.schedules if each.job.title == title).run()
+        job = next(each for each in jobs if each.name == name)
+        self.workbench.jobs.hear(run_job(job, lambda: self.context.workspace))
         self.settle()
         self.notice()
 

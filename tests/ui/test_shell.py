@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTableView
 from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.review import sample
 from muniment.app.keys.home import Home
+from muniment.app.runtime.scheduler import Job
 from muniment.models.errors import Unavailable
 from muniment.models.instants import DAY
 from muniment.models.memories.claim import Draft
 from muniment.ui import theme
-from muniment.ui.feature import Drop, Feature, Job, discover
+from muniment.ui.feature import Drop, Feature, discover
 from muniment.ui.pages import inbox, settings
 from muniment.ui.places import Place
 from muniment.ui.shell.crash import catch_bugs
@@ -69,11 +70,11 @@ def test_a_job_that_keeps_failing_says_so_once(open_window, bench):
     def offline(workspace, progress):
         raise Unavailable("The mirror is out of reach.", "Check the network.")
 
-    ui = open_window(bench.reviewer, [settings.FEATURE, Feature(jobs=[Job("Sync", offline, every=600)])])
-    ui.run_job("Sync")
+    ui, jobs = open_window(bench.reviewer, [settings.FEATURE]), [Job("Sync", offline, every=600)]
+    ui.run_job("Sync", jobs)
     assert ui.said.startswith("Sync: The mirror is out of reach.")
     ui.context.say("Something newer.")
-    ui.run_job("Sync")
+    ui.run_job("Sync", jobs)
     assert ui.said == "Something newer."
 
 

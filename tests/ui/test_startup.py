@@ -87,7 +87,7 @@ def test_the_first_page_is_filled_even_if_the_queues_are_read_before_it_is_built
 
 def test_every_page_and_job_follows_the_inbox(start, qtbot, bench):
     window = start()
-    qtbot.waitUntil(lambda: bool(window.workbench and window.workbench.schedules), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: bool(window.workbench and window.workbench.jobs.reactions), timeout=PATIENCE)
     assert window.workbench.stage.places == list(Place)
 
 

@@ -1,12 +1,9 @@
 """The local models, and the comparing of proposals that goes on in the background."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from muniment.app.actions.analysis.local_models import LocalModel, LocalModels, install_models, local_models
-from muniment.app.actions.workspace import Workspace
-from muniment.models.progress import Progress
-from muniment.ui.feature import Feature, Job, Mount, Page
+from muniment.ui.feature import Feature, Mount, Page, Reaction
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.theme import Tone
@@ -17,9 +14,6 @@ from muniment.ui.widgets.notices import Banner
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Prose
 from muniment.ui.words import tr
-
-if TYPE_CHECKING:
-    from muniment.app.actions.analysis.analyse import Analysis
 
 
 class ModelsPage(Page):
@@ -90,19 +84,7 @@ def _state(found: LocalModels) -> tuple[str, str, Tone]:
     return tr("Comparing by words"), benefit, Tone.PLAIN
 
 
-def _analyse(workspace: Workspace, progress: Progress) -> "Analysis":
-    from muniment.app.actions.analysis.analyse import analyse
-
-    return analyse(workspace, progress, briefly=True)
-
-
-def _analysed(context: PageContext, analysis: "Analysis") -> None:
-    """Announcing the change also brings the job round again, for whatever is left."""
-    if analysis.compared or analysis.embedded:
-        context.changed.emit()
-
-
 FEATURE = Feature(
     pages=[Mount(Place.SETTINGS, ModelsPage, tr("Models"))],
-    jobs=[Job(tr("Analysis"), _analyse, every=300, done=_analysed, on_change=True, first_after=0.5)],
+    reactions=[Reaction("Analysis", int, lambda context, _: context.changed.emit())],
 )

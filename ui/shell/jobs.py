@@ -1,61 +1,42 @@
-"""Runs a feature's background job on its schedule."""
+"""The window shows what the background jobs report. It runs none of them on its own threads."""
 
-from functools import partial
-from typing import Generic, TypeVar
+from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from pydantic import TypeAdapter
+from PySide6.QtCore import QObject, Qt, Signal
 
-from muniment.models.errors import MunimentError
-from muniment.ui.feature import Job
+from muniment.app.runtime.scheduler import Report, Scheduler, without_repeats
+from muniment.ui.feature import Reaction
 from muniment.ui.page_context import PageContext
-from muniment.ui.runner import Task
-
-T = TypeVar("T")
-
-_AFTER_A_CHANGE = 1.5
+from muniment.ui.words import tr
 
 
-class Schedule(QObject, Generic[T]):
-    """A job never overlaps itself."""
+class JobReports(QObject):
+    _heard = Signal(object)
 
-    def __init__(self, job: Job[T], context: PageContext) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__(context)
-        self.job = job
+        self.reactions: list[Reaction[Any]] = []
+        self.hear = without_repeats(self._heard.emit)
+        """Takes a report on any thread."""
         self._context = context
-        self._running = False
-        self._complaint = ""
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.run)
+        self._scheduler: Scheduler | None = None
+        self._heard.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def start(self) -> None:
-        self._within(self.job.first_after)
-        if self.job.on_change:
-            self._context.changed.connect(lambda: self._within(_AFTER_A_CHANGE))
+        from muniment.app.runtime.jobs import JOBS
 
-    def run(self) -> None:
-        if self._running:
-            self._within(_AFTER_A_CHANGE)
+        self._scheduler = Scheduler(JOBS, lambda: self._context.workspace, self.hear)
+        self._scheduler.start()
+
+    def stop(self) -> None:
+        if self._scheduler:
+            self._scheduler.stop()
+
+    def _show(self, report: Report) -> None:
+        if report.failure:
+            self._context.say(f"{tr(report.job)}: {report.failure}")
             return
-        self._running = True
-        self._context.chores.start(Task(partial(self.job.work, self._context.workspace), self._done, self._failed))
-
-    def _done(self, result: T) -> None:
-        self._ended("")
-        if self.job.done:
-            self.job.done(self._context, result)
-
-    def _failed(self, error: Exception) -> None:
-        is_new = str(error) != self._complaint
-        self._ended(str(error))
-        if is_new and isinstance(error, MunimentError | OSError):
-            self._context.say(f"{self.job.title}: {error}")
-        elif is_new:
-            self._context.fail(error)
-
-    def _ended(self, complaint: str) -> None:
-        self._running, self._complaint = False, complaint
-        self._within(self.job.every)
-
-    def _within(self, seconds: float) -> None:
-        if not self._timer.isActive() or self._timer.remainingTime() > seconds * 1000:
-            self._timer.start(int(seconds * 1000))
+        for reaction in self.reactions:
+            if reaction.job == report.job:
+                reaction.show(self._context, TypeAdapter(reaction.result).validate_json(report.result))

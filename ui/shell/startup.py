@@ -80,6 +80,7 @@ class Startup(QObject):
     def _attach(self, workspace: Workspace) -> PageContext:
         workbench = self._window.attach(workspace, [inbox.FEATURE])
         context = workbench.context
+        self._cleanup.callback(workbench.jobs.stop)
         self._cleanup.callback(context.close)
         rest = Task(lambda _: discover(), partial(_complete, workbench), context.fail)
         load = partial(QTimer.singleShot, _TIME_TO_PAINT, context, partial(context.chores.start, rest))
@@ -110,7 +111,6 @@ def _complete(workbench: Workbench, features: Sequence[Feature]) -> None:
             workbench.context.go(Place.TEAM)
 
     workbench.add(each for each in features if each is not inbox.FEATURE)
-    for schedule in workbench.schedules:
-        schedule.start()
+    workbench.jobs.start()
     workbench.context.read(mirror_status, await_admission)
     gc.freeze()  # A full collection would otherwise walk every imported module, and stall a key press meanwhile.

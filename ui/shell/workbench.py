@@ -5,7 +5,6 @@ from functools import partial
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
@@ -14,7 +13,7 @@ from muniment.ui.commands import Command, Menu
 from muniment.ui.feature import Drop, Feature, Mount
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
-from muniment.ui.shell.jobs import Schedule
+from muniment.ui.shell.jobs import JobReports
 from muniment.ui.shell.menus import Menus
 from muniment.ui.shell.palette import Palette, show_keys
 from muniment.ui.shell.sidebar import Sidebar
@@ -34,7 +33,7 @@ class Workbench(QWidget):
         super().__init__()
         self.context = context
         self.stage, self.sidebar, self.status = Stage(context), Sidebar(context), StatusBar(context)
-        self.schedules: list[Schedule[Any]] = []
+        self.jobs = JobReports(context)
         self._drops: list[Drop] = []
         self._palette = Command(tr("Search or run a command"), self._open_palette, ("Ctrl+K",), Menu.GO)
         self._own = self._own_commands()
@@ -66,7 +65,7 @@ class Workbench(QWidget):
         for feature in features:
             mounts += feature.pages
             self._of_features.append(feature.commands(self.context))
-            self.schedules += [Schedule(job, self.context) for job in feature.jobs]
+            self.jobs.reactions += feature.reactions
             self._drops += feature.drops
         self._menus.fill(*self._of_features, self._own)
         self.setAcceptDrops(bool(self._drops))

@@ -1,9 +1,7 @@
 """Exchanging events with the team's mirror. The mirror's libraries are imported only when there is one."""
 
 import shutil
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from muniment.app.actions.workspace import Workspace
@@ -16,9 +14,8 @@ from muniment.models.progress import Progress, silent
 
 RECHECKED_WHEN_ASKED = 16
 RECHECKED_IN_BACKGROUND = 2
-SECONDS_BETWEEN = 15
 
-_PATIENCE = 120
+_LOCK_TIMEOUT = 120
 
 
 def mirror_url(workspace: Workspace) -> str | None:
@@ -69,29 +66,11 @@ def sync(
             raise
 
 
-def keep_in_sync(workspace: Workspace, stop: threading.Event, complain: Callable[[str], None]) -> None:
-    """Sync at intervals, soon after each local proposal, and once more on `stop`. Each new failure is said once."""
-    said, synced, due = "", None, 0.0
-    while True:
-        stopping = stop.is_set()
-        try:
-            if stopping or time.monotonic() >= due or (not said and synced != _snapshot(workspace)):
-                due, synced = time.monotonic() + SECONDS_BETWEEN, _snapshot(workspace)
-                sync(workspace, recheck=RECHECKED_IN_BACKGROUND)
-                said = ""
-        except (MunimentError, OSError) as failure:
-            if str(failure) != said:
-                complain(said := str(failure))
-        if stopping:
-            return
-        stop.wait(1)
-
-
 @contextmanager
 def _reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
     """One process of a workspace at a time: they share a writer's name, and a git clone."""
     cache = workspace.home.path / "mirror-cache"
-    with alone_in(cache, _PATIENCE):
+    with alone_in(cache, _LOCK_TIMEOUT):
         if afresh:
             shutil.rmtree(cache / "clone.git", ignore_errors=True)
         yield connect(url, cache / "clone.git")
@@ -101,8 +80,3 @@ def _require_url(workspace: Workspace) -> str:
     if url := mirror_url(workspace):
         return url
     raise Refused("This workspace has no mirror.", "Start one with `muniment team create URL`.")
-
-
-def _snapshot(workspace: Workspace) -> object:
-    with workspace.reading() as view:
-        return view.ledger.snapshot()

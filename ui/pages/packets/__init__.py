@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from muniment.app.actions.intake.drop_folder import sweep
-from muniment.app.actions.packets.seeds import expire_seeds
+from muniment.app.actions.intake.drop_folder import Dropped
 from muniment.ui.commands import Command, Menu
-from muniment.ui.feature import Drop, Feature, Job, Mount
+from muniment.ui.feature import Drop, Feature, Mount, Reaction
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.packets import returns
 from muniment.ui.pages.packets.composer import Composer
@@ -27,9 +26,6 @@ FEATURE = Feature(
         Mount(Place.PACKETS, IssuedPage, tr("Issued"), reveals=lambda subject: subject.startswith("p-")),
     ],
     commands=_commands,
-    jobs=[
-        Job(tr("Dropped returns"), lambda workspace, _: sweep(workspace), every=2, done=returns.announce),
-        Job(tr("Expired seeds"), lambda workspace, _: expire_seeds(workspace), every=60),
-    ],
+    reactions=[Reaction("Dropped returns", list[Dropped], returns.announce)],
     drops=[Drop(returns.is_return, returns.take_file)],
 )

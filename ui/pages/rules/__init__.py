@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from muniment.app.actions.delegation.cooling import cool
-from muniment.app.actions.delegation.rules import apply_rules
 from muniment.ui.commands import Command
-from muniment.ui.feature import Feature, Job, Mount
+from muniment.ui.feature import Feature, Mount, Reaction
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.rules.cooling import CoolingPage
 from muniment.ui.pages.rules.form import RuleForm
@@ -15,15 +13,11 @@ from muniment.ui.words import counted, tr
 
 
 def _announce(context: PageContext, promoted: list[str]) -> None:
-    if promoted:
-        context.say(counted("Your rules promoted {n} proposal.", "Your rules promoted {n} proposals.", len(promoted)))
+    context.say(counted("Your rules promoted {n} proposal.", "Your rules promoted {n} proposals.", len(promoted)))
 
 
 FEATURE = Feature(
     pages=[Mount(Place.RULES, RulesPage, tr("Rules")), Mount(Place.RULES, CoolingPage, tr("Cooling"), order=2)],
     commands=lambda context: [Command(tr("Delegate to a rule…"), partial(RuleForm, context))],
-    jobs=[
-        Job(tr("Rules"), lambda workspace, _: apply_rules(workspace), every=600, done=_announce, on_change=True),
-        Job(tr("Cooling"), lambda workspace, _: cool(workspace), every=3600, first_after=20),
-    ],
+    reactions=[Reaction("Rules", list[str], _announce)],
 )

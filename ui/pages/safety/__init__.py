@@ -2,12 +2,9 @@
 
 from functools import partial
 
-from muniment.app.actions.safety.erasure import scrub
-from muniment.app.actions.safety.health import check_up_if_due
-from muniment.app.actions.workspace import Workspace
-from muniment.models.progress import Progress
+from muniment.models.safety import Audit
 from muniment.ui.commands import Command, Menu
-from muniment.ui.feature import Feature, Job, Mount
+from muniment.ui.feature import Feature, Mount, Reaction
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.safety import verbs
 from muniment.ui.pages.safety.page import SafetyPage
@@ -25,16 +22,8 @@ def _commands(context: PageContext) -> list[Command]:
     ]
 
 
-def _keep_safe(workspace: Workspace, progress: Progress) -> None:
-    scrub(workspace)
-    workspace.keep_safe()
-
-
 FEATURE = Feature(
     pages=[Mount(Place.SETTINGS, SafetyPage, tr("Safety"))],
     commands=_commands,
-    jobs=[
-        Job(tr("Backup"), _keep_safe, every=60, first_after=20),
-        Job(tr("Audit"), check_up_if_due, every=3600, done=verbs.warn_if_failed, first_after=90),
-    ],
+    reactions=[Reaction("Audit", Audit, verbs.warn_of_failure)],
 )

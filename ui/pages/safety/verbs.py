@@ -31,9 +31,10 @@ def save_backup(context: PageContext) -> None:
 
 def audit_now(context: PageContext) -> None:
     def audited(found: Audit) -> None:
-        warn_if_failed(context, found)
         if found.ok:
             context.say(counted("All is well: {n} event checked.", "All is well: {n} events checked.", found.events))
+        else:
+            warn_of_failure(context, found)
 
     context.write(check_up, audited)
 
@@ -42,12 +43,9 @@ def rebuild_now(context: PageContext) -> None:
     context.write(rebuild, lambda _: audit_now(context))
 
 
-def warn_if_failed(context: PageContext, found: Audit | None) -> None:
-    if found and not found.ok:
-        context.say(tr("The audit failed. See Safety, in Settings."))
-        inform(
-            context.window, tr("The audit found something wrong"), " ".join(found.remedies), "\n".join(found.problems)
-        )
+def warn_of_failure(context: PageContext, found: Audit) -> None:
+    context.say(tr("The audit failed. See Safety, in Settings."))
+    inform(context.window, tr("The audit found something wrong"), " ".join(found.remedies), "\n".join(found.problems))
 
 
 def change_passphrase(context: PageContext) -> None:

@@ -4,11 +4,11 @@ from functools import partial
 
 from muniment.app.actions.packets.handover import is_packet
 from muniment.ui.commands import Command, Menu
-from muniment.ui.feature import Drop, Feature, Job, Mount
+from muniment.ui.feature import Drop, Feature, Mount
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.disputes import DisputesPage
 from muniment.ui.pages.team.members import MembersPage
-from muniment.ui.pages.team.mirror import show_arrivals, sync_in_background, sync_now
+from muniment.ui.pages.team.mirror import sync_now
 from muniment.ui.pages.team.verifying import choose_packet, verify_at
 from muniment.ui.places import Place
 from muniment.ui.words import tr
@@ -24,6 +24,5 @@ def _commands(context: PageContext) -> list[Command]:
 FEATURE = Feature(
     pages=[Mount(Place.TEAM, MembersPage, tr("Members"), order=0), Mount(Place.TEAM, DisputesPage, tr("Disputes"))],
     commands=_commands,
-    jobs=[Job(tr("Sync"), sync_in_background, every=30, done=show_arrivals, on_change=True)],
     drops=[Drop(is_packet, verify_at, order=0)],
 )

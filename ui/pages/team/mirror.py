@@ -6,10 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.team.overview import mirror_status
-from muniment.app.actions.team.sync import RECHECKED_IN_BACKGROUND, has_mirror, sync
-from muniment.app.actions.workspace import Workspace
+from muniment.app.actions.team.sync import sync
 from muniment.models.mirror import MirrorDamaged, Synced
-from muniment.models.progress import Progress
 from muniment.models.team.status import MirrorStatus
 from muniment.ui.page_context import PageContext
 from muniment.ui.theme import Tone
@@ -21,16 +19,6 @@ from muniment.ui.widgets.text import Elided, label
 from muniment.ui.words import ago, counted, tr
 
 _POLL_MILLISECONDS = 3000
-
-
-def sync_in_background(workspace: Workspace, progress: Progress) -> Synced | None:
-    return sync(workspace, recheck=RECHECKED_IN_BACKGROUND, progress=progress) if has_mirror(workspace) else None
-
-
-def show_arrivals(context: PageContext, synced: Synced | None) -> None:
-    """The pages show what arrived. A line in the status bar would take the place of the person's Undo."""
-    if synced and synced.received:
-        context.poll()
 
 
 def sync_now(context: PageContext, *, repair: bool = False, said: str = "") -> None:
