@@ -8,16 +8,16 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Callable
-from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from muniment.app.keys.files import write_private
 from muniment.app.keys.home import Home
-from muniment.app.ledger.encoding import canonical, digest, from_base64, sparse, to_base64
+from muniment.app.keys.vault_file import Slot, VaultFile
+from muniment.app.ledger.encoding import from_base64, to_base64
 from muniment.models.errors import BadInput, Damaged, Locked
 from muniment.models.value import Value
 
@@ -33,32 +33,11 @@ class Secrets(Value):
     store: str = Field(repr=False)
 
 
-class Slot(Value):
-    """The costs are RFC 9106's second recommendation. The ceilings keep a hostile file from exhausting memory."""
-
-    salt: str
-    iterations: int = Field(3, ge=1, le=20)
-    memory_kib: int = Field(65_536, ge=32, le=2**21)
-    wrapped: str = ""
-
-    def key(self, secret: str) -> bytes:
-        kdf = Argon2id(
-            salt=from_base64(self.salt), length=32, iterations=self.iterations, lanes=4, memory_cost=self.memory_kib
-        )
-        return kdf.derive(unicodedata.normalize("NFKC", secret).encode(errors="surrogateescape"))
-
-
 NEW_SLOT = Slot(salt="")
 """The costs at which a secret is wrapped today. A slot records its own, so they can rise."""
 
 
-class Vault(Value):
-    passphrase: Slot
-    recovery: Slot
-    sealed: str
-    checksum: str = ""
-    """Lets an audit, which has no secret, notice a damaged slot before the day on which it is needed."""
-
+class Vault(VaultFile):
     @classmethod
     def create(cls, contents: Secrets, passphrase: str) -> tuple["Vault", str]:
         """A new vault, and its recovery code."""
@@ -68,27 +47,11 @@ class Vault(Value):
         sealed = _encrypt(key, contents.model_dump_json().encode())
         return cls(passphrase=by_passphrase, recovery=by_code, sealed=sealed), code
 
-    @classmethod
-    def load(cls, home: Home) -> "Vault":
-        if not home.vault.exists():
-            raise Locked("This workspace has no reviewer key.", "Review on a reviewer's machine, or restore a backup.")
-        return cls.read(home.vault.read_bytes(), home.vault)
-
-    @classmethod
-    def read(cls, text: str | bytes, source: Path) -> "Vault":
-        try:
-            return cls.model_validate_json(text)
-        except ValidationError:
-            raise Damaged(f"The vault in {source} cannot be read.", "Restore a sound backup.") from None
-
     def save(self, home: Home) -> None:
         write_private(home.vault, self.text().encode())
 
     def text(self) -> str:
         return self.but(checksum=self._sum()).model_dump_json()
-
-    def is_intact(self) -> bool:
-        return self.checksum == self._sum()
 
     def open(self, secret: str) -> Secrets:
         """With the passphrase or the recovery code."""
@@ -114,15 +77,12 @@ class Vault(Value):
 
         return relock
 
-    def _sum(self) -> str:
-        return digest(canonical(sparse(self.but(checksum=""))))
-
     def _key(self, secret: str) -> bytes:
         code = re.sub(r"[\s-]", "", secret).upper().translate(_LOOKALIKES)
         attempts = [(self.passphrase, secret), *([(self.recovery, code)] if len(code) == 32 else [])]
         for slot, typed in attempts:
             try:
-                return _decrypt(slot.key(typed), slot.wrapped)
+                return _decrypt(_derive(slot, typed), slot.wrapped)
             except (InvalidTag, ValueError):
                 continue
         raise Locked("The passphrase is wrong.", "Try again, or give your recovery code in its place.")
@@ -134,9 +94,16 @@ def _acceptable(passphrase: str) -> str:
     return passphrase
 
 
+def _derive(slot: Slot, secret: str) -> bytes:
+    kdf = Argon2id(
+        salt=from_base64(slot.salt), length=32, iterations=slot.iterations, lanes=4, memory_cost=slot.memory_kib
+    )
+    return kdf.derive(unicodedata.normalize("NFKC", secret).encode(errors="surrogateescape"))
+
+
 def _slot(key: bytes, secret: str) -> Slot:
     slot = NEW_SLOT.but(salt=to_base64(secrets.token_bytes(16)))
-    return slot.but(wrapped=_encrypt(slot.key(secret), key))
+    return slot.but(wrapped=_encrypt(_derive(slot, secret), key))
 
 
 def _recovery_slot(key: bytes) -> tuple[Slot, str]:

@@ -19,7 +19,7 @@ from muniment.app.governance.state import memories_named
 from muniment.app.keys.anchors import load_anchors
 from muniment.app.keys.device import load_marker
 from muniment.app.keys.home import Home
-from muniment.app.keys.vault import Vault
+from muniment.app.keys.vault_file import VaultFile
 from muniment.app.ledger.chains import break_between
 from muniment.app.ledger.events import check
 from muniment.app.store import schema
@@ -158,7 +158,7 @@ def _note(reading: _Reading, event: Event, *, ours: bool) -> None:
 
 def _damaged_vault(home: Home) -> list[Problem]:
     with suppress(Damaged):
-        if not home.vault.exists() or Vault.load(home).is_intact():
+        if not home.vault.exists() or VaultFile.load(home).is_intact():
             return []
     return [Problem(f"{home.vault} is damaged, so the passphrase or the recovery code may not work.", RESTORE)]
 
