@@ -57,7 +57,7 @@ def _review(reviewer: Reviewer) -> None:
     print_table(("Id", "Why", "Memory"), rows, "Nothing.")
     proposal = next(item for item in pressing if item.content == sample.NEW_PORT)
     conflict = next(each for each in proposal.neighbours if each.relation is Likeness.CONFLICT)
-    say(f"\n3. {conflict.reason}")
+    say(f"\n3. Likely conflict. {conflict.reason}")
     say(f"   Proposed  {proposal.id}  {proposal.content}")
     say(f"   In force  {conflict.id}  {records.show(reviewer.workspace, conflict.id).content}")
     dispositions.supersede(reviewer, conflict.id, proposal.id, reason="Moved after the clash.")

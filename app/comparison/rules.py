@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from muniment.app.comparison import lexicon
 from muniment.app.comparison.contrast import Contrast
 from muniment.app.comparison.words import Role, Term
+from muniment.models.review.reasons import Finding, Ground, finding
 
 _LONGEST_NAME = 3
 _LONGEST_QUOTE = 40
@@ -24,7 +25,7 @@ def says_the_same(pair: Contrast) -> bool:
     return order[0] == order[1] or joined[0] != joined[1] or "is" in joined[0]
 
 
-def conflict(pair: Contrast) -> str | None:
+def conflict(pair: Contrast) -> Finding | None:
     if pair.asks or pair.about_different_things:
         return None
     return _replacement(pair) or (
@@ -32,31 +33,31 @@ def conflict(pair: Contrast) -> str | None:
     )
 
 
-def _negation(pair: Contrast) -> str | None:
+def _negation(pair: Contrast) -> Finding | None:
     if all(pair.own) or len(pair.shared) < max(1, *map(len, pair.own)):
         return None
     denying = pair.one if pair.one.negated else pair.other
-    return f"only one of them says “{denying.denials[0]}”."
+    return finding(Ground.DENIAL, denying.denials[0])
 
 
-def _opposites(pair: Contrast) -> str | None:
+def _opposites(pair: Contrast) -> Finding | None:
     only = pair.one.turning - pair.other.turning, pair.other.turning - pair.one.turning
     for words in lexicon.OPPOSITES if not any(pair.own) else ():
         if all(not each.isdisjoint(words) for each in only):
-            return f"one says “{words[0]}” and the other “{words[1]}”."
+            return finding(Ground.OPPOSITES, *words)
     return None
 
 
-def _replacement(pair: Contrast) -> str | None:
+def _replacement(pair: Contrast) -> Finding | None:
     for new, old in ((pair.one, pair.other), (pair.other, pair.one)):
         left = [term for term in new.given_up if term.key not in new.keys]
         named = any(term.label == "name" for term in left)
         if left and not old.negated and all(term.key in old.keys for term in left) and (pair.shared or named):
-            return f"one relies on {_quoted(left)}, which the other gives up."
+            return finding(Ground.GIVEN_UP, _quoted(left))
     return None
 
 
-def _amounts(pair: Contrast) -> str | None:
+def _amounts(pair: Contrast) -> Finding | None:
     found = pair.amounts
     # Where a sum and a date both differ, they are two facts rather than two versions of one.
     if not found or not pair.shared or len({term.label for term in found[0]}) > 1:
@@ -66,10 +67,10 @@ def _amounts(pair: Contrast) -> str | None:
         return None
     if pair.can_add_up and label in ("date", "time"):
         return None
-    return f"the {label}s differ: {_quoted(found[0])} and {_quoted(found[1])}."
+    return finding(Ground.AMOUNTS, label, *map(_quoted, found))
 
 
-def _names(pair: Contrast) -> str | None:
+def _names(pair: Contrast) -> Finding | None:
     found = pair.apart(lambda term: term.role is Role.VALUE and not term.is_amount)
     if not found or not pair.shared or pair.can_add_up or max(map(len, pair.own)) > _LONGEST_NAME:
         return None
@@ -82,9 +83,9 @@ def _names(pair: Contrast) -> str | None:
     same_place = first[0].after == second[0].after
     one_answer = _is_filled_once(pair, first[0]) or _is_filled_once(pair, second[0])
     if all(pair.families) or (named and (certain or same_place or one_answer)):
-        return f"they name different things: {_quoted(first)} and {_quoted(second)}."
+        return finding(Ground.NAMES, *map(_quoted, found))
     if same_place and one_answer and sum(map(len, pair.own)) == len(first) + len(second) <= _LONGEST_NAME:
-        return f"they differ only in {_quoted(first)} and {_quoted(second)}."
+        return finding(Ground.ONE_DIFFERENCE, *map(_quoted, found))
     return None
 
 
@@ -96,4 +97,4 @@ def _is_filled_once(pair: Contrast, term: Term) -> bool:
 
 
 def _quoted(terms: Sequence[Term]) -> str:
-    return f"“{' '.join(dict.fromkeys(term.text for term in terms))[:_LONGEST_QUOTE]}”"
+    return " ".join(dict.fromkeys(term.text for term in terms))[:_LONGEST_QUOTE]

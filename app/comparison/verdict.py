@@ -12,6 +12,7 @@ from muniment.app.comparison import rules
 from muniment.app.comparison.contrast import Contrast
 from muniment.app.comparison.statements import Statement
 from muniment.models.review.inbox import Likeness
+from muniment.models.review.reasons import Finding, Ground, finding
 from muniment.models.review.vectors import Inference
 
 Infer: TypeAlias = Callable[[str, str], Inference]
@@ -29,7 +30,7 @@ _SAME_POINT = 700
 
 class Verdict(NamedTuple):
     relation: Likeness
-    reason: str
+    finding: Finding
     nearness: int
     """In thousandths."""
 
@@ -51,18 +52,18 @@ def compare(one: Text, other: Text, advice: Advice | None = None) -> Verdict | N
     nearness = advice.cosine if advice else 2000 * len(first & second) // (len(first) + len(second) or 1)
     pair = _crux(one, other)
     if pair is None:
-        return Verdict(Likeness.DUPLICATE, "Likely duplicate: it says the same in the same words.", nearness)
+        return Verdict(Likeness.DUPLICATE, finding(Ground.SAME_WORDS), nearness)
     # In a longer text, what a sentence is about may have been said in the first one.
     if min(len(one), len(other)) == 1 or pair.one is one[0] or one[0].keys == other[0].keys:
         by_rule = rules.conflict(pair)
         if advice and (read := _by_model(pair, advice, bool(by_rule), whole=len(one) == len(other) == 1)):
             return read
         if by_rule:
-            return Verdict(Likeness.CONFLICT, f"Likely conflict: {by_rule}", nearness)
+            return Verdict(Likeness.CONFLICT, by_rule, nearness)
     if advice and advice.cosine >= _WORTH_SHOWING:
-        return Verdict(Likeness.RELATED, "It is near in meaning.", nearness)
+        return Verdict(Likeness.RELATED, finding(Ground.NEAR_IN_MEANING), nearness)
     enough = 1 if min(len(first), len(second)) <= _SHORT else 2
-    return Verdict(Likeness.RELATED, "It shares words.", nearness) if len(first & second) >= enough else None
+    return Verdict(Likeness.RELATED, finding(Ground.SHARED_WORDS), nearness) if len(first & second) >= enough else None
 
 
 def _crux(one: Text, other: Text) -> Contrast | None:
@@ -89,11 +90,11 @@ def _by_model(pair: Contrast, advice: Advice, by_rule: bool, *, whole: bool) -> 
         return None
     back = infer(pair.other.text, pair.one.text)
     if may_repeat and min(forth.entailment, back.entailment) >= _SURE:
-        return Verdict(Likeness.DUPLICATE, "Likely duplicate: the model reads each as implying the other.", cosine)
+        return Verdict(Likeness.DUPLICATE, finding(Ground.MODEL_AGREEMENT), cosine)
     # It is more often wrong the further apart the topics are, and when it is sure in only one direction.
     weaker, stronger = sorted((forth.contradiction, back.contradiction))
     near = cosine >= _SAME_TOPIC
     both_ways = weaker >= (_SURE if near or hinted else _CERTAIN)
     if may_conflict and (both_ways or (hinted and near and stronger >= _CERTAIN)):
-        return Verdict(Likeness.CONFLICT, "Likely conflict: the model reads them as contradicting each other.", cosine)
+        return Verdict(Likeness.CONFLICT, finding(Ground.MODEL_CONTRADICTION), cosine)
     return None

@@ -1,4 +1,4 @@
-"""Which queue each proposal waits in, and in what order.
+"""This module decides which queue each proposal waits in, and in what order.
 
 Invariants:
 - Rivals are listed together, oldest first, and each needs a person as much as the others.
@@ -7,7 +7,7 @@ Invariants:
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from muniment.app.governance import policy
 from muniment.app.governance.records import changed_targets
@@ -15,56 +15,42 @@ from muniment.models.instants import Instant
 from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.review.inbox import InboxRow, Likeness, Pair, PendingRow
+from muniment.models.review.reasons import Attention, Ground, finding
 from muniment.models.scopes import overlaps
 from muniment.models.vocabulary import Flag, Kind, Level, PromotionState, Queue, Relation, Standing
 
-CONFLICT = "conflict"
-REPEATED = "repeated by independent agents"
-
-_URGENCY = (
-    "disputed",
-    "caution",
-    "high stakes",
-    "prohibition",
-    CONFLICT,
-    "flagged",
-    "escalated",
-    "snooze ended",
-    REPEATED,
-)
+_URGENCY = list(Attention)
 _CLAIMS = {
-    Relation.SUPERSEDES: "one replaces the other",
-    Relation.SUPPORTS: "one supports the other",
-    Relation.CONTRADICTS: "they contradict each other",
-    Relation.DERIVED_FROM: "one is derived from the other",
-    Relation.DEPENDS_ON: "one depends on the other",
+    Relation.SUPERSEDES: Ground.CLAIMED_REPLACEMENT,
+    Relation.SUPPORTS: Ground.CLAIMED_SUPPORT,
+    Relation.CONTRADICTS: Ground.CLAIMED_CONTRADICTION,
+    Relation.DERIVED_FROM: Ground.CLAIMED_DERIVATION,
+    Relation.DEPENDS_ON: Ground.CLAIMED_DEPENDENCE,
 }
-"""A pair's reason is shown from either side."""
 _STAGE = "Sorting the queues"
 _SERIES = 5
 """So many proposals by one author that are all rivals or duplicates are a series, not so many disagreements."""
 _LOOP = 20
 """So many by one author that differ only in their numbers are a loop, whatever stakes they claim."""
-_LOOPS_AT = {"caution": _LOOP, "high stakes": _LOOP, "flagged": _LOOP, "prohibition": _SERIES}
+_LOOPS_AT = {
+    **dict.fromkeys((Attention.CAUTION, Attention.HIGH_STAKES, Attention.FLAGGED), _LOOP),
+    Attention.PROHIBITION: _SERIES,
+}
 _MOST_REPEATED = 5
 _FORBIDS = re.compile(r"(?:^|[.!:] )(?:never|do not|don['’]t)\b|\bmust (?:not|never)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d+")
 
 
 def declared(memory: Memory, lookup: Lookup) -> Iterator[Pair]:
-    """What its proposer or a dispute ties it to. A target that has since been replaced stands for what replaced it."""
+    """Yield what its proposer or a dispute ties it to. A target that was replaced stands for its successor."""
     stale = changed_targets(memory, lookup)
     for rival in memory.rivals:
-        yield Pair(memory.id, rival, Likeness.CONFLICT, memory.dispute, 1000, declared=True)
+        yield Pair(memory.id, rival, Likeness.CONFLICT, finding(Ground.DISPUTE, memory.dispute), 1000, declared=True)
     for link in memory.outgoing():
         if link.state is not PromotionState.REJECTED:
             opposed = link.relation in (Relation.SUPERSEDES, Relation.CONTRADICTS)
             changed = [each.id for each in stale.get(link.target, [])]
-            reason = (
-                "This has since taken the place of what it named."
-                if changed
-                else f"The proposer says that {_CLAIMS[link.relation]}."
-            )
+            reason = finding(Ground.TARGET_REPLACED if changed else _CLAIMS[link.relation])
             for target in changed or [link.target]:
                 yield Pair(
                     memory.id, target, Likeness.CONFLICT if opposed else Likeness.RELATED, reason, 1000, declared=True
@@ -74,9 +60,9 @@ def declared(memory: Memory, lookup: Lookup) -> Iterator[Pair]:
 def arrange(
     pending_rows: Sequence[PendingRow], pairs: Iterable[Pair], now: Instant, progress: Progress = silent
 ) -> list[InboxRow]:
-    """`pending_rows` come oldest first."""
+    """Give each proposal its queue and its reasons, in the order of display. `pending_rows` come oldest first."""
     close = [pair for pair in pairs if pair.relation is not Likeness.RELATED]
-    cluster = _clusters(pending_rows, close)
+    cluster = _clusters(pending_rows, (pair for pair in close if not pair.turned_down))
     shapes = {
         each.id: (each.author, _NUMBERED.sub("0", each.content)) for each in reporting(pending_rows, _STAGE, progress)
     }
@@ -89,24 +75,25 @@ def arrange(
     first_to_raise: dict[object, str] = {}
     rows = []
     for each in reporting(pending_rows, _STAGE, progress):
-        why = _reasons(each, now, conflict=each.id in opponents, repeated=each.id in repeated)
+        against = opponents.get(each.id, {})
+        why = _reasons(each, now, against, repeated=each.id in repeated)
         # Proposals that raise the very same point need only one row between them.
         points: list[object] = []
         for reason in why:
-            if reason == CONFLICT and each.id in in_series:
-                points += [(each.author, opponent) for opponent in sorted(opponents[each.id])]
+            if reason in against and each.id in in_series:
+                points += [(each.author, opponent) for opponent in sorted(against[reason])]
             elif reason in _LOOPS_AT and in_shape[shapes[each.id]] >= _LOOPS_AT[reason]:
                 points.append((reason, shapes[each.id]))
             else:
-                points.append(each.fingerprint if reason == REPEATED else each.id)
-        snoozed = each.standing == Standing.DEFERRED and "snooze ended" not in why
+                points.append(each.fingerprint if reason is Attention.REPEATED else each.id)
+        snoozed = each.standing == Standing.DEFERRED and Attention.SNOOZE_ENDED not in why
         leaders = [] if snoozed else [first_to_raise.setdefault(point, each.id) for point in points]
         row = InboxRow(
             id=each.id,
             queue=Queue.SNOOZED if snoozed else Queue.NEEDS_YOU if each.id in leaders else _quiet_queue(each, now),
             scope=each.scope,
             group=each.run or each.author,
-            why=why,
+            reasons=why,
             cluster=cluster[each.id] if sizes[cluster[each.id]] > 1 else "",
             follows=leaders[0] if leaders and each.id not in leaders else "",
         )
@@ -114,20 +101,23 @@ def arrange(
     return _in_order(rows)
 
 
-def _reasons(row: PendingRow, now: Instant, *, conflict: bool, repeated: bool) -> tuple[str, ...]:
-    applies = (
-        row.standing == Standing.DISPUTED,
-        row.kind == Kind.CAUTION,
-        row.stakes == Level.HIGH,
-        # Agents often send a caution without calling it one.
-        row.kind != Kind.CAUTION and row.stakes == Level.MEDIUM and bool(_FORBIDS.search(row.content)),
-        conflict,
-        any(flag != Flag.NO_LINEAGE for flag in row.flags),
-        row.standing == Standing.ESCALATED,
-        row.snoozed_until is not None and now >= row.snoozed_until,
-        repeated,
-    )
-    return tuple(reason for reason, holds in zip(_URGENCY, applies, strict=True) if holds)
+def _reasons(row: PendingRow, now: Instant, against: Collection[Attention], *, repeated: bool) -> tuple[Attention, ...]:
+    # Agents often send a caution without calling it one.
+    forbids = row.kind != Kind.CAUTION and row.stakes == Level.MEDIUM and bool(_FORBIDS.search(row.content))
+    applies = {
+        Attention.DISPUTED: row.standing == Standing.DISPUTED,
+        Attention.CAUTION: row.kind == Kind.CAUTION,
+        Attention.HIGH_STAKES: row.stakes == Level.HIGH,
+        Attention.PROHIBITION: forbids,
+        Attention.REVIVES: Attention.REVIVES in against,
+        Attention.CONFLICT: Attention.CONFLICT in against,
+        Attention.REVISES: Attention.REVISES in against,
+        Attention.FLAGGED: any(flag != Flag.NO_LINEAGE for flag in row.flags),
+        Attention.ESCALATED: row.standing == Standing.ESCALATED,
+        Attention.SNOOZE_ENDED: row.snoozed_until is not None and now >= row.snoozed_until,
+        Attention.REPEATED: repeated,
+    }
+    return tuple(reason for reason, holds in applies.items() if holds)
 
 
 def _quiet_queue(row: PendingRow, now: Instant) -> Queue:
@@ -136,7 +126,7 @@ def _quiet_queue(row: PendingRow, now: Instant) -> Queue:
 
 
 def _clusters(pending_rows: Sequence[PendingRow], close: Iterable[Pair]) -> dict[str, str]:
-    """For each, the oldest proposal that it is joined to, directly or through a memory that both bear on."""
+    """Map each proposal to the oldest that it is joined to, directly or through a memory that both bear on."""
     joined = defaultdict(list)
     for pair in close:
         joined[pair.one].append(pair.other)
@@ -152,7 +142,7 @@ def _clusters(pending_rows: Sequence[PendingRow], close: Iterable[Pair]) -> dict
 
 
 def _series(shapes: dict[str, tuple[str, str]], cluster: dict[str, str]) -> set[str]:
-    """It takes twice as many where they come from several authors, and they must differ only in their numbers."""
+    """Find the proposals in a series. Several authors need twice as many, which differ only in their numbers."""
     by_author = Counter((cluster[each], author) for each, (author, _) in shapes.items())
     by_wording = Counter((cluster[each], wording) for each, (_, wording) in shapes.items())
     return {
@@ -162,13 +152,21 @@ def _series(shapes: dict[str, tuple[str, str]], cluster: dict[str, str]) -> set[
     }
 
 
-def _opponents(close: Iterable[Pair], in_series: set[str]) -> dict[str, set[str]]:
-    opponents = defaultdict(set)
+def _opponents(close: Iterable[Pair], in_series: set[str]) -> dict[str, dict[Attention, set[str]]]:
+    """Map each memory to those that it may revive, contradict or replace. A series does not oppose itself."""
+    opponents: dict[str, dict[Attention, set[str]]] = defaultdict(lambda: defaultdict(set))
     for pair in close:
-        if pair.relation is Likeness.CONFLICT and (pair.declared or not in_series >= {pair.one, pair.other}):
-            opponents[pair.one].add(pair.other)
-            opponents[pair.other].add(pair.one)
+        if (reason := _raised_by(pair)) and (pair.declared or not in_series >= {pair.one, pair.other}):
+            opponents[pair.one][reason].add(pair.other)
+            opponents[pair.other][reason].add(pair.one)
     return opponents
+
+
+def _raised_by(pair: Pair) -> Attention | None:
+    """Being like a plain rejection only keeps a proposal out of bulk promotion, or rejected noise would come back."""
+    if pair.turned_down:
+        return None if pair.turned_down is Standing.REJECTED else Attention.REVIVES
+    return {Likeness.CONFLICT: Attention.CONFLICT, Likeness.REVISES: Attention.REVISES}.get(pair.relation)
 
 
 def _most_repeated(pending_rows: Sequence[PendingRow]) -> set[str]:
@@ -195,7 +193,7 @@ def _in_order(rows: Sequence[InboxRow]) -> list[InboxRow]:
         return row.queue, (row.cluster or row.id) if row.queue is Queue.NEEDS_YOU else row.group
 
     for age, row in enumerate(rows):
-        place = _URGENCY.index(row.why[0]) if row.queue is Queue.NEEDS_YOU else 0, age
+        place = _URGENCY.index(row.reasons[0]) if row.queue is Queue.NEEDS_YOU else 0, age
         places[section(row)] = min(place, places.get(section(row), place))
     ages = {row.id: age for age, row in enumerate(rows)}
     return sorted(rows, key=lambda row: (row.queue.rank, places[section(row)], ages[row.cluster or row.id]))

@@ -3,27 +3,63 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pydantic import computed_field
+
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import Link
 from muniment.models.record import Record
+from muniment.models.review.reasons import Attention, Finding
 from muniment.models.value import Value
-from muniment.models.vocabulary import Queue, Word
+from muniment.models.vocabulary import Queue, Standing, Word
 
 
 class Likeness(Word):
+    """How one memory bears on another. The closest relation comes first."""
+
     CONFLICT = "conflict"
+    REVISES = "revises"
+    """They are about the same thing, so one may replace the other."""
     DUPLICATE = "duplicate"
     RELATED = "related"
+
+    @property
+    def competes(self) -> bool:
+        """Whether keeping both could leave an agent with two answers."""
+        return self in (Likeness.CONFLICT, Likeness.REVISES)
 
 
 class Neighbour(Value):
     id: str
     relation: Likeness
-    reason: str = ""
+    finding: Finding
     declared: bool = False
     """The proposer named it. Otherwise the relation is only likely."""
     waiting: bool = False
     """It awaits review too."""
+    listed_later: bool = False
+    """It awaits review, further down the inbox."""
+    turned_down: Standing | None = None
+    """It was rejected, ruled out or retracted."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def reason(self) -> str:
+        return self.finding.sentence()
+
+
+class Objection(Value):
+    """Why a bulk decision leaves a proposal: it needs a look of its own, or a neighbour stands in its way."""
+
+    reasons: tuple[Attention, ...] = ()
+    neighbour: Neighbour | None = None
+
+    def sentence(self, subject: str) -> str:
+        if (other := self.neighbour) is None:
+            return f"{subject} needs a look of its own: {', '.join(self.reasons)}."
+        if other.turned_down:
+            return f"{subject} is like {other.id}, which was {other.turned_down.label}."
+        verbs = {Likeness.CONFLICT: "likely conflicts with", Likeness.DUPLICATE: "likely duplicates"}
+        return f"{subject} {verbs.get(other.relation, 'may replace')} {other.id}."
 
 
 class Matter(Word):
@@ -45,7 +81,7 @@ class InboxRow(Value):
     group: str
     """The agent run or import that it came with."""
     matter: Matter = Matter.PROPOSAL
-    why: tuple[str, ...] = ()
+    reasons: tuple[Attention, ...] = ()
     cluster: str = ""
     """Rival and duplicate proposals share this, the id of the oldest, and are listed together."""
     follows: str = ""
@@ -54,8 +90,11 @@ class InboxRow(Value):
 
 class InboxItem(Record):
     queue: Queue
+    reasons: tuple[Attention, ...] = ()
     why: tuple[str, ...] = ()
-    """What calls for a person's attention."""
+    """The reasons in words or, for a check, its causes."""
+    bulk: bool = False
+    """A bulk promotion would take it."""
     neighbours: tuple[Neighbour, ...] = ()
     """Conflicts first."""
     run: str = ""
@@ -80,10 +119,12 @@ class Pair(NamedTuple):
     one: str
     other: str
     relation: Likeness
-    reason: str
+    finding: Finding
     nearness: int
     """In thousandths."""
     declared: bool = False
+    turned_down: Standing | None = None
+    """The standing of the one that was rejected, ruled out or retracted, if either was."""
 
 
 class PendingRow(NamedTuple):

@@ -25,10 +25,10 @@ def saying(contradiction=0.0, entailment=0.0, **rest):
 @pytest.mark.parametrize(
     ("one", "other", "reason"),
     [
-        ("Migrations may run on the replica", "Migrations may not run on the replica", "only one of them says “not”"),
+        ("Migrations may run on the replica", "Migrations may not run on the replica", "Only one of them says “not”"),
         ("The hook is idempotent.", "The hook isn’t idempotent.", "“not”"),
         ("Backups are encrypted", "Backups are unencrypted", "“unencrypted”"),
-        ("The flag is enabled.", "The flag is off.", "only one of them"),
+        ("The flag is enabled.", "The flag is off.", "Only one of them"),
         ("周五可以部署到生产环境", "周五不可以部署到生产环境", "“不”"),
         ("The pool has 4 threads.", "The pool has sixteen threads.", "numbers differ: “4” and “sixteen”"),
         ("Logs are retained for 30 days.", "We keep logs for one year.", "amounts differ: “30 days” and “one year”"),
@@ -48,8 +48,7 @@ def saying(contradiction=0.0, entailment=0.0, **rest):
 )
 def test_a_rule_finds_the_conflict_and_gives_its_reason(one, other, reason):
     assert relations(one, other) == {Likeness.CONFLICT}
-    assert verdict(one, other).reason.startswith("Likely conflict")
-    assert reason in verdict(one, other).reason
+    assert reason in verdict(one, other).finding.sentence()
 
 
 @pytest.mark.parametrize(

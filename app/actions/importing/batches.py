@@ -61,7 +61,7 @@ def contradictions(workspace: Workspace, batch: str, progress: Progress = silent
         ids = members_in(view, batch)
     pairs = analyse.contradictions(workspace, ids, progress)
     with workspace.reading() as view:
-        found = [(view.get(pair.one), view.get(pair.other), pair.reason) for pair in pairs]
+        found = [(view.get(pair.one), view.get(pair.other), pair.finding.sentence()) for pair in pairs]
     return [
         Contradiction(one=_side(one), other=_side(other), reason=reason)
         for one, other, reason in found

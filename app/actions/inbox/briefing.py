@@ -15,6 +15,7 @@ from muniment.models.memories.memory import Memory, Ruling
 from muniment.models.packets.packet import Placement
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
+from muniment.models.review.reasons import Ground, finding
 from muniment.models.value import Value
 from muniment.models.vocabulary import Relation, Tier
 
@@ -73,7 +74,10 @@ def must_keep_tokens(workspace: Workspace, scope: str) -> int:
 
 def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> Briefing:
     memory = view.get(item.id)
-    neighbours = {each: Neighbour(id=each, relation=Likeness.RELATED, declared=True) for each in beside}
+    neighbours = {
+        each: Neighbour(id=each, relation=Likeness.RELATED, finding=finding(Ground.CHOSEN), declared=True)
+        for each in beside
+    }
     neighbours |= {each.id: each for each in item.neighbours if not memory.dispute or each.id in memory.rivals}
     others = [each for each in view.memories(neighbours) if each.id != item.id]
     replaced = any(each.must_keep for each in others if each.id in item.supersedes)

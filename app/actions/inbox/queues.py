@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,7 @@ from muniment.app.actions.inbox.checks import causes_of, due_in
 from muniment.app.actions.inbox.unstored_comparisons import COMPARED_AT_ONCE, likely_pairs
 from muniment.app.actions.intake.links import pending_links_in
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance import triage
+from muniment.app.governance import bulk, triage
 from muniment.app.governance.records import flags
 from muniment.app.store.analysis import pairs
 from muniment.app.store.memories import by_scope
@@ -22,6 +23,7 @@ from muniment.models.instants import Instant
 from muniment.models.memories.memory import AWAITING_REVIEW, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.review.inbox import InboxItem, InboxRow, Likeness, Matter, Neighbour, Pair, PendingRow, Waiting
+from muniment.models.review.reasons import Attention, Ground, finding
 from muniment.models.vocabulary import PromotionState, Queue, Standing
 
 _NEIGHBOURS = 5
@@ -37,6 +39,11 @@ class _Survey:
     at: Instant
     rows: dict[str, InboxRow]
     likely: Sequence[Pair]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Map each proposal that waits to its place in the inbox."""
+        return {row.id: place for place, row in enumerate(self.rows.values()) if row.matter is Matter.PROPOSAL}
 
     def is_current(self, view: ReadTransaction, likely: Sequence[Pair]) -> bool:
         return self.state == pairs.state(view) and 0 <= view.now - self.at < _FRESH_FOR and self.likely == likely
@@ -58,16 +65,23 @@ def inbox_items(workspace: Workspace, ids: Sequence[str], *, as_listed: bool = F
     many wait. Its record and neighbours are always current.
     """
     with workspace.reading() as view:
-        likely, survey = likely_pairs(workspace, view, ids), _surveys.get(workspace)
-        if not survey or not ((as_listed and survey.rows.keys() >= set(ids)) or survey.is_current(view, likely)):
-            survey = _survey(workspace, view, likely)
-        rows = survey.rows
-        listed = view.memories(each for each in ids if each in rows)
-        memories = [
-            each for each in listed if each.standing in AWAITING_REVIEW or rows[each.id].matter is not Matter.PROPOSAL
-        ]
-        beside = _by_memory(chain(pairs.pairs_about(view, ids), likely, _declared_about(view, memories)), set(ids))
-        return [_item(view, memory, rows, beside[memory.id].values()) for memory in memories]
+        return inbox_items_in(workspace, view, ids, as_listed=as_listed)
+
+
+def inbox_items_in(
+    workspace: Workspace, view: ReadTransaction, ids: Sequence[str], *, as_listed: bool = False
+) -> list[InboxItem]:
+    """Do the work of `inbox_items` inside a transaction that is already open."""
+    likely, survey = likely_pairs(workspace, view, ids), _surveys.get(workspace)
+    if not survey or not ((as_listed and survey.rows.keys() >= set(ids)) or survey.is_current(view, likely)):
+        survey = _survey(workspace, view, likely)
+    rows = survey.rows
+    listed = view.memories(each for each in ids if each in rows)
+    memories = [
+        each for each in listed if each.standing in AWAITING_REVIEW or rows[each.id].matter is not Matter.PROPOSAL
+    ]
+    beside = _by_memory(chain(pairs.pairs_about(view, ids), likely, _declared_about(view, memories)), set(ids))
+    return [_item(view, memory, survey, beside[memory.id].values()) for memory in memories]
 
 
 def inbox(workspace: Workspace, progress: Progress = silent) -> list[InboxItem]:
@@ -131,7 +145,7 @@ def _completed(view: ReadTransaction, row: PendingRow, memory: Memory) -> Pendin
 def _second_looks(view: ReadTransaction) -> Iterable[InboxRow]:
     for due in due_in(view):
         yield InboxRow(
-            id=due.id, queue=Queue.NEEDS_YOU, scope=due.scope, group="", matter=Matter.CHECK, why=("due for a check",)
+            id=due.id, queue=Queue.NEEDS_YOU, scope=due.scope, group="", matter=Matter.CHECK, reasons=(Attention.DUE,)
         )
     for source in view.memories(link.source for link in pending_links_in(view)):
         if source.claim:
@@ -141,7 +155,7 @@ def _second_looks(view: ReadTransaction) -> Iterable[InboxRow]:
                 scope=source.claim.scope,
                 group="",
                 matter=Matter.LINK,
-                why=("proposed link",),
+                reasons=(Attention.LINK,),
             )
 
 
@@ -155,24 +169,24 @@ def _by_memory(found: Iterable[Pair], ids: set[str]) -> dict[str, dict[str, Pair
     return beside
 
 
-def _item(view: ReadTransaction, memory: Memory, rows: Mapping[str, InboxRow], beside: Collection[Pair]) -> InboxItem:
-    row = rows[memory.id]
+def _item(view: ReadTransaction, memory: Memory, survey: _Survey, beside: Collection[Pair]) -> InboxItem:
+    row = survey.rows[memory.id]
     links = tuple(link for link in memory.outgoing() if link.state is PromotionState.PROPOSED)
-    why = row.why
+    why = tuple(reason.value for reason in row.reasons)
     if memory.standing in AWAITING_REVIEW:
-        neighbours = _neighbours(beside, rows)
+        neighbours = _neighbours(beside, survey.places)
     else:
         causes = causes_of(view, memory)
         why = tuple(cause.why for cause in causes) or why
-        named = {cause.memory: cause.why for cause in causes if cause.memory}
-        named |= {link.target: f"Proposed link: {link.relation.label}." for link in links}
+        named = {cause.memory: finding(Ground.CHECK, cause.why) for cause in causes if cause.memory}
+        named |= {link.target: finding(Ground.PROPOSED_LINK, link.relation.label) for link in links}
         neighbours = [
-            Neighbour(id=each, relation=Likeness.RELATED, reason=reason, declared=True)
-            for each, reason in named.items()
+            Neighbour(id=each, relation=Likeness.RELATED, finding=found, declared=True) for each, found in named.items()
         ]
-    return InboxItem(
+    item = InboxItem(
         **dict(view.record(memory)),
         queue=row.queue,
+        reasons=row.reasons,
         why=why,
         neighbours=tuple(neighbours),
         run=memory.wording.run,
@@ -182,11 +196,11 @@ def _item(view: ReadTransaction, memory: Memory, rows: Mapping[str, InboxRow], b
         follows=row.follows,
         links=links,
     )
+    return item.but(bulk=bulk.against_promoting(item) is None)
 
 
-def _neighbours(beside: Collection[Pair], rows: Mapping[str, InboxRow]) -> list[Neighbour]:
-    """Conflicts first, and among those what is in force, since that is what promoting it would change."""
-    waits = {pair.other for pair in beside if pair.other in rows and rows[pair.other].matter is Matter.PROPOSAL}
+def _neighbours(beside: Collection[Pair], waits: Mapping[str, int]) -> list[Neighbour]:
+    """Put conflicts first, and among those what is in force, since that is what promoting it would change."""
     ranked = sorted(
         beside,
         key=lambda pair: (
@@ -201,9 +215,11 @@ def _neighbours(beside: Collection[Pair], rows: Mapping[str, InboxRow]) -> list[
         Neighbour(
             id=pair.other,
             relation=pair.relation,
-            reason=pair.reason,
+            finding=pair.finding,
             declared=pair.declared,
             waiting=pair.other in waits,
+            listed_later=waits.get(pair.other, -1) > waits.get(pair.one, -1),
+            turned_down=pair.turned_down,
         )
         for place, pair in enumerate(ranked)
         if pair.declared or place < (_NEIGHBOURS if pair.relation is Likeness.RELATED else _MOST_NEIGHBOURS)

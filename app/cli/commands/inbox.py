@@ -2,7 +2,10 @@ from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
 from muniment.app.cli.output import answer_in_table, progress_bar
-from muniment.models.review.inbox import InboxItem, Likeness, Matter
+from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
+from muniment.models.review.reasons import Attention
+
+_NAMED_BY_A_NEIGHBOUR = (Attention.REVIVES, Attention.CONFLICT, Attention.REVISES)
 
 
 def command(as_json: Json = False) -> None:
@@ -14,10 +17,15 @@ def command(as_json: Json = False) -> None:
 
 
 def _why(item: InboxItem) -> str:
-    if item.matter is Matter.CHECK:
-        return "due for a check"
-    nearest = item.neighbours[0] if item.neighbours and item.neighbours[0].relation is not Likeness.RELATED else None
-    notes = [reason for reason in item.why if not (nearest and reason == nearest.relation)]
-    if nearest:
-        notes.append(f"{'' if nearest.declared else 'likely '}{nearest.relation}: {nearest.id}")
-    return ", ".join(notes)
+    nearest = next((each for each in item.neighbours if each.relation is not Likeness.RELATED), None)
+    if nearest is None:
+        return ", ".join(item.reasons)
+    return ", ".join([*(each for each in item.reasons if each not in _NAMED_BY_A_NEIGHBOUR), _relation(nearest)])
+
+
+def _relation(neighbour: Neighbour) -> str:
+    if neighbour.turned_down:
+        return f"like {neighbour.id}, which was {neighbour.turned_down.label}"
+    if neighbour.relation is Likeness.REVISES:
+        return f"may replace: {neighbour.id}"
+    return f"{'' if neighbour.declared else 'likely '}{neighbour.relation}: {neighbour.id}"

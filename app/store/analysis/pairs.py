@@ -8,10 +8,15 @@ from muniment.app.store.memories.waiting import AWAITING, LIVE
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.review.inbox import Likeness, Pair
+from muniment.models.review.reasons import Finding
 
 WORDS = "words/1"
 """The method that needs no model. Any other method includes it."""
 
+_EDITION = 2
+"""Raise this when the rules or the stored form change. What an earlier edition stored is then compared again."""
+
+_STORED_EDITION = "pairs edition"
 _REVISION = "pairs revision"
 _HORIZON = "compared through, by "
 
@@ -37,8 +42,9 @@ def backlog(view: ReadTransaction, method: str) -> Backlog:
     query = f"SELECT id, method FROM memory LEFT JOIN compared USING (id) WHERE {AWAITING} ORDER BY +number DESC"
     new: list[str] = []
     done: list[str] = []
+    current = _is_current(view)
     for memory_id, used in view.db.execute(query):
-        (done if used and method in (WORDS, used) else new).append(memory_id)
+        (done if current and used and method in (WORDS, used) else new).append(memory_id)
     noted = view.settings.get(_HORIZON + method, 0)
     query = (
         "SELECT id FROM memory WHERE number > ?1 AND +standing = 'confirmed' AND +fingerprint IS NOT NULL "
@@ -58,11 +64,15 @@ def move_on(change: WriteTransaction, method: str, past: Backlog) -> None:
 
 def store_pairs(change: WriteTransaction, method: str, compared: Iterable[str], pairs: Iterable[Pair]) -> None:
     """They were found outside the lock, so any about a text that has been erased meanwhile is dropped."""
+    if not _is_current(change):
+        change.db.execute("DELETE FROM pair")
+        change.db.execute("DELETE FROM compared")
+        change.settings.put(_STORED_EDITION, _EDITION)
     insert = f"INSERT OR {'IGNORE' if method == WORDS else 'REPLACE'} INTO"
     with_text = "FROM memory WHERE fingerprint IS NOT NULL AND id IN"
     change.db.executemany(
         f"{insert} pair SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) {with_text} (?1, ?2)) = 2",
-        [(*pair[:2], pair.relation.value, pair.reason, pair.nearness) for pair in pairs],
+        [(*pair[:2], pair.relation.value, pair.finding.model_dump_json(), pair.nearness) for pair in pairs],
     )
     change.db.executemany(f"{insert} compared SELECT id, ? {with_text} (?)", [(method, each) for each in compared])
     change.settings.increment(_REVISION)
@@ -79,8 +89,8 @@ def pairs_about(view: ReadTransaction, ids: Iterable[str]) -> list[Pair]:
 
 
 def close_pairs(view: ReadTransaction) -> list[Pair]:
-    """Every conflict and duplicate."""
-    return _live(view, "relation IN ('conflict', 'duplicate')")
+    """Return every conflict, revision and duplicate."""
+    return _live(view, "relation IN ('conflict', 'revises', 'duplicate')")
 
 
 def still_live(view: ReadTransaction, pairs: Sequence[Pair]) -> list[Pair]:
@@ -91,7 +101,16 @@ def still_live(view: ReadTransaction, pairs: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.one in live and pair.other in live]
 
 
+def _is_current(view: ReadTransaction) -> bool:
+    return view.settings.get(_STORED_EDITION, 1) == _EDITION
+
+
 def _live(view: ReadTransaction, condition: str, **parameters: str) -> list[Pair]:
+    if not _is_current(view):
+        return []
     ends = " AND ".join(f"EXISTS (SELECT 1 FROM memory WHERE id = {end} AND {LIVE})" for end in ("one", "other"))
     rows = view.db.execute(f"SELECT * FROM pair WHERE {condition} AND {ends}", {"now": view.now, **parameters})
-    return [Pair(one, other, Likeness(relation), *rest) for one, other, relation, *rest in rows]
+    return [
+        Pair(one, other, Likeness(relation), Finding.model_validate_json(reason), nearness)
+        for one, other, relation, reason, nearness in rows
+    ]

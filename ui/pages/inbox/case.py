@@ -9,7 +9,6 @@ from muniment.models.instants import Instant
 from muniment.models.memories.memory import Link, Ruling
 from muniment.models.review.inbox import InboxItem, Likeness, Matter
 from muniment.models.vocabulary import Flag, PromotionState, Relation, Standing
-from muniment.ui.memory.wording import sentence
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.words import counted, day, name_of, quoted, tr
@@ -43,6 +42,17 @@ class Case:
         return self.other.neighbour.relation if self.other else None
 
     @property
+    def competes(self) -> bool:
+        """The other is in force or waits, and conflicts with this one or may be replaced by it."""
+        return self.other is not None and self.other.neighbour.relation.competes and not self.revives
+
+    @property
+    def revives(self) -> bool:
+        """The other was turned down, and this one is much like it."""
+        neighbour = self.other.neighbour if self.other else None
+        return bool(neighbour and neighbour.turned_down and neighbour.relation is not Likeness.RELATED)
+
+    @property
     def is_rival(self) -> bool:
         """The other is a proposal too, so that neither has the advantage."""
         return self.other is not None and self.other.record.promotion_state is PromotionState.PROPOSED
@@ -55,7 +65,7 @@ class Case:
 
     @property
     def would_supersede(self) -> bool:
-        if self.other is None or self.likeness is not Likeness.CONFLICT:
+        if self.other is None or not self.competes:
             return False
         declared = {edge.type for edge in self.item.edges if edge.to == self.other.record.id}
         return Relation.SUPERSEDES in declared or not (self.is_rival or Relation.CONTRADICTS in declared)
@@ -63,7 +73,7 @@ class Case:
     @property
     def has_a_likely_answer(self) -> bool:
         """Otherwise no button stands out: not for either of two rivals, and never for promoting flagged text."""
-        if self.likeness is Likeness.CONFLICT and not (self.would_supersede or self.would_be_superseded):
+        if self.competes and not (self.would_supersede or self.would_be_superseded):
             return False
         return not {Flag.GIVES_ORDERS, Flag.HIDDEN_CHARACTERS}.intersection(self.item.flags)
 
@@ -121,7 +131,9 @@ class Case:
             return Notice(tr("Disputed"), "\n".join([self.briefing.dispute, *sides]), Tone.DANGER)
         if other is None or self.item.matter is not Matter.PROPOSAL or self.likeness is Likeness.RELATED:
             return Notice()
-        reason = _after_the_label(other.neighbour.reason)
+        reason = other.neighbour.finding.sentence(tr)
+        if self.revives:
+            return Notice(tr("Turned down before"), reason, Tone.DANGER)
         if self.likeness is Likeness.DUPLICATE:
             return Notice(tr("Likely duplicate"), reason, Tone.ACCENT)
         if self.would_be_superseded:
@@ -130,6 +142,8 @@ class Case:
             )
         if other.neighbour.declared:
             return Notice(tr("Replacement") if self.would_supersede else tr("Conflict"), reason, Tone.WARNING)
+        if self.likeness is Likeness.REVISES:
+            return Notice(tr("May replace"), reason, Tone.WARNING)
         return Notice(tr("Likely rivals") if self.is_rival else tr("Likely conflict"), reason, Tone.DANGER)
 
     def effect(self) -> Notice:
@@ -141,6 +155,8 @@ class Case:
             return Notice(tr("If you confirm"), tr("The link goes on the record, and packets honour it."))
         if self.item.standing is Standing.DISPUTED:
             return Notice(tr("If you settle it"), tr("What you keep is in force, for everyone."))
+        if self.revives:
+            return Notice(tr("If you reject"), tr("It leaves the queue, and the earlier decision stands."))
         if other and self.would_supersede:
             return Notice(tr("If you supersede"), self._replacing(other))
         if other and self.would_be_superseded:
@@ -149,7 +165,7 @@ class Case:
         if other and self.likeness is Likeness.DUPLICATE:
             text = tr("It leaves the queue as a repeat of the one on the right, which stays as it is.")
             return Notice(tr("If it is a duplicate"), text)
-        if other and self.likeness is Likeness.CONFLICT:
+        if other and self.competes:
             text = tr(
                 "Supersede chooses the left. Keep both says that they are compatible. Kept as a conflict, "
                 "both go into packets, marked."
@@ -188,9 +204,3 @@ class Case:
 def _side(ruling: Ruling) -> str:
     said = tr("{who} chose {verb}.").format(who=ruling.by, verb=describe.said(ruling.facts.disposition))
     return f"{said} {quoted(ruling.reason, 200)}" if ruling.reason else said
-
-
-def _after_the_label(reason: str) -> str:
-    """A reason may open with "Likely conflict:", which the banner's title already says."""
-    rest = reason.partition(": ")[2] if reason.startswith("Likely") else ""
-    return sentence(rest) or reason

@@ -77,11 +77,14 @@ class Decisions:
         must_keep = True if case.must_keep else case.choice
         offers = {PROMOTE: offer(tr("Promoted {text}"), dispositions.promote, ids=ids, must_keep=must_keep)}
         beside = self._beside(case, must_keep)
-        if case.likeness is Likeness.CONFLICT:
+        reject = offer(tr("Rejected {text}"), dispositions.reject, ids=ids)
+        if case.revives:
+            offers = {REJECT: reject, **offers}
+        elif case.competes:
             offers = {verb: beside.pop(verb) for verb in (SUPERSEDE, PROMOTE, CONTRADICT) if verb in beside} or offers
         elif case.likeness is Likeness.DUPLICATE and DUPLICATE in beside:
             offers = {DUPLICATE: beside.pop(DUPLICATE), **offers}
-        offers[REJECT] = offer(tr("Rejected {text}"), dispositions.reject, ids=ids)
+        offers[REJECT] = reject
         if Flag.TARGET_CHANGED not in case.item.flags:  # Saving would be refused.
             offers[EDIT] = Offer(partial(Editor, self._context, case.item, case.must_keep))
         later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
@@ -96,7 +99,7 @@ class Decisions:
 
     def _beside(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
         """The decisions that also concern the other card."""
-        if case.other is None or case.other.record.standing is Standing.ERASED:
+        if case.other is None or case.other.record.standing is Standing.ERASED or case.other.neighbour.turned_down:
             return {}
         ours, theirs, offer = case.item.id, case.other.record.id, partial(self._offer, case)
         both = partial(dispositions.keep_both, new=ours, other=theirs, must_keep=must_keep)

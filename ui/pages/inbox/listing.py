@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 from muniment.app.actions.library.records import records
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance.triage import CONFLICT, REPEATED
 from muniment.models.instants import Instant
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxRow, Matter
+from muniment.models.review.reasons import Attention
 from muniment.models.vocabulary import Level, Standing
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
@@ -66,17 +66,20 @@ def _chips(record: Record, row: InboxRow) -> list[Chip]:
     replaces = tr("Replaces {id}").format(id=record.supersedes[0]) if record.supersedes else ""
     proposal = row.matter is Matter.PROPOSAL
     times = counted("Proposed {n} time", "Proposed {n} times", record.repeats + 1)
+    competes = {Attention.CONFLICT, Attention.REVISES}.intersection(row.reasons)
     leading = {
         Chip(tr("Due for a check"), Tone.WARNING): row.matter is Matter.CHECK,
         Chip(tr("Link proposed"), Tone.ACCENT): row.matter is Matter.LINK,
         describe.standing_chip(record): record.standing in (Standing.DISPUTED, Standing.ESCALATED),
         Chip(replaces, Tone.ACCENT): proposal and replaces,
-        Chip(tr("Likely conflict"), Tone.DANGER): CONFLICT in row.why and not replaces,
+        Chip(tr("Likely conflict"), Tone.DANGER): Attention.CONFLICT in row.reasons and not replaces,
+        Chip(tr("Turned down before"), Tone.DANGER): Attention.REVIVES in row.reasons,
+        Chip(tr("May replace"), Tone.WARNING): competes == {Attention.REVISES} and not replaces,
     }
     trailing = {
-        Chip(tr("Likely duplicate"), Tone.ACCENT): row.cluster and CONFLICT not in row.why,
-        Chip(tr("Said by several agents"), Tone.ACCENT): REPEATED in row.why,
-        Chip(times): proposal and record.repeats and REPEATED not in row.why,
+        Chip(tr("Likely duplicate"), Tone.ACCENT): row.cluster and not competes,
+        Chip(tr("Said by several agents"), Tone.ACCENT): Attention.REPEATED in row.reasons,
+        Chip(times): proposal and record.repeats and Attention.REPEATED not in row.reasons,
         Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
     }
     chips = [*(each for each in leading if leading[each]), *describe.warning_chips(record)]
