@@ -3,6 +3,9 @@
 from muniment.models.fields import Scope
 from muniment.models.value import Value
 
+PERSONAL = "personal"
+"""The project for a person's own life. No repository is given this name, and no agent reaches it unasked."""
+
 
 class _Typed(Value):
     scope: Scope
@@ -25,3 +28,7 @@ def encloses(outer: str, inner: str) -> bool:
 def overlaps(one: str, other: str) -> bool:
     """Whether either encloses the other. Siblings do not."""
     return encloses(one, other) or encloses(other, one)
+
+
+def is_personal(scope: str) -> bool:
+    return encloses(PERSONAL, scope)

@@ -1,4 +1,4 @@
-"""Front matter as people write it, which is often not YAML: `title: Rule: no force push`, `globs: **/*.py`."""
+"""Reads front matter as people write it, which is often not YAML: `title: Rule: no force push`, `globs: **/*.py`."""
 
 import re
 from typing import NamedTuple
@@ -7,26 +7,41 @@ from muniment.app.importers.native import field_name
 
 _FIELD = re.compile(r"\s*([\w-]+(?: \w+)?):(?:\s+(.*))?")
 _BLOCK = re.compile(r"\s*---[ \t]*\n((?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_PREAMBLE = re.compile(r"(?:\s*+(?:(?s:<!--.{0,4000}?-->)[ \t]*|#[^\n]*)\n){1,4}+")
+_RULE_FIELDS = frozenset(
+    {"globs", "paths", "apply_to", "always_apply", "trigger", "inclusion", "description", "status"}
+)
 
 
 class Parted(NamedTuple):
     fields: dict[str, str]
     """Nested keys stand at the top, and a list's members between commas."""
     body: str
-    """With blank lines where the front matter was, so that line numbers hold."""
+    """It has blank lines where the front matter was, so that line numbers hold."""
 
 
 def part(text: str) -> Parted:
-    """Some tools write a second block above the first; the first value given wins."""
+    """Part a document into its front matter and its body.
+
+    Some tools write a second block above the first, and the first value given wins. A rule's block is also found
+    below a licence comment or a title, since reading it as prose would apply the rule everywhere.
+    """
     fields: dict[str, str] = {}
-    at = 0
+    start = _start(text)
+    at = start
     while (block := _BLOCK.match(text, at)) and (found := _fields(block[1])) is not None:
         fields, at = found | fields, block.end()
-    return Parted(fields, "\n" * text.count("\n", 0, at) + text[at:])
+    return Parted(fields, text[:start] + "\n" * text.count("\n", start, at) + text[at:])
+
+
+def _start(text: str) -> int:
+    preamble = _PREAMBLE.match(text)
+    block = _BLOCK.match(text, preamble.end()) if preamble else None
+    return preamble.end() if preamble and block and not _RULE_FIELDS.isdisjoint(_fields(block[1]) or ()) else 0
 
 
 def _fields(block: str) -> dict[str, str] | None:
-    """None where it is only prose between two rules."""
+    """Return the block's fields, or None if it is only prose between two horizontal rules."""
     parts: dict[str, list[str]] = {}
     key = ""
     for line in filter(str.strip, block.split("\n")):

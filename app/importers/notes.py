@@ -1,4 +1,4 @@
-"""Instruction files and any other Markdown notes: one record for each statement."""
+"""Reads instruction files and any other Markdown notes, as one record for each statement."""
 
 import re
 import textwrap
@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from muniment.app.importers import front_matter
 from muniment.app.importers.blocks import comment_lines
-from muniment.app.importers.conditions import condition_of
+from muniment.app.importers.conditions import condition_of, waits_to_be_loaded
 from muniment.app.importers.marked_block import find_block, without_block
 from muniment.app.importers.outline import Statement, statements
 from muniment.app.importers.phrasing import classify, forbids
@@ -16,7 +16,7 @@ from muniment.models.fields import MAX_CONTENT, MAX_EVIDENCE, MAX_LIST, MAX_NAME
 from muniment.models.files.imports import Found
 from muniment.models.memories.claim import Draft
 from muniment.models.omissions import Remark
-from muniment.models.vocabulary import Kind, Level
+from muniment.models.vocabulary import Boundary, Kind, Level
 
 _INCLUDES = re.compile(r"(?:@[\w~./\\-]+\s*)+")
 _TASK = re.compile(r"\[([ xX])\]\s+")
@@ -48,15 +48,17 @@ def read(source: Source) -> Iterator[Found | Remark]:
             yield Found(where, draft, own=own)
     for line in comment_lines(body):
         yield Remark(where=f"{source.label}:{line}", why="A comment is not imported.")
+    if said and _is_local(source):
+        why = "It is yours alone, so it is private: no teammate gets it, nor an agent without a grant for private."
+        yield Remark(where=source.label, why=why)
     if is_auto_memory(source.path):
         why = "Claude Code goes on loading its own memory, whatever you reject here. Remove it there too."
         yield Remark(where=source.label, why=why)
 
 
 def is_conditional(source: Source) -> bool:
-    """Whether its client loads it only for some files or tasks."""
-    matter = front_matter.part(source.head).fields
-    return matter.get("always_apply", "").lower() != "true" and (source.suffix == ".mdc" or bool(_globs(matter)))
+    """Say whether its client loads it only for some files or tasks."""
+    return waits_to_be_loaded(source, front_matter.part(source.head).fields)
 
 
 def is_auto_memory(path: PurePath) -> bool:
@@ -64,14 +66,18 @@ def is_auto_memory(path: PurePath) -> bool:
 
 
 def drafts_of(statement: Statement, fields: Mapping[str, object], usual: Kind = Kind.FACT) -> list[Draft]:
-    """One, unless the statement is longer than a memory may be. `fields` win over what its wording suggests."""
+    """Return one draft, or several parts if the statement is longer than a memory may be.
+
+    The given `fields` win over what its wording suggests, except that a prohibition is always a caution.
+    """
     text = statement.text
     if task := _TASK.match(text):
         text = text[task.end() :] if task[1] == " " else f"Done: {text[task.end() :]}"
         usual = Kind.OPEN_LOOP if task[1] == " " else Kind.EVENT
     governing = [lead for lead in statement.leads if lead.endswith(":") or len(lead.split()) < 4]
     governing += filter(forbids, statement.headings[-1:])
-    kind, stakes = classify("\n".join([*governing, text]), Kind.PROCEDURE if statement.steps else usual)
+    wording = "\n".join([*governing, text])
+    kind, stakes = classify(wording, Kind.PROCEDURE if statement.steps else usual)
     if kind is Kind.FACT and any(map(_NORMS.search, statement.headings)):
         kind = Kind.INSTRUCTION
     context = statement.context if len(statement.context) <= _CONTEXT else "…" + statement.context[-_CONTEXT:]
@@ -82,7 +88,7 @@ def drafts_of(statement: Statement, fields: Mapping[str, object], usual: Kind = 
         cut = textwrap.wrap(text, MAX_CONTENT - len(context) - 30, replace_whitespace=False, expand_tabs=False)
         parts = [f"(part {number} of {len(cut)}) {part}" for number, part in enumerate(cut, 1)]
     guessed = {"kind": kind, "stakes": stakes}
-    chosen = {**fields, **guessed} if stakes is Level.HIGH else {**guessed, **fields}
+    chosen = {**fields, **guessed} if forbids(wording) else {**guessed, **fields}
     return [Draft.parse({**chosen, "content": context + part}) for part in parts]
 
 
@@ -94,10 +100,13 @@ def _shared_fields(source: Source, matter: Mapping[str, str]) -> dict[str, objec
     fields: dict[str, object] = {"tags": tags_in(matter.get("tags", ""))}
     fields["evidence"] = matter.get("description", "")[:MAX_EVIDENCE]
     fields["applies_when"] = condition_of(source, matter)
+    if _is_local(source):
+        fields["boundary"] = Boundary.PRIVATE
     if source.name in _SHORT_LIVED:
         fields |= {"stakes": Level.LOW, "reopen_conditions": "It describes work in progress; check that it is current."}
     return fields
 
 
-def _globs(matter: Mapping[str, str]) -> str:
-    return (matter.get("globs") or matter.get("paths") or matter.get("apply_to", "")).strip("[] ").replace('"', "")
+def _is_local(source: Source) -> bool:
+    """By convention, a file such as CLAUDE.local.md is kept out of git and is one person's own."""
+    return source.name.endswith((".local.md", ".local.mdc"))

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from muniment.models.scopes import parse_scope
+
 _ORIGIN = re.compile(r'^\s*\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+)', re.MULTILINE)
 _URL = re.compile(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/?(.+)")
 
@@ -30,10 +32,16 @@ def repository_of(folder: Path) -> Repository | None:
     main = common.parent if common.name.startswith(".") else common
     head = _text(git / "HEAD")
     branch = head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
-    return Repository(main, (*_birthmark(common), _origin(common) or str(main)), branch)
+    return Repository(main, (*_creation_mark(common), _origin(common) or str(main)), branch)
 
 
-def _birthmark(git: Path) -> list[str]:
+def suggested_project(folder: Path) -> str:
+    """Return the folder's name, made fit to be a scope."""
+    words = re.sub(r"[^\w .@+-]+", "-", folder.name.removesuffix(".git"))
+    return parse_scope(words[:60].strip(". -")) or "project"
+
+
+def _creation_mark(git: Path) -> list[str]:
     """Git writes this file once, when it makes the repository."""
     file = git / "description"
     return [f"{(found := file.stat()).st_ino} {found.st_mtime_ns}"] if file.exists() else []

@@ -8,7 +8,7 @@ from muniment.models.instants import Instant, Time
 from muniment.models.memories.claim import Claim, Draft
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.value import Value
-from muniment.models.vocabulary import PromotionState, Relation, Word
+from muniment.models.vocabulary import Boundary, PromotionState, Relation, Word
 
 IMPORTER = "system:import"
 """The author of everything imported. Whoever a file names is only claimed."""
@@ -34,9 +34,15 @@ class Format(Word):
         return spellings.get(str(value).strip().lower()) or super()._missing_(value)
 
 
+CHATS = frozenset({Format.CHATGPT, Format.CLAUDE_AI})
+"""These come from chat products, to which people tell things about their own lives."""
+
+
 class ImportOptions(Value):
     scope: Scope = ""
     """Everything goes at or below it."""
+    boundary: Boundary | None = None
+    """Every record gets this boundary, unless it names a stricter one itself."""
     format: Format | None = None
     encoding: Name = ""
     """By default UTF-8, or what a byte order mark says."""

@@ -1,3 +1,4 @@
+import io
 import json
 
 from tests.support.importing import write
@@ -32,3 +33,42 @@ def test_contradictions_are_printed_after_an_import(cli, tmp_path):
     write(tmp_path / "rules/AGENTS.md", "Migrations may run on the replica.")
     write(tmp_path / "rules/CLAUDE.md", "Migrations may not run on the replica.")
     assert "may contradict" in cli("import", tmp_path / "rules", "--adopt", *cli.unlock).out
+
+
+def test_each_repository_in_a_folder_gives_its_instruction_files_to_its_own_project(cli, tmp_path):
+    for name in ("a/shop", "b/shop", "personal"):
+        (tmp_path / "code" / name / ".git").mkdir(parents=True)
+        write(tmp_path / "code" / name / "AGENTS.md", f"Build {name} with make.")
+        write(tmp_path / "code" / name / "docs/manual.md", "It sells shoes.")
+    cli("import", tmp_path / "code", "--adopt", *cli.unlock)
+    assert {each["scope"]: each["content"] for each in cli.json("list")} == {
+        "shop": "Build a/shop with make.",
+        "shop-2": "Build b/shop with make.",
+        "personal-2": "Build personal with make.",
+    }
+    path = write(tmp_path / "code/b/shop/AGENTS.md", "Build b/shop with ninja.")
+    assert cli.json("import", path, "--scope", "shop-2")["superseding"] == 1
+
+
+def test_a_script_is_told_that_a_repositorys_rules_apply_everywhere(cli, tmp_path):
+    (tmp_path / "shop/.git").mkdir(parents=True)
+    path = write(tmp_path / "shop/AGENTS.md", "Build with make.")
+    assert "--scope shop" in cli.json("import", path, "--dry-run")["notes"][0]["why"]
+    assert not cli.json("import", path, "--dry-run", "--scope", "")["notes"]
+
+
+def test_a_person_is_asked_whether_a_repositorys_rules_are_for_its_project(cli, tmp_path, monkeypatch):
+    (tmp_path / "shop/.git").mkdir(parents=True)
+    monkeypatch.setattr("muniment.app.cli.commands.import_._at_terminal", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n"))
+    cli("import", write(tmp_path / "shop/AGENTS.md", "Build with make."))
+    assert [each["scope"] for each in cli.json("list", "--state", "proposed")] == ["shop"]
+
+
+def test_a_boundary_is_given_to_every_record_and_lowers_none(cli, tmp_path):
+    path = write(tmp_path / "r.jsonl", [{"content": "Open"}, {"content": "Closed", "boundary": "private"}])
+    cli("import", path, "--boundary", "confidential", "--adopt", *cli.unlock)
+    assert {each["content"]: each["boundary"] for each in cli.json("list")} == {
+        "Open": "confidential",
+        "Closed": "private",
+    }

@@ -92,7 +92,7 @@ def test_loose_or_doubled_front_matter_is_read_and_never_becomes_a_record(tmp_pa
     rule = "---\ntitle: Rule: no force push\n---\n---\nglobs: **/*.py\nalwaysApply: false\n---\nUse rebase.\n"
     (claim,) = claims(tmp_path / "git.mdc", rule)
     assert (claim.content, claim.source) == ("Rule: no force push: Use rebase.", "git.mdc:8")
-    assert claim.use_guidance == "Applies to files matching **/*.py."
+    assert claim.applies_when.paths == ("**/*.py",)
 
 
 def test_what_is_not_imported_is_named(tmp_path):
@@ -145,8 +145,8 @@ def test_of_a_repository_only_what_was_written_for_agents_is_read(tmp_path):
         "node_modules/x/AGENTS.md",
     ):
         write(tmp_path / "shop" / name, f"From {name}")
-    found = {each.source: each.use_guidance for each in claims(tmp_path / "shop")}
-    assert found == {"AGENTS.md:1": "", "api/CLAUDE.md:1": "Applies to files under api/.", ".cursor/rules/a.mdc:1": ""}
+    found = {each.source: each.applies_when.paths for each in claims(tmp_path / "shop")}
+    assert found == {"AGENTS.md:1": (), "api/CLAUDE.md:1": ("api/**",), ".cursor/rules/a.mdc:1": ()}
 
 
 @needs_data

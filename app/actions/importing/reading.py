@@ -1,4 +1,4 @@
-"""All that some files say, as claims that have passed the gate."""
+"""Holds everything that an import has read, as claims that have passed the gate."""
 
 import pickle
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from muniment.models.files.imports import IMPORTER, Format, Found
 from muniment.models.memories.claim import Claim, Reference
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.scopes import encloses, parse_scope
+from muniment.models.vocabulary import Boundary
 
 _CHUNK = 500
 
@@ -35,10 +36,12 @@ class Document(NamedTuple):
     path: Path
     label: str
     numbers: range
+    scope: str = ""
+    """Its repository's project, where one import covers several. Otherwise the reading's scope applies."""
 
 
 class Entries:
-    """Compressed in memory: a large import must neither fill it, nor leave plain text on the disk."""
+    """Keeps entries compressed, so that a large import neither fills the memory nor leaves plain text on disk."""
 
     def __init__(self) -> None:
         self._packed: list[bytes] = []
@@ -60,7 +63,7 @@ class Entries:
             self._open = []
 
     def chunks(self) -> Iterator[list[tuple[int, Entry]]]:
-        """Each entry with its number."""
+        """Yield the entries a chunk at a time, each with its number."""
         for index, packed in enumerate(self._packed):
             yield list(enumerate(pickle.loads(zstandard.decompress(packed)), index * _CHUNK))
         yield list(enumerate(self._open, len(self._packed) * _CHUNK))
@@ -72,6 +75,9 @@ class Reading:
 
     name: str
     scope: str = ""
+    boundary: Boundary | None = None
+    repositories: set[Path] = field(default_factory=set)
+    """The repositories whose instruction files or decision records were read without being put in their project."""
     entries: Entries = field(default_factory=Entries)
     documents: list[Document] = field(default_factory=list)
     dropped: list[tuple[str, str]] = field(default_factory=list)
@@ -83,10 +89,13 @@ class Reading:
     notes: list[Remark] = field(default_factory=list)
     _objects: set[int] = field(default_factory=set)
 
-    def add(self, found: Found) -> None:
-        draft = found.draft
-        if not encloses(self.scope, draft.scope):
-            draft = draft.but(scope=parse_scope(f"{self.scope}/{draft.scope}"))
+    def add(self, found: Found, project: str = "") -> None:
+        """Put the record within the reading's scope and boundary, or within a project's scope if one is given."""
+        draft, scope = found.draft, project or self.scope
+        if not encloses(scope, draft.scope):
+            draft = draft.but(scope=parse_scope(f"{scope}/{draft.scope}"))
+        if self.boundary and ("boundary" not in draft.model_fields_set or self.boundary.admits(draft.boundary)):
+            draft = draft.but(boundary=self.boundary)
         claim = gate.to_claim(draft, gate.Proposer(IMPORTER, run=self.name, own_files=found.own))
         self.entries.append(Entry(found.where, claim, draft.references, found.successors, draft.derived))
         self.named.update((each.to for each in draft.references), found.successors)

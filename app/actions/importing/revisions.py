@@ -41,7 +41,7 @@ class _Past(NamedTuple):
 
     @classmethod
     def of(cls, view: ReadTransaction, document: Document, scope: str) -> "_Past":
-        noted = [each for each in readings(view, document.path) if each.scope == scope]
+        noted = [each for each in readings(view, document.path) if each.scope == (document.scope or scope)]
         last = next((each.ids for each in reversed(noted) if not (each.batch and is_undone(view, each.batch))), [])
         return cls(dict.fromkeys(last), frozenset(memory_id for each in noted for memory_id in each.ids))
 
@@ -53,7 +53,7 @@ def note_reading(
     past = _Past.of(view, document, scope)
     own = [memory_id for memory_id, added in ids.items() if added or memory_id in past.ever]
     if own != list(past.last):
-        add_reading(view, document.path, Noted(scope, batch, own))
+        add_reading(view, document.path, Noted(document.scope or scope, batch, own))
 
 
 class Changes:

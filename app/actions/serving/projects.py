@@ -1,18 +1,17 @@
 """Which scope a repository's agents work in. Worktrees and clones share one; namesakes do not."""
 
-import re
 from itertools import count
 from pathlib import Path
 
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
-from muniment.app.importers.repository import Repository, repository_of
+from muniment.app.importers.repository import Repository, repository_of, suggested_project
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import NotFound
 from muniment.models.fields import MAX_NAME
-from muniment.models.scopes import parse_scope
+from muniment.models.scopes import PERSONAL
 from muniment.models.text import well_formed
 from muniment.models.value import Value
 
@@ -43,6 +42,15 @@ def project_of(workspace: Workspace, folder: Path) -> str:
     """The empty scope outside a repository."""
     repository = repository_of(folder)
     return _known(workspace, repository).scope if repository else ""
+
+
+def foreseen_project(workspace: Workspace, folder: Path) -> str:
+    """Return what `project_of` would, without recording a repository that is new."""
+    if (repository := repository_of(folder)) is None:
+        return ""
+    known = projects(workspace)
+    found = _match(known, repository)
+    return found.scope if found else _unique_name(repository, {each.scope for each in known})
 
 
 def projects(workspace: Workspace) -> list[Project]:
@@ -85,8 +93,7 @@ def _match(known: list[Project], repository: Repository) -> Project | None:
 
 
 def _unique_name(repository: Repository, taken: set[str]) -> str:
-    words = re.sub(r"[^\w .@+-]+", "-", repository.folder.name.removesuffix(".git"))
-    name = parse_scope(words[:60].strip(". -")) or "project"
+    name, taken = suggested_project(repository.folder), {*taken, PERSONAL}
     return next(each for number in count(1) if (each := name if number == 1 else f"{name}-{number}") not in taken)
 
 

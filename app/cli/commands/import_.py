@@ -1,20 +1,27 @@
+import shlex
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit, Option, confirm
 
 from muniment.app.actions.importing import batches, proposing
+from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.review.adopt import adopt_reading
+from muniment.app.actions.serving.projects import foreseen_project, project_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
-from muniment.models.files.imports import Format, ImportOptions, ImportReport
+from muniment.models.files.imports import CHATS, Format, ImportOptions, ImportReport
 from muniment.models.omissions import Remark
+from muniment.models.scopes import PERSONAL
+from muniment.models.vocabulary import Boundary
 
 _CONFLICTS_SHOWN = 10
 
@@ -22,6 +29,7 @@ _CONFLICTS_SHOWN = 10
 def command(
     paths: Annotated[list[Path], Argument(help="Files, folders or zip archives. None is ever changed.")],
     scope: Annotated[str | None, Option(help="Put everything at or below this slash path.")] = None,
+    boundary: Annotated[str | None, Option(help=f"Who may see it: {', '.join(Boundary)}.")] = None,
     format: Annotated[str | None, Option(help=f"Where it is not recognised: one of {', '.join(Format)}.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Report what would be imported, and write nothing.")] = False,
     adopt: Annotated[bool, Option("--adopt", help="Take the files' word, in one decision.")] = False,
@@ -38,8 +46,8 @@ def command(
     with ExitStack() as stack:
         reviewer = stack.enter_context(unlocked(passphrase_file)) if adopt and not dry_run else None
         workspace = reviewer.workspace if reviewer else stack.enter_context(Workspace.open())
+        reading = _read(workspace, paths, options, dry_run=dry_run, may_ask=not as_json and _at_terminal())
         progress = stack.enter_context(progress_bar())
-        reading = proposing.read_paths(paths, options, progress)
         if dry_run:
             report = proposing.dry_run(workspace, reading, progress, adopting=adopt)
         elif reviewer:
@@ -59,6 +67,32 @@ def command(
         complain(f"{each.where}: {each.why}")
     if report.skipped:
         raise Exit(1)
+
+
+def _read(workspace: Workspace, paths: list[Path], options: ImportOptions, *, dry_run: bool, may_ask: bool) -> Reading:
+    """With no scope named, a repository's files apply everywhere. A person is asked about that, and a script told."""
+    with progress_bar() as progress:
+        named = partial(foreseen_project if dry_run else project_of, workspace)
+        reading = proposing.read_paths(paths, options, progress, named)
+    if options.boundary is None and not CHATS.isdisjoint(reading.formats):
+        why = f"Chats are often personal. `--scope {PERSONAL} --boundary private` keeps them from agents and teammates."
+        reading.notes.append(Remark(where=reading.name, why=why))
+    if "scope" in options.model_fields_set:
+        return reading
+    for folder in sorted(reading.repositories):
+        project = foreseen_project(workspace, folder)
+        question = f"These files are in the project {project}. Apply them to that project only?"
+        if may_ask and len(reading.repositories) == 1:
+            if confirm(question, default=True, err=True):
+                return _read(workspace, paths, options.but(scope=named(folder)), dry_run=dry_run, may_ask=False)
+        else:
+            why = f"Its rules apply in every project. To keep them to this one, add `--scope {shlex.quote(project)}`."
+            reading.notes.append(Remark(where=project, why=why))
+    return reading
+
+
+def _at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
 def _summarise(report: ImportReport, *, dry_run: bool) -> None:
