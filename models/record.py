@@ -77,6 +77,8 @@ class Record(Value):
     flags: tuple[Flag, ...] = ()
     repeats: int = 0
     decided_by: str | None = None
+    approved_by: tuple[str, ...] = ()
+    """These are the people whose approval of this version stands."""
     rule: str | None = None
     """The delegated rule that promoted it, if no person has looked at it."""
     cooled: bool = False

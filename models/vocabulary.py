@@ -87,6 +87,7 @@ class Standing(Word):
     ESCALATED = "escalated"
     DEFERRED = "deferred"
     DISPUTED = "disputed"
+    APPROVED_ONCE = "approved_once"
     CONFIRMED = "confirmed"
     SUPERSEDED = "superseded"
     RETIRED = "retired"

@@ -43,10 +43,12 @@ def report(outcome: Outcome, done: str, as_json: bool) -> None:
     if as_json:
         print_json(outcome)
     else:
-        if outcome.changed:
-            say(f"{done} {_named(outcome.changed)}.")
-        if outcome.unchanged:
-            say(f"Nothing to change for {_named(outcome.unchanged)}.")
+        if changed := tuple(each for each in outcome.changed if each not in outcome.awaiting_second):
+            say(f"{done} {_named(changed)}.")
+        if unchanged := tuple(each for each in outcome.unchanged if each not in outcome.awaiting_second):
+            say(f"Nothing to change for {_named(unchanged)}.")
+        if outcome.awaiting_second:
+            say(f"You approved {_named(outcome.awaiting_second)}. Nothing of it is served until another reviewer does.")
     for skipped in outcome.skipped:
         complain(skipped.why)
     if outcome.skipped:

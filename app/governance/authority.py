@@ -20,7 +20,7 @@ from muniment.models.errors import Refused
 from muniment.models.ledger.events import Event, EventType, Lane
 from muniment.models.ledger.facts import Keyed, Named
 from muniment.models.memories.memory import Lookup
-from muniment.models.team.membership import Admitted, Authorised, Cut, Removed, Rotated
+from muniment.models.team.membership import Admitted, Authorised, Cut, DeviceRemoved, Removed, Rotated, TwoPersonPolicy
 from muniment.models.vocabulary import Role
 
 ROSTER = "roster"
@@ -43,6 +43,8 @@ class Roster:
     """By member id."""
     counted: dict[str, Event] = field(default_factory=dict)
     """The membership events that took effect, by id."""
+    policies: dict[str, TwoPersonPolicy] = field(default_factory=dict)
+    """These are all the two-person policies that owners have signed, by event id."""
 
     @classmethod
     def of(cls, root: str, events: Iterable[Event]) -> "Roster":
@@ -102,7 +104,10 @@ class Roster:
         if member.id in self.removed:
             raise Refused(f"{member.name} was removed from this team.", "Ask an owner about joining again.")
         if actor in self.cuts:
-            raise Refused("This key has been replaced.", "Restart Muniment on the machine that holds the new one.")
+            raise Refused(
+                "This key has been replaced, or this device has been removed.",
+                "Restart Muniment on a device that holds your present keys.",
+            )
         if not self.permits(event):
             role = "a reviewer of some scopes" if member.scopes else f"a {member.role}"
             raise Refused(f"{member.name} is {role} here, which does not allow that.", "Ask an owner or a reviewer.")
@@ -132,9 +137,11 @@ class Roster:
         return [event for event in events if event.header.actor not in limited or within(event)]
 
     def proof(self, keys: Iterable[str]) -> list[Event]:
-        """The events that a verifier needs in order to get from the root to these keys."""
-        events = {event.id: event for key in keys for event in self.grounds.get(key, ())}
-        return sorted(events.values(), key=lambda event: event.order)
+        """Return the events that lead a verifier from the root to these keys, and to the two-person policies."""
+        policies = [self.counted[each] for each in self.policies]
+        keys = [*keys, *(event.header.actor for event in policies)]
+        events = [*policies, *(event for key in keys for event in self.grounds.get(key, ()))]
+        return sorted({event.id: event for event in events}.values(), key=lambda event: event.order)
 
 
 def _decided_on(event: Event) -> tuple[str, ...]:
@@ -184,7 +191,8 @@ class _Settling:
         """Apply what one reviewer key signed. Returns the key that replaced it, if any."""
         rotations = _rotations(events)
         cuts = tuple(facts.cut for _, facts in rotations)
-        for event in _kept(events, cuts):
+        # A device's removal is applied after its authorisation, whatever their clocks say.
+        for event in sorted(_kept(events, cuts), key=lambda event: event.type == EventType.DEVICE_REMOVED):
             self._apply(member, event)
         self._revoke(member, cuts)
         self._roster.counted.update((event.id, event) for event, _ in rotations)
@@ -194,7 +202,7 @@ class _Settling:
         return rotated.key if self._issue(member, rotated.key, rotated.device, event) else None
 
     def _apply(self, signer: Member, event: Event) -> None:
-        owner = signer.role is Role.OWNER
+        roster, owner = self._roster, signer.role is Role.OWNER
         if event.type == EventType.DEVICE_AUTHORISED and (authorised := facts_of(event, Authorised)):
             if consented(authorised.consents, event.header.actor, authorised.device):
                 self._issue(signer, None, authorised.device, event)
@@ -205,6 +213,13 @@ class _Settling:
             self._enrol(member, admitted.key, admitted.device, event)
         elif event.type == EventType.MEMBER_REMOVED and owner and (removed := facts_of(event, Removed)):
             self._removals[removed.member].append((event, removed.cut))
+        elif event.type == EventType.DEVICE_REMOVED and (given_up := facts_of(event, DeviceRemoved)):
+            if roster.devices.get(given_up.device) == signer:
+                roster.counted[event.id] = event
+                roster.cuts[given_up.device] = (*roster.cuts.get(given_up.device, ()), given_up.cut)
+        elif event.type == EventType.TWO_PERSON_SET and owner and (policy := facts_of(event, TwoPersonPolicy)):
+            roster.counted[event.id] = event
+            roster.policies[event.id] = policy
 
     def _enrol(self, member: Member, key: str | None, device: str, event: Event) -> None:
         if self._issue(member, key, device, event):

@@ -2,12 +2,12 @@
 
 from muniment.app.governance.succession import accepted
 from muniment.models.memories.memory import Lookup, Memory
-from muniment.models.vocabulary import Guard, PromotionState, Relation
+from muniment.models.vocabulary import Guard, PromotionState, Relation, Standing
 
 
 def default_guard(memory: Memory, lookup: Lookup) -> Guard:
     """A memory keeps its own guard, and a successor takes the strictest guard of what it replaces."""
-    if accepted(memory):
+    if accepted(memory) or memory.standing is Standing.APPROVED_ONCE:
         return memory.guard
     if not memory.wording.applies_when.guardable:
         return Guard.REMIND

@@ -139,6 +139,7 @@ def to_record(
         flags=flags(memory, lookup),
         repeats=memory.repeats,
         decided_by=ruling.by if ruling else None,
+        approved_by=memory.approved_by,
         rule=memory.rule,
         cooled=memory.cooled_at is not None,
         claimed=claim.claimed,

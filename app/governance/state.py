@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from muniment.app.governance import cooling, delegation, staleness
+from muniment.app.governance import cooling, delegation, staleness, two_person
 from muniment.app.governance.authority import Roster
 from muniment.app.governance.succession import follow_succession
 from muniment.app.ledger.events import body_of, facts_of
@@ -54,7 +54,7 @@ def fold(events: Iterable[Event], roster: Roster) -> dict[str, Memory]:
         for subject in event.header.subjects if event.type in _CITABLE else ():
             cited[subject].append(event)
     memories = (_memory(memory_id, its, cited, roster) for memory_id, its in about.items())
-    return follow_succession({memory.id: memory for memory in memories if memory is not None})
+    return follow_succession(two_person.hold_back({each.id: each for each in memories if each is not None}, roster))
 
 
 def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -> Memory | None:
@@ -84,7 +84,7 @@ def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -
     else:
         undecided = Standing.PENDING
     reopened_at = None
-    results = of_type[EventType.RULE_APPLIED]
+    results = [each for each in of_type[EventType.RULE_APPLIED] if two_person.allows_rule(roster, claim, each)]
     if results and not rulings and undecided is Standing.PENDING and not _replaces_another(memory_id, links):
         candidate = delegation.Candidate(proposal, facts, claim, len(witnesses))
         rulings, reopened_at = delegation.result(results, candidate, cited, roster)
@@ -102,6 +102,9 @@ def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -
         batch=proposal.batch,
         erased=erased,
         rulings=rulings,
+        approvers=two_person.approvers(decisions, roster, ruled_out=standing is Standing.RULED_OUT)
+        if roster.policies
+        else (),
         decisions=tuple(event.id for event, _ in decisions),
         links=links,
         dispute="Reviewers decided differently at the same time." if standing is Standing.DISPUTED else "",

@@ -93,7 +93,10 @@ def follow_succession(memories: Mapping[str, Memory]) -> dict[str, Memory]:
 def _takes_effect(link: Link, memories: Mapping[str, Memory]) -> bool:
     """A branch never displaces another line; it only shadows it in that branch's own packets."""
     source, target = memories[link.source], memories.get(link.target)
-    if target is None or not link.confirmed or not accepted(source):
+    if target is None or not link.confirmed:
+        return False
+    # An edit that awaits its second approval replaces a proposal at once, and leaves what is in force until then.
+    if not accepted(source) and not (source.standing is Standing.APPROVED_ONCE and target.promoted_at is None):
         return False
     return source.facts.branch in (None, target.facts.branch)
 

@@ -14,6 +14,7 @@ from muniment.models.instants import DAY, Instant
 from muniment.models.ledger.events import (
     FORMAT,
     HARMLESS_TO_SKIP,
+    NEWEST_EVENT_FORMAT,
     Body,
     Clock,
     Event,
@@ -43,6 +44,7 @@ class Position:
     head: Head | None
     seen: Heads
     clock: Clock
+    format: int = FORMAT
 
 
 def workspace_id(root_key: str) -> str:
@@ -64,7 +66,7 @@ def seal(
 ) -> Event:
     signed = canonical(
         {
-            "format": FORMAT,
+            "format": at.format,
             "workspace": at.workspace,
             "chain": at.chain,
             "seq": at.head.seq + 1 if at.head else 1,
@@ -87,7 +89,7 @@ def read(signed: bytes, signature: bytes, body: Body | None) -> Event:
     try:
         return Event(digest(signed), Header.model_validate_json(signed), signed, signature, body)
     except ValidationError:
-        if _format_of(signed) > FORMAT:
+        if _format_of(signed) > NEWEST_EVENT_FORMAT:
             raise UpgradeNeeded("An event") from None
         raise Damaged("An event's header cannot be read.", _RESTORE) from None
 

@@ -1,6 +1,6 @@
 """The stored events, and the indexes that find them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -10,7 +10,7 @@ from muniment.app.ledger.events import LONGEST_LEAP, read
 from muniment.app.store.database import Connection
 from muniment.models.errors import UpgradeNeeded
 from muniment.models.instants import FOREVER, Instant
-from muniment.models.ledger.events import FORMAT, KNOWN_TYPES, Body, Clock, Event, Head, Heads, Lane
+from muniment.models.ledger.events import KNOWN_TYPES, NEWEST_EVENT_FORMAT, Body, Clock, Event, Head, Heads, Lane
 
 _SELECT = "SELECT signed, signature, salt, body FROM event"
 _MOVE_HEAD = """
@@ -113,8 +113,22 @@ class Ledger:
 
     def require_understood(self) -> None:
         for kind, version in self._db.execute("SELECT type, format FROM critical_type"):
-            if version > FORMAT or kind not in KNOWN_TYPES:
+            if version > NEWEST_EVENT_FORMAT or kind not in KNOWN_TYPES:
                 raise UpgradeNeeded("An event in this workspace")
+
+    def not_understood(self) -> list[Event]:
+        """Return the events that a newer release wrote and that may not be skipped. This reads every header."""
+        field = "json_extract(CAST(signed AS TEXT), '$.{}')".format
+        unknown_type = f"{field('critical')} AND {field('type')} NOT IN (SELECT value FROM json_each(?2))"
+        clause = f"WHERE {field('format')} > ?1 OR ({unknown_type}) ORDER BY number"
+        return list(self.matching(clause, NEWEST_EVENT_FORMAT, as_list(KNOWN_TYPES)))
+
+    def stop_only_for(self, counts: Callable[[Event], bool]) -> None:
+        """Of the events that are not understood, let only those that count go on stopping writes and packets."""
+        kinds = [((event.type, event.header.format), counts(event)) for event in self.not_understood()]
+        self._db.executemany("DELETE FROM critical_type WHERE type = ? AND format = ?", [kind for kind, _ in kinds])
+        self._db.executemany("INSERT OR IGNORE INTO critical_type VALUES (?, ?)", [kind for kind, on in kinds if on])
+        self._types_noted.clear()
 
     def add(self, event: Event) -> int:
         """Store the next event of its chain, and return its number."""
@@ -140,7 +154,7 @@ class Ledger:
         self._db.executemany("INSERT INTO mention VALUES (?, ?)", [(each, number) for each in set(header.subjects)])
         self._db.execute(_MOVE_HEAD, (header.chain, header.seq, event.id, *header.clock))
         kind = header.type, header.format
-        if (header.critical or header.format > FORMAT) and kind not in self._types_noted:
+        if (header.critical or header.format > NEWEST_EVENT_FORMAT) and kind not in self._types_noted:
             self._db.execute("INSERT OR IGNORE INTO critical_type VALUES (?, ?)", kind)
             self._types_noted.add(kind)
 

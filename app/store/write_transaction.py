@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from muniment.app.governance.authority import ROSTER, Roster
+from muniment.app.governance.compatibility import format_for
 from muniment.app.governance.locality import unsettled_by
 from muniment.app.governance.state import memories_named
 from muniment.app.ledger.encoding import letters
@@ -68,7 +69,8 @@ class WriteTransaction(ReadTransaction):
         """Sign a new event: with a reviewer's key on the reviews chain, otherwise with the device's on `lane`."""
         chain = self.own_chain(Lane.REVIEWS if reviewer else lane)
         self._clock = tick(self._clock, self.now)
-        at = Position(self.writer.workspace, chain, self._heads.get(chain), self._newly_seen(chain), self._clock)
+        head, seen = self._heads.get(chain), self._newly_seen(chain)
+        at = Position(self.writer.workspace, chain, head, seen, self._clock, format_for(facts, body))
         sealed_body = salted(body, self.writer.entropy(SALT_BYTES)) if body else None
         event = seal(at, reviewer or self.writer.device, kind, list(filter(None, subjects)), facts, sealed_body)
         if ROSTER not in subjects:

@@ -11,6 +11,8 @@ from muniment.models.value import Value
 from muniment.models.vocabulary import Relation
 
 FORMAT = 1
+NEWEST_EVENT_FORMAT = 2
+"""An event is written in the oldest format whose readers cannot misread it. Older readers stop at a newer one."""
 
 
 class Lane(StrEnum):
@@ -27,6 +29,10 @@ class EventType(StrEnum):
     MEMBER_ADMITTED = "member.admitted/1"
     MEMBER_REMOVED = "member.removed/1"
     KEY_ROTATED = "key.rotated/1"
+    DEVICE_REMOVED = "device.removed/1"
+    DEVICE_NAMED = "device.named/1"
+    PRIVATE_SYNC_SET = "private_sync.set/1"
+    TWO_PERSON_SET = "two_person.set/1"
     GRANT_SET = "grant.set/1"
     RULE_SET = "rule.set/1"
     RULE_APPLIED = "rule.applied/1"
@@ -43,12 +49,21 @@ class EventType(StrEnum):
     EVENT_WITHDRAWN = "event.withdrawn/1"
     PACKET_ISSUED = "packet.issued/1"
     PACKET_RETURNED = "packet.returned/1"
+    MEMORY_EXPLAINED = "memory.explained/1"
 
 
 KNOWN_TYPES = frozenset(EventType)
 
 HARMLESS_TO_SKIP = frozenset(
-    {EventType.MEMORY_REPEATED, EventType.MEMORY_PUT_FORWARD, EventType.PACKET_ISSUED, EventType.PACKET_RETURNED}
+    {
+        EventType.DEVICE_NAMED,
+        EventType.PRIVATE_SYNC_SET,
+        EventType.MEMORY_REPEATED,
+        EventType.MEMORY_PUT_FORWARD,
+        EventType.MEMORY_EXPLAINED,
+        EventType.PACKET_ISSUED,
+        EventType.PACKET_RETURNED,
+    }
 )
 """Types written without the critical flag: a reader that ignores them still reaches the same memory in force."""
 

@@ -33,6 +33,8 @@ class Decided(Value):
     """The first promotion, carried forward by every later decision."""
     must_keep: bool = False
     guard: Guard = Guard.REMIND
+    needs_second: bool = False
+    """The two-person policy asked for another approval. The header says so because the stakes can be erased."""
     review_by: SignedInstant | None = None
     ruled_out: bool = False
     until: SignedInstant | None = None

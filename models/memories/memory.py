@@ -10,7 +10,9 @@ from muniment.models.memories.claim import Claim
 from muniment.models.value import Value
 from muniment.models.vocabulary import Guard, PromotionState, Relation, Standing
 
-AWAITING_REVIEW = frozenset({Standing.PENDING, Standing.ESCALATED, Standing.DEFERRED, Standing.DISPUTED})
+AWAITING_REVIEW = frozenset(
+    {Standing.PENDING, Standing.ESCALATED, Standing.DEFERRED, Standing.DISPUTED, Standing.APPROVED_ONCE}
+)
 UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
 LIVE = UNDECIDED | {Standing.CONFIRMED}
 """Neither turned down nor ended."""
@@ -49,6 +51,17 @@ class Ruling(Value):
     sampled: bool = False
 
 
+class Approver(Value):
+    """One person's approval of a version. A later approval by someone else adds to it, and does not replace it."""
+
+    event: str
+    by: str
+    at: Instant
+    needs_second: bool = False
+    policies: tuple[str, ...] = ()
+    """These are the two-person policies under which it was signed."""
+
+
 class Memory(Value):
     """Nothing here depends on the time of reading, nor on any memory outside this one's line of succession."""
 
@@ -65,6 +78,7 @@ class Memory(Value):
     erased: bool = False
     rulings: tuple[Ruling, ...] = ()
     """More than one only when reviewers decided concurrently."""
+    approvers: tuple[Approver, ...] = ()
     decisions: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     successors: tuple[str, ...] = ()
@@ -96,6 +110,10 @@ class Memory(Value):
     @property
     def ruling(self) -> Ruling | None:
         return self.rulings[-1] if self.rulings else None
+
+    @property
+    def approved_by(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.by for each in self.approvers))
 
     @property
     def rule(self) -> str | None:

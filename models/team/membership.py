@@ -7,7 +7,7 @@ from pydantic import Field
 from muniment.models.fields import ActorName
 from muniment.models.ledger.events import Event, Heads
 from muniment.models.value import Value
-from muniment.models.vocabulary import Role
+from muniment.models.vocabulary import Level, Role
 
 PublicKey = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
@@ -48,6 +48,26 @@ class Authorised(Value):
 class Removed(Value):
     member: PublicKey
     cut: Cut
+
+
+class DeviceRemoved(Value):
+    """The signing member gives up one of their own devices."""
+
+    device: PublicKey
+    cut: Cut
+
+
+class TwoPersonPolicy(Value):
+    """An owner asks that two people approve each memory of these stakes or higher, in these scopes."""
+
+    stakes: Level | None = None
+    """None turns the rule off."""
+    scopes: tuple[str, ...] = ()
+    """These are opaque ids. With none, the policy applies everywhere."""
+    before: Cut
+    """These are the heads that the owner held. The policy governs every event beyond them."""
+    after: tuple[str, ...] = ()
+    """These are the policies that it replaces. Any other is concurrent, and applies beside it."""
 
 
 class Rotated(Authorised):

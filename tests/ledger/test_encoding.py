@@ -77,7 +77,7 @@ def test_a_header_holds_no_text_and_still_checks_without_its_body():
     [
         ({"type": "new.thing/1", "critical": False, "a_later_field": 1}, False),
         ({"type": "new.thing/1"}, True),
-        ({"format": 2, "critical": False}, True),
+        ({"format": 3, "critical": False}, True),
     ],
 )
 def test_only_an_unknown_critical_event_or_a_newer_format_stops_writes(bench, changes, stops):

@@ -26,6 +26,10 @@ _DECIDED: Mapping[str, str] = {
 _DID: Mapping[str, str] = {
     EventType.WORKSPACE_FOUNDED: "founded the workspace",
     EventType.DEVICE_AUTHORISED: "authorised a device",
+    EventType.DEVICE_REMOVED: "removed a device",
+    EventType.DEVICE_NAMED: "took a name",
+    EventType.MEMORY_EXPLAINED: "explained a memory",
+    EventType.PRIVATE_SYNC_SET: "set whether private memory syncs",
     EventType.KEY_ROTATED: "replaced their keys",
     EventType.POLICY_SET: "set the cooling policy",
     EventType.MEMORY_COOLED: "cooled",
@@ -84,7 +88,7 @@ def _what(view: ReadTransaction, event: Event) -> str:
     relation = str(facts.get("relation")).replace("_", " ")
     match event.type:
         case EventType.MEMORY_DECIDED:
-            notes = [name.replace("_", " ") for name in ("must_keep", "ruled_out") if facts.get(name)]
+            notes = [name.replace("_", " ") for name in ("must_keep", "ruled_out", "needs_second") if facts.get(name)]
             return ", ".join([_DECIDED.get(str(facts.get("disposition")), "decided"), *notes])
         case EventType.LINK_PROPOSED:
             return f"proposed a link: {relation}"
@@ -102,6 +106,8 @@ def _what(view: ReadTransaction, event: Event) -> str:
             return f"admitted {view.roster.name_of(str(facts.get('device')))} as {facts.get('role')}"
         case EventType.MEMBER_REMOVED:
             return f"removed {view.roster.name_of(str(facts.get('member')))}"
+        case EventType.TWO_PERSON_SET:
+            return f"set the two-person policy: {facts.get('stakes', 'off')}"
         case EventType.GRANT_SET if grant := body_of(event, Grant):
             return f"{'revoked' if grant.revoked else 'set'} the grant of {grant.agent}"
         case _:

@@ -55,8 +55,9 @@ class Adoption:
         """What a person has decided stands, unless the very record that they adopted now says that it has ended."""
         state = said.claimed.promotion_state or PromotionState.CONFIRMED
         if memory.standing in OPEN and memory.id not in self.decided and (wanted := _decision(memory, said, state)):
-            self.review.record(memory, wanted)
-            self.decided.add(memory.id)
+            if memory.standing is not Standing.APPROVED_ONCE or self.review.adds_approval(memory, wanted):
+                self.review.record(memory, wanted)
+                self.decided.add(memory.id)
         elif not (is_named_by(said, memory) and memory.wording.claimed.promotion_state is not state):
             return
         if state is PromotionState.SUPERSEDED:
@@ -66,8 +67,8 @@ class Adoption:
         change = self.review.change
         self._decide_links(ties)
         for memory in change.memories(self._superseded):
-            if memory.standing is Standing.CONFIRMED:
-                self.review.rule(memory, Disposition.RETIRE)
+            if memory.standing in (Standing.CONFIRMED, Standing.APPROVED_ONCE):
+                self.review.record(memory, Decided(disposition=Disposition.RETIRE, version=memory.event))
                 self.decided.add(memory.id)
         for notice in change.memories(notices):
             accept_retirement(self.review, notice)
@@ -85,7 +86,8 @@ class Adoption:
         ties = [
             tie
             for tie in ties
-            if accepted(ends[tie.source]) and tie.state is not PromotionState.PROPOSED and tie[:3] not in settled
+            if accepted(ends[tie.source]) or ends[tie.source].standing is Standing.APPROVED_ONCE
+            if tie.state is not PromotionState.PROPOSED and tie[:3] not in settled
         ]
         successors: dict[str, list[str]] = defaultdict(list)
         for tie in ties:

@@ -106,7 +106,8 @@ def put_in_force(review: ReviewTransaction, memory: Memory, must_keep: bool | No
     replaced = review.change.memories(link.target for link in proposed if link.relation is Relation.SUPERSEDES)
     if must_keep is None:
         inherited = any(each.must_keep for each in replaced)
-        must_keep = memory.must_keep if accepted(memory) else inherited or policy.preselect_must_keep(memory.wording)
+        chosen = accepted(memory) or memory.standing is Standing.APPROVED_ONCE
+        must_keep = memory.must_keep if chosen else inherited or policy.preselect_must_keep(memory.wording)
     was_undecided = memory.standing is not Standing.CONFIRMED
     guard = guard or default_guard(memory, review.change.memory)
     review.rule(memory, Disposition.PROMOTE, must_keep=must_keep, guard=guard)

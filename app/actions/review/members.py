@@ -13,6 +13,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.authority import ROSTER
 from muniment.app.governance.joining import consents
 from muniment.app.governance.roles import Member
+from muniment.app.governance.two_person import policies_over
 from muniment.app.keys.device import load_marker, save_keys
 from muniment.app.keys.files import write_private
 from muniment.app.keys.vault import Vault
@@ -25,9 +26,9 @@ from muniment.models.errors import BadInput, Refused
 from muniment.models.ledger.events import EventType
 from muniment.models.ledger.facts import Named
 from muniment.models.scopes import parse_scope
-from muniment.models.team.membership import Admitted, Applicant, Cut, Removed, Rotated
+from muniment.models.team.membership import Admitted, Applicant, Cut, Removed, Rotated, TwoPersonPolicy
 from muniment.models.value import Value
-from muniment.models.vocabulary import Role
+from muniment.models.vocabulary import Level, Role
 
 
 def create_team(owner: Reviewer, url: str) -> str:
@@ -43,8 +44,7 @@ def create_team(owner: Reviewer, url: str) -> str:
 def admit(owner: Reviewer, applicant: Applicant, role: Role, scopes: Sequence[str] = ()) -> Member:
     """Admitting someone again on the same terms changes nothing."""
     workspace = owner.workspace
-    paths = {parse_scope(scope) for scope in scopes}
-    opaque = () if "" in paths else tuple(sorted(opaque_scope(workspace.id, path) for path in paths))
+    opaque = _opaque_scopes(workspace.id, scopes)
     admitted = Admitted(key=applicant.key, device=applicant.device, role=role, scopes=opaque)
     _require_fitting(applicant, admitted, workspace.id)
     with workspace.writing() as change:
@@ -73,6 +73,19 @@ def remove(owner: Reviewer, name: str) -> Member:
                 "Ask a more senior owner. The founder stays, and can replace their keys with `muniment team rotate`.",
             )
         return member
+
+
+def set_two_person_policy(owner: Reviewer, stakes: Level | None, scopes: Sequence[str] = ()) -> None:
+    """Ask for two approvals of these stakes and higher from now on, or with None stop asking."""
+    opaque = _opaque_scopes(owner.workspace.id, scopes) if stakes else ()
+    with owner.workspace.writing() as change:
+        _require_owner(change, owner)
+        roster = change.roster
+        present = {(roster.policies[each].stakes, roster.policies[each].scopes) for each in policies_over(roster)}
+        if (present or {(None, ())}) != {(stakes, opaque)}:
+            held = Cut(heads=change.ledger.snapshot())
+            policy = TwoPersonPolicy(stakes=stakes, scopes=opaque, before=held, after=tuple(sorted(roster.policies)))
+            _record(change, owner, EventType.TWO_PERSON_SET, policy)
 
 
 def rotate_keys(workspace: Workspace, passphrase: str) -> None:
@@ -110,6 +123,11 @@ def _record(
     before = change.roster
     change.append(kind, [ROSTER], facts, body, reviewer=signer.signer)
     refold_for_roster(change, before)
+
+
+def _opaque_scopes(workspace: str, scopes: Sequence[str]) -> tuple[str, ...]:
+    paths = {parse_scope(scope) for scope in scopes}
+    return () if "" in paths else tuple(sorted(opaque_scope(workspace, path) for path in paths))
 
 
 def _cut(view: ReadTransaction, member: Member) -> Cut:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.governance import transitions
+from muniment.app.governance import transitions, two_person
 from muniment.app.governance.screening import screen
 from muniment.app.governance.statement import statement_salt
 from muniment.app.governance.succession import reachable
@@ -26,6 +26,8 @@ class Outcome(Value):
     changed: tuple[str, ...] = ()
     unchanged: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    awaiting_second: tuple[str, ...] = ()
+    """These are not served until another reviewer approves them too."""
 
 
 @dataclass
@@ -49,14 +51,27 @@ class ReviewTransaction:
     def rule(self, memory: Memory, disposition: Disposition, **details: object) -> None:
         """Decide on a version, if its standing allows that and it is not decided so already."""
         wanted = Decided(disposition=disposition, version=memory.event).but(**details)
-        if not transitions.is_repeat(memory, wanted):
+        if not transitions.is_repeat(memory, wanted) or self.adds_approval(memory, wanted):
             transitions.require_allowed(memory, disposition)
             self.record(memory, wanted)
 
+    def adds_approval(self, memory: Memory, wanted: Decided) -> bool:
+        """Say whether this reviewer would countersign, or would complete an approval that no longer needs a second."""
+        return two_person.adds_approval(memory, wanted.but(needs_second=self._needs_second(memory)), self.reviewer.name)
+
     def record(self, memory: Memory, wanted: Decided) -> None:
-        body = self.change.ledger.body(memory.event)
-        salt = statement_salt(body)
-        self.sign(EventType.MEMORY_DECIDED, [memory.id], transitions.completed(wanted, memory, salt, self.change.now))
+        salt = statement_salt(self.change.ledger.body(memory.event))
+        facts = transitions.completed(wanted, memory, salt, self.change.now)
+        if facts.statement and self._needs_second(memory):
+            facts = facts.but(needs_second=True)
+        self.sign(EventType.MEMORY_DECIDED, [memory.id], facts)
+
+    def awaiting_second(self, ids: Iterable[str]) -> tuple[str, ...]:
+        memories = self.change.memories(ids) if self.change.roster.policies else ()
+        return tuple(each.id for each in memories if two_person.awaits_second(each))
+
+    def _needs_second(self, memory: Memory) -> bool:
+        return two_person.asks_for_second(memory, self.change.memory, self.change.roster)
 
     def link(
         self, source: Memory, relation: Relation, target: str, *, confirmed: bool, alongside: Iterable[str] = ()
@@ -95,13 +110,15 @@ class ReviewTransaction:
             changed=tuple(changed),
             unchanged=tuple(unchanged),
             skipped=tuple(Skipped(where=where, why=str(why)) for where, why in refusals.items()),
+            awaiting_second=self.awaiting_second([*changed, *unchanged]),
         )
 
     def each_anew(self, references: Iterable[str], revise: Callable[[Memory], str]) -> Outcome:
         """As `each`, where `revise` returns the id of the version that it leaves in force. `changed` holds those."""
         versions: dict[str, str] = {}
         outcome = self.each(references, lambda memory: versions.update({memory.id: revise(memory)}))
-        return outcome.but(changed=tuple(versions[each] for each in outcome.changed))
+        changed = tuple(versions[each] for each in outcome.changed)
+        return outcome.but(changed=changed, awaiting_second=self.awaiting_second(versions.values()))
 
 
 @contextmanager

@@ -81,7 +81,10 @@ def _index_events(db: Connection, root: str, progress: Progress) -> tuple[Roster
         ledger.index(row.number, event)
         project_receipt(db, row.number, event)
     in_order = "SELECT subject FROM mention WHERE subject GLOB 'm-*' GROUP BY subject ORDER BY min(event)"
-    return roster_at(ledger, root, ledger.heads()), [each for (each,) in db.execute(in_order)]
+    roster = roster_at(ledger, root, ledger.heads())
+    if roster.cuts:
+        ledger.stop_only_for(roster.recognises)
+    return roster, [each for (each,) in db.execute(in_order)]
 
 
 def _differing(db: Connection, table: str, query: str) -> Iterator[object]:

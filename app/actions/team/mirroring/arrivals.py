@@ -15,7 +15,7 @@ from muniment.app.mirror.files import damaged
 from muniment.app.store import mirrored
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Damaged
-from muniment.models.ledger.events import Event, EventType, Head
+from muniment.models.ledger.events import Event, EventType, Head, Lane
 from muniment.models.mirror import Harm, Segment
 
 _END_OF_CALENDAR = 253_000_000_000_000
@@ -78,6 +78,7 @@ def take(change: WriteTransaction, name: str, events: Sequence[Event]) -> Taken:
 def refold_for_roster(change: WriteTransaction, before: Roster) -> None:
     """Have every memory refolded that rests on an event which the roster now judges differently."""
     after = change.roster
+    every = before.policies | after.policies
 
     def holders(key: str) -> set[str]:
         return {member.id for roster in (before, after) if (member := roster.holder(key))}
@@ -92,6 +93,13 @@ def refold_for_roster(change: WriteTransaction, before: Roster) -> None:
         if before.permits(event) != after.permits(event) or before.holder(actor) != after.holder(actor):
             affected = [event, *change.ledger.about(*unsettled_by(event))]
             change.touch([each for other in affected for each in memories_named(other)])
+    for policy in (every[each] for each in before.policies.keys() ^ after.policies.keys()):
+        governed = mirrored.unmirrored(change, policy.before.heads)
+        for chain in (chain for chain in governed if chain[0] != Lane.RECEIPTS):
+            events = change.ledger.chain(chain, governed[chain].start - 1)
+            change.touch([each for event in events for each in memories_named(event)])
+    if before.cuts != after.cuts:
+        change.ledger.stop_only_for(after.recognises)
 
 
 def _actor_at(change: WriteTransaction, head: Head) -> str:
