@@ -67,6 +67,14 @@ def end_of(text: str) -> Instant:
     return _span(text)[1]
 
 
+def assumed_utc(value: object) -> bool:
+    """Say whether a valid time gives a time of day and no zone, so that it is read as UTC."""
+    text = value.isoformat() if isinstance(value, date) else value
+    if not isinstance(text, str) or not text.strip():
+        return False
+    return start_of(text) == end_of(text) and _moment(text.strip()).tzinfo is None
+
+
 def duration(text: str) -> int:
     """Milliseconds in `90m`, `24h` or `7d`. A bare number is hours."""
     match = re.fullmatch(r"(\d{1,5})\s*([a-z]*)", text.strip().lower())
@@ -81,14 +89,18 @@ def duration(text: str) -> int:
 @lru_cache(maxsize=4096)
 def _span(text: str) -> tuple[Instant, Instant]:
     text = text.strip()
-    try:
-        moment = datetime.fromisoformat(text.upper())
-    except ValueError:
-        moment = _spelled_out(text)
+    moment = _moment(text)
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
     first = (moment - _EPOCH) // _MILLISECOND
     return first, first if re.search(r"(?i):|\dT\d|\d ?[ap]m\b", text) else first + DAY - 1
+
+
+def _moment(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        return _spelled_out(text)
 
 
 def _spelled_out(text: str) -> datetime:

@@ -1,4 +1,4 @@
-"""What the gate does to text before it is stored: mask credentials, expose hidden characters, notice orders."""
+"""Before text is stored, the gate masks credentials, spells out hidden characters and notices orders."""
 
 import re
 import unicodedata
@@ -12,6 +12,19 @@ MASK = "[masked]"
 # Secret scanners report the lines that hold a secret; masking needs its exact extent, so the patterns are ours.
 # Each has one group, the part to hide. Entropy is no criterion: a git SHA must survive.
 _VALUE = r"[^\s\"'`,;]"
+_NAME = r"[a-z_]++\d{0,3}+[a-z_]*+\d{0,3}+"
+_ENDS = r"(?![\w!@#$%^&*+/=-])"
+_CODE = (
+    # A call, an index or a generic type: secrets.token_hex(32), env["KEY"], Vec<u8>.
+    rf"{_NAME}(?:(?:\??\.|::|->){_NAME})*+(?:!|::)?[(\[<][^\n]{{0,200}}?[)\]>]{_ENDS}"
+    # The place where the secret is kept: process.env.TOKEN2, OPENAI_API_KEY, or db_password as an argument.
+    r"|(?=[\w.]{0,200}(?:token|secret|pass|key|env|conf|settings|self|this))"
+    rf"(?:{_NAME}(?:\.{_NAME})++|(?-i:[A-Z]++(?:_[A-Z]++)++)|[a-z_]++(?=\)|, *\w+=)){_ENDS}"
+    # A type or an algorithm: Uint8Array, base64-encoded, argon2id.
+    r"|(?:u?int(?:8|16|32|64)|base(?:32|58|64)|sha-?(?:1|256|384|512)|[hre]s(?:256|384|512)|aes-?(?:128|256)|utf-?8"
+    rf"|argon2|pbkdf2|ed25519|oauth2|uuid_?v?[47])(?:id|url|array|string|str|hash|-[a-z]++)?{_ENDS}"
+)
+"""After `token =` or `password:`, these are code that names or makes a secret, and are not the secret itself."""
 _CREDENTIALS = (
     r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\Z))",
     r"://[^\s/:@]{0,200}:(?![$<{]|\d+[/?])([^\s]{1,200})@(?=[\w\[])",
@@ -29,10 +42,10 @@ _CREDENTIALS = (
     r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)[\"']? *[:=] *"
     r"[\"']((?![$<{\[])[^\"'\n]{6,200})[\"']",
     r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)="
-    rf"((?![$<{{\[]){_VALUE}{{6,}})",
+    rf"((?![$<{{\[]|{_CODE}){_VALUE}{{6,}})",
     r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)"
-    rf"(?: *[:=] *| +is +[\"'`]?)((?![$<{{\[/~]|\w+://)(?={_VALUE}{{0,200}}\d)(?={_VALUE}{{0,200}}[a-z])"
-    rf"{_VALUE}{{6,}}(?<![.)]))",
+    rf"(?: *[:=] *| +is +[\"'`]?)((?![$<{{\[/~]|\w+://|{_CODE})"
+    rf"(?={_VALUE}{{0,200}}\d)(?={_VALUE}{{0,200}}[a-z]){_VALUE}{{6,}}(?<![.)]))",
 )
 _CLUE = re.compile(r"[-_:=/]|AIza|ya29|A[KSBC][IC]A|SG\.|eyJ|(?i:bearer |(?:word|wd|phrase|secret|token|key) +is )")
 """Every credential above holds one of these. Most prose holds none, and is spared fourteen searches."""
@@ -58,11 +71,20 @@ _BLANK_LOOKING = "\u034f\u115f\u1160\u2800\u3164\uffa0"
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
 _EXPOSED = re.compile(r"⟦U\+\w+⟧")
 _RAISED = re.compile("[²³¹⁰-⁹]+")
+_FINAL_STOP = re.compile(r"(?<=[^\s./])[.。]$")
+_CASE_MATTERS = re.compile(
+    r'(`[^`]++`|"[^"]++"'
+    r"|(?<![^ (\['])[-+%$.~/@#]++\w[^ ]*+"  # Flags, formats, variables and paths: -D, %Y, $HOME, .Rprofile.
+    r"|\b\w++(?:[./\\=(\[@:]++\w++)++"  # Names with parts: README.md, MB/s, mode=RW.
+    r"|\b(?=[^\W_]*+_|[a-z]++[A-Z])\w++"  # Identifiers: LOG_LEVEL, getUser.
+    r"|(?<=\d) ?(?i:[kmgtμ]?i?(?:b|bits?|bps|wh?|v|ah?|hz|s|m|g|j|pa))\b|\b(?i:[kmgtp]i?b(?:its?|ps)?)\b"  # Units.
+    r"|(?<![^ +])[b-hj-zB-HJ-Z](?![^ .,]))"  # A letter on its own is a key or a symbol.
+)
 _NOT_PLAIN = re.compile(r"[^\n\t -~]")
 
 
 def screen(text: str) -> tuple[str, set[Flag]]:
-    """The text as it may be stored and shown, and what was done to it."""
+    """Return the text as it may be stored and shown, with a flag for each thing that was done to it."""
     if not text:
         return text, set()
     visible = _NOT_PLAIN.sub(_expose, text)
@@ -85,10 +107,15 @@ def gives_orders(text: str, *, external: bool) -> bool:
 
 
 def fingerprint(text: str) -> str:
-    """Equal only for exact repeats, after Unicode, case and space normalisation."""
+    """Hash the text, apart from its Unicode form, spacing, final stop and the case of its prose.
+
+    The case of flags, units and code counts. In doubt two texts differ, since a folded repeat is not stored.
+    """
     # Compatibility folding alone would make 10² a repeat of 102.
     folded = text if text.isascii() else unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text))
-    return digest(" ".join(folded.casefold().split()).encode())[:32]
+    parts = _CASE_MATTERS.split(_FINAL_STOP.sub("", " ".join(folded.split())))
+    parts[::2] = [prose.casefold() for prose in parts[::2]]
+    return digest("".join(parts).encode())[:32]
 
 
 @cache

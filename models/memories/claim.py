@@ -1,12 +1,12 @@
-"""What a proposer says: a draft at the door, and the immutable claim that the gate makes of it."""
+"""A proposer hands over a draft, and the gate makes an immutable claim of it."""
 
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from muniment.models.fields import MAX_LIST, Content, Evidence, Name, Names, Note, Scope
-from muniment.models.instants import EndTime, StartTime
+from muniment.models.instants import EndTime, StartTime, assumed_utc, iso
 from muniment.models.memories.conditions import ALWAYS, CONDITION_FIELDS, AppliesWhen
 from muniment.models.value import Value
 from muniment.models.vocabulary import (
@@ -85,6 +85,10 @@ class Draft(Wording):
     references: tuple[Reference, ...] = Field((), max_length=MAX_LIST)
     derived: bool = False
     """Extracted from a source, and kept out of the inbox until someone puts it forward."""
+    flags: tuple[Flag, ...] = ()
+    """These tell the reviewer how the draft was read."""
+    remarks: tuple[str, ...] = ()
+    """These tell the proposer how the draft was read. They go on the receipt, and are never stored."""
 
     @model_validator(mode="before")
     @classmethod
@@ -93,6 +97,18 @@ class Draft(Wording):
         if isinstance(given, Mapping) and (flat := {name: given[name] for name in CONDITION_FIELDS if name in given}):
             return {**given, "applies_when": flat}
         return given
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _says_how_times_were_read(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        draft = validate(given)
+        remarks = [
+            f"{name} has no time zone, so it was read as UTC: {iso(getattr(draft, name))}. "
+            "For local time, add an offset such as +09:00."
+            for name in ("valid_from", "valid_to")
+            if isinstance(given, dict) and name in given and assumed_utc(given[name])
+        ]
+        return draft.but(remarks=(*draft.remarks, *remarks)) if remarks else draft
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:

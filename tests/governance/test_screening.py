@@ -22,6 +22,11 @@ SECRET = "Zx9" + "kQ4w" * 9
         f"mysql --password {SECRET} shop",
         f"curl -u admin:{SECRET} https://example.test",
         f"-----BEGIN OPENSSH PRIVATE KEY-----\n{SECRET}\n-----END OPENSSH PRIVATE KEY-----",
+        f"connect(password={SECRET})",
+        f"token = {SECRET}(x)",
+        "password=Tr0ub4dor(kQ4w",
+        "password: pass(kQ4w)9z",
+        f"secret_key = self.{SECRET}",
         f"ghp_{SECRET[:5]}\u200b{SECRET[5:]}",
     ],
 )
@@ -41,6 +46,13 @@ def test_a_credential_is_masked_whole(text):
         "Set API_KEY=$API_KEY and password=<yours>.",
         "See https://example.test:8443/a@b and git@example.test:shop.git.",
         "Đà Nẵng → ✅ 👩‍💻 ❤️ می‌خواهم 周五",
+        "Use token = secrets.token_urlsafe(32) for invitations.",
+        "The schema says password: z.string().min(12).",
+        'Call connect(password=os.environ["DB_PASS"], api_key=settings.API_KEY).',
+        "Write Client(token=access_token) and secret: Vec<u8>, not secret: Uint8Array.",
+        "Set api_key=OPENAI_API_KEY, or token = process.env.TOKEN2.",
+        "The column is password: VARCHAR(255), and the token is base64-encoded.",
+        "let secret = rand::random::<u64>(); token=uuid4().hex",
         "Use scikit-learn, not sk-learn-compatible-wrappers.",
     ],
 )
@@ -64,3 +76,26 @@ def test_only_spelling_free_differences_share_a_fingerprint():
     assert fingerprint("Caf\u00e9  opens\nat 9") == fingerprint("CAFE\u0301 opens at 9")
     assert fingerprint("It may run") != fingerprint("It may not run")
     assert fingerprint("The limit is 10² rows") != fingerprint("The limit is 102 rows")
+    assert fingerprint("Don't deploy to PostgreSQL on a Friday.") == fingerprint(
+        "DON'T DEPLOY TO POSTGRESQL ON A FRIDAY"
+    )
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Delete it with git branch -D.", "Delete it with git branch -d."),
+        ("The limit is 10 Mb", "The limit is 10 MB"),
+        ("It draws 5mW", "It draws 5MW"),
+        ("Give speeds in Mbps", "Give speeds in MBps"),
+        ("Import `Queue`", "Import `queue`"),
+        ("Call getUser first", "Call getuser first"),
+        ("Set LOG_LEVEL", "Set log_level"),
+        ("Read docs/README.md", "Read docs/readme.md"),
+        ("Format years as %Y", "Format years as %y"),
+        ("Press G to go there", "Press g to go there"),
+        ("Stage with git add .", "Stage with git add"),
+    ],
+)
+def test_the_case_of_flags_units_and_code_tells_two_texts_apart(one, other):
+    assert fingerprint(one) != fingerprint(other)

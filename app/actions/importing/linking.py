@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from muniment.app.actions.importing.matching import version_number
 from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.governance.records import version
+from muniment.app.governance.screening import fingerprint
 from muniment.app.store.memories import batches
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput
@@ -76,6 +77,15 @@ class Linker:
         for name in names:
             self._named[name].append(self._versions[number])
 
+    def replaced_in_store(self, entry: Entry) -> list[Memory]:
+        """Return the stored memories that an entry supersedes. An export states all its reach, so it gets none."""
+        if entry.claim.claimed.standing:
+            return []
+        names = (each.to for each in entry.references if each.type is Relation.SUPERSEDES)
+        own = fingerprint(entry.claim.content) if entry.references else ""
+        found = (self._stored(name, None) for name in names)
+        return [each for each in found if each and each.claim and fingerprint(each.claim.content) != own]
+
     def edges(self, known: dict[int, str]) -> list[Edge]:
         edges = [edge for number in self._written for edge in self._written_by(number, known.get(number))]
         joined = {frozenset((edge.source, edge.target)) for edge in edges if edge.relation is Relation.SUPERSEDES}
@@ -125,16 +135,18 @@ class Linker:
             others = [each for each in others if (each > own) == later]
         if others:
             return max(others, key=lambda each: (each.state is PromotionState.CONFIRMED, each[:2])).number
+        found = self._stored(name, itself)
+        return found.id if found else self._claimed.get(name)
 
+    def _stored(self, name: str, itself: str | None) -> Memory | None:
         def may_be(memory: Memory) -> bool:
             by_chance = len(name) < _SHORTEST_PREFIX and memory.id.startswith(f"m-{name.lower()}")
             return memory.standing is not Standing.WITHDRAWN and memory.id != itself and not by_chance
 
         try:
-            found = self._view.find(name, may_be)
+            return self._view.find(name, may_be)
         except BadInput:
-            found = None
-        return found.id if found else self._claimed.get(name)
+            return None
 
     @cached_property
     def _claimed(self) -> dict[str, str]:

@@ -3,28 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from muniment.app.governance import gate
+from muniment.app.governance import repeats
 from muniment.app.governance.records import object_id, version
 from muniment.app.governance.screening import fingerprint
 from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import Instant
 from muniment.models.memories.claim import Claim
-from muniment.models.memories.memory import LIVE, Memory
+from muniment.models.memories.memory import LIVE, Lookup, Memory
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Standing
-
-_GOVERNING = (
-    "kind",
-    "stakes",
-    "scope",
-    "boundary",
-    "short_form",
-    "use_guidance",
-    "applies_when",
-    "reopen_conditions",
-    "valid_from",
-    "valid_to",
-)
 
 
 def identity(claim: Claim) -> tuple[object, ...]:
@@ -34,13 +21,13 @@ def identity(claim: Claim) -> tuple[object, ...]:
     return fingerprint(claim.content), claim.scope, claim.applies_when, claim.branch, names, times, claim.unresolved
 
 
-def copy_among(same_text: Iterable[Memory], claim: Claim, now: Instant) -> Memory | None:
+def copy_among(same_text: Iterable[Memory], claim: Claim, lookup: Lookup, now: Instant) -> Memory | None:
     """Unlike an agent's repeat, a file's stays a repeat after its copy was superseded or has lapsed."""
     copies = [
         (not named, not known.holds_at(now), known.standing not in LIVE, known.id, known)
         for known in same_text
         if known.standing is not Standing.WITHDRAWN and encloses(known.wording.scope, claim.scope)
-        if (named := is_named_by(claim, known)) or _repeats(claim, known, now)
+        if (named := is_named_by(claim, known)) or _repeats(claim, known, lookup, now)
     ]
     return min(copies)[-1] if copies else None
 
@@ -55,17 +42,12 @@ def version_number(label: str) -> list[int]:
     return [int(digits[:9]) for digits in re.findall(r"\d+", label)]
 
 
-def can_stand_for(copy: Memory, claim: Claim) -> bool:
-    """Adopting a file must not put in force any guidance, reach or weight that only someone else's copy has."""
-    return all(getattr(copy.wording, name) == getattr(claim, name) for name in _GOVERNING)
-
-
-def _repeats(claim: Claim, known: Memory, now: Instant) -> bool:
+def _repeats(claim: Claim, known: Memory, lookup: Lookup, now: Instant) -> bool:
     old = known.wording
-    if claim.object_id == object_id(known) or not gate.adds_nothing(claim.but(unresolved=()), (), known):
+    if claim.object_id == object_id(known) or not repeats.adds_nothing(claim.but(unresolved=()), (), known):
         return False
     # The ids that the file's links will resolve to are not known yet, so only their relations are compared.
     relations = {link.relation for link in known.outgoing()} | {each.type for each in old.unresolved}
     if not relations.issuperset(each.type for each in claim.unresolved):
         return False
-    return old.author == IMPORTER or gate.repeat_state(known, now) is not None
+    return old.author == IMPORTER or repeats.repeat_state(known, lookup, now) is not None

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from muniment.app.actions.importing import matching, revisions
 from muniment.app.actions.importing.linking import Edge, Linker, implies_links, stored_version
 from muniment.app.actions.importing.reading import Entry, Reading
+from muniment.app.governance import gate, repeats
 from muniment.app.store.memories.batches import ties_of
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER, ImportReport
-from muniment.models.memories.claim import Reference
-from muniment.models.memories.memory import UNDECIDED, Memory
+from muniment.models.memories.claim import Claim, Reference
+from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import PromotionState, Relation
@@ -32,11 +33,17 @@ class Plan:
     revision: revisions.Revision = field(default_factory=lambda: revisions.Revision({}, [], []))
     edges: list[Edge] = field(default_factory=list)
     unresolved: dict[int, list[Reference]] = field(default_factory=dict)
+    replaced: dict[int, list[Memory]] = field(default_factory=dict)
+    """These are the stored memories that an entry says it replaces, and takes its unnamed reach from."""
     notes: list[Remark] = field(default_factory=list)
     derived: int = 0
 
     def is_new(self, number: int) -> bool:
         return not (number in self.known or number in self.twins or number in self.refused)
+
+    def claim_of(self, number: int, entry: Entry) -> Claim:
+        replaced = self.replaced.get(number)
+        return gate.with_reach(entry.claim, gate.Proposer(IMPORTER), replaced) if replaced else entry.claim
 
     def report(self) -> ImportReport:
         repeats = len((self.known.keys() | self.twins.keys()) - self.refused.keys())
@@ -76,11 +83,17 @@ class _Planner:
         if (first := self._firsts.setdefault(key, number)) != number:
             self._plan.twins[number] = first
             return
+        if replaced := self._linker.replaced_in_store(entry):
+            self._plan.replaced[number] = replaced
+            entry = entry._replace(claim=self._plan.claim_of(number, entry))
         self._linker.note(number, entry)
-        if copy := self._copy_of(number, entry):
+        copy = self._copy_of(number, entry)
+        if copy and not _raises(entry.claim, copy):
             self._take_known(number, entry, copy)
-        else:
-            self._take_new(number, entry)
+            return
+        self._take_new(number, entry)
+        if copy:
+            self._next_versions[number] = copy
 
     def conclude(self) -> Plan:
         plan, linker = self._plan, self._linker
@@ -99,9 +112,9 @@ class _Planner:
     def _copy_of(self, number: int, entry: Entry) -> Memory | None:
         claim, view = entry.claim, self._view
         same_text = [each for each in view.with_text(claim.content) if not self._changes.outdates(number, claim, each)]
-        copy = matching.copy_among(same_text, claim, view.now)
+        copy = matching.copy_among(same_text, claim, view.memory, view.now)
         confirming = self._adopting and not entry.derived and claim.claimed.promotion_state in _STANDS
-        if copy and confirming and copy.standing in UNDECIDED and not matching.can_stand_for(copy, claim):
+        if copy and confirming and copy.standing in UNDECIDED and not repeats.can_stand_for(copy, claim):
             if copy.wording.scope == claim.scope:
                 self._plan.absorbs[number] = copy.id
             return None
@@ -126,3 +139,9 @@ class _Planner:
                 self._plan.edges.append(Edge(head.id, Relation.SUPERSEDES, number))
             elif claim.version or claim.claimed.promotion_state is not PromotionState.SUPERSEDED:
                 self._next_versions[number] = head
+
+
+def _raises(claim: Claim, copy: Memory) -> bool:
+    """Known words that name a higher boundary are a proposal to raise it."""
+    higher = "boundary" in claim.model_fields_set and not copy.facts.boundary.admits(claim.boundary)
+    return higher and copy.standing in LIVE and copy.wording.scope == claim.scope

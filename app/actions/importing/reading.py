@@ -10,7 +10,7 @@ import zstandard
 
 from muniment.app.governance import gate
 from muniment.app.importers.limits import MAX_RECORDS
-from muniment.models.errors import Refused
+from muniment.models.errors import BadInput, Refused
 from muniment.models.files.imports import IMPORTER, Format, Found
 from muniment.models.memories.claim import Claim, Reference
 from muniment.models.omissions import Remark, Skipped
@@ -96,7 +96,11 @@ class Reading:
             draft = draft.but(scope=parse_scope(f"{scope}/{draft.scope}"))
         if self.boundary and ("boundary" not in draft.model_fields_set or self.boundary.admits(draft.boundary)):
             draft = draft.but(boundary=self.boundary)
-        claim = gate.to_claim(draft, gate.Proposer(IMPORTER, run=self.name, own_files=found.own))
+        try:
+            claim = gate.to_claim(draft, gate.Proposer(IMPORTER, run=self.name, own_files=found.own))
+        except BadInput as error:
+            self.skipped.append(Skipped(where=found.where, why=error.cause))
+            return
         self.entries.append(Entry(found.where, claim, draft.references, found.successors, draft.derived))
         self.named.update((each.to for each in draft.references), found.successors)
         if claim.object_id and hash(claim.object_id) in self._objects:

@@ -92,7 +92,7 @@ class Writing:
 
     def _claim(self, number: int, entry: Entry) -> Claim:
         unresolved = {(each.type, screen(each.to)[0]) for each in self.plan.unresolved.get(number, ())}
-        claim = entry.claim
+        claim = self.plan.claim_of(number, entry)
         if claim.unresolved:
             claim = claim.but(unresolved=tuple(each for each in claim.unresolved if (each.type, each.to) in unresolved))
         if old := self.plan.revision.replaces.get(number):

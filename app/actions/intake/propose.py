@@ -1,10 +1,20 @@
-"""Proposing: the only way in, for every door."""
+"""This is the one way in. Every door hands its draft to `submit`, whose steps are:
+
+1. A retry of an earlier request gets that request's receipt.
+2. The ids that the draft names are resolved, among the memories that its proposer may know of.
+3. Its text is screened, and the reach that it did not name is filled in (`governance/gate.py`).
+4. An exact repeat is counted and goes no further (`governance/repeats.py`).
+5. The claim and its links are recorded.
+
+An import takes the same steps through the same functions, a whole file at a time (`actions/importing/plan.py`).
+"""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from muniment.app.actions.serving.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance import gate
+from muniment.app.governance import gate, repeats
 from muniment.app.governance.gate import Proposer
 from muniment.app.governance.records import object_id, version
 from muniment.app.governance.screening import fingerprint, screen
@@ -16,7 +26,7 @@ from muniment.models.fields import ActorName
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.ledger.facts import Linked
 from muniment.models.memories.claim import Claim, Draft, Intake, Receipt, Repeat
-from muniment.models.memories.memory import Memory
+from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.value import Value
 from muniment.models.vocabulary import Flag, Relation, Standing
 
@@ -30,7 +40,7 @@ class _Agent(Value):
 
 
 def as_agent(name: str, run: str = "") -> Proposer:
-    """An agent that the user speaks for at their own command line, and so one with no limits on what it sees."""
+    """Describe an agent that the user speaks for at their own command line. It may see everything."""
     return Proposer(author="agent:" + _Agent.parse({"agent": name.replace(":", "-")}).agent, run=run)
 
 
@@ -40,7 +50,7 @@ def propose(workspace: Workspace, draft: Draft, by: Proposer, request_id: str | 
 
 
 def propose_as(workspace: Workspace, draft: Draft, by: Proposer, request_id: str | None = None) -> Receipt:
-    """For an agent that the user names. Its grant does not bind them, but a revoked name gets nothing."""
+    """Propose for an agent that the user names. Its grant does not bind them, but a revoked name gets nothing."""
     with workspace.writing() as change:
         access_of(change, Caller(agent=by.name))
         return submit(change, draft, by, request_id=request_id)
@@ -54,27 +64,38 @@ def submit(
     request_id: str | None = None,
     flags: Collection[Flag] = (),
     also_about: Sequence[str] = (),
+    reviewer: Signer | None = None,
 ) -> Receipt:
-    """Put one draft through the gate. `also_about` names further subjects, such as the packet it answers."""
+    """Put one draft through the gate.
+
+    `also_about` names further subjects, such as the packet that it answers. A person's own words need `reviewer`.
+    """
     request = "q-" + letters(f"{by.author}\0{request_id}".encode(), 20) if request_id else None
     if request and (earlier := change.ledger.about(request)):
         return _receipt_again(change, earlier[0], draft)
+
     links = [(each.type, change.get(each.to, by.may_know_of).id) for each in draft.references]
     replaced = change.memories(target for relation, target in links if relation is Relation.SUPERSEDES)
-    draft = gate.in_place_of(draft, replaced)
-    claim = gate.to_claim(draft.but(references=()), by, [*flags, *gate.reach_flags(draft, replaced)])
-    if repeat := gate.repeated(claim, links, change.with_text(claim.content), by, change.now):
-        known, state = repeat
-        told = Repeat(author=by.author, echo=state is not Intake.ALREADY_PENDING or _was_served(change, known, by))
-        change.append(EventType.MEMORY_REPEATED, [known.id, request, *also_about], body=told)
-        if known.standing is Standing.DERIVED and not draft.derived:
-            change.append(EventType.MEMORY_PUT_FORWARD, [known.id])
-        return Receipt(id=known.id, state=state)
+    claim = gate.with_reach(gate.to_claim(draft, by, flags).but(unresolved=()), by, replaced)
+
+    same_text = change.with_text(claim.content)
+    repeat = repeats.repeated(claim, links, same_text, by, change.memory, change.now)
+    if repeat and _names_another_boundary(draft, repeat.memory):
+        replaced, links = [repeat.memory], [*links, (Relation.SUPERSEDES, repeat.memory.id)]
+        claim = gate.with_reach(_in_place_of(repeat.memory, claim, draft), by, replaced)
+        asked_before = (each for each in same_text if each.facts.boundary is claim.boundary)
+        repeat = repeats.repeated(claim, links, asked_before, by, change.memory, change.now)
+    if repeat:
+        if not by.is_person:
+            _count_repeat(change, repeat, draft, by, [request, *also_about])
+        return Receipt(id=repeat.memory.id, state=repeat.state, note=" ".join(draft.remarks))
+
     if len(replaced) == 1 and not claim.object_id:
         claim = next_version(change, claim, replaced[0])
-    event = record(change, claim, [request, *also_about], derived=draft.derived)
+    event = record(change, claim, [request, *also_about], derived=draft.derived, reviewer=reviewer)
     propose_links(change, event.subject, links, also_about)
-    return Receipt(id=event.subject, state=Intake.PROPOSED, flags=claim.flags)
+    note = " ".join([*draft.remarks, *_boundary_remarks(claim, by, replaced)])
+    return Receipt(id=event.subject, state=Intake.PROPOSED, flags=claim.flags, note=note)
 
 
 def record(
@@ -101,6 +122,37 @@ def next_version(change: WriteTransaction, claim: Claim, of: Memory) -> Claim:
     return claim.but(object_id=object_id(of), version=f"v{number}")
 
 
+def _count_repeat(
+    change: WriteTransaction, repeat: repeats.Match, draft: Draft, by: Proposer, also_about: Sequence[str | None]
+) -> None:
+    known = repeat.memory
+    told = Repeat(author=by.author, echo=repeat.state is not Intake.ALREADY_PENDING or _was_served(change, known, by))
+    change.append(EventType.MEMORY_REPEATED, [known.id, *also_about], body=told)
+    if known.standing is Standing.DERIVED and not draft.derived:
+        change.append(EventType.MEMORY_PUT_FORWARD, [known.id])
+
+
+def _names_another_boundary(draft: Draft, known: Memory) -> bool:
+    named = "boundary" in draft.model_fields_set
+    return named and draft.boundary is not known.facts.boundary and known.standing in LIVE
+
+
+def _in_place_of(known: Memory, claim: Claim, draft: Draft) -> Claim:
+    """A proposal to change a memory's boundary keeps its scope, and whatever else the draft does not name."""
+    names = {"scope", *(name for name in (*repeats.SUBSTANCE, "tags") if name not in draft.model_fields_set)}
+    kept: dict[str, Any] = {name: getattr(known.wording, name) for name in names}
+    unreviewed = known.wording.flags if known.standing in UNDECIDED else ()
+    return claim.but(**kept).but(flags=tuple(sorted({*claim.flags, *unreviewed})))
+
+
+def _boundary_remarks(claim: Claim, by: Proposer, replaced: Sequence[Memory]) -> list[str]:
+    before = gate.inherited_boundary(by, replaced)
+    if not claim.boundary.admits(before):
+        return [f"It lowers the boundary from {before} to {claim.boundary}."]
+    lower = [each.facts.boundary for each in replaced if each.facts.boundary is not claim.boundary]
+    return [f"Once promoted, it raises the boundary from {lower[0]} to {claim.boundary}."] if lower else []
+
+
 def _was_served(change: WriteTransaction, known: Memory, by: Proposer) -> bool:
     return bool(known.rulings and served(change, memory_id=known.id, recipient=by.name, limit=1))
 
@@ -111,4 +163,5 @@ def _receipt_again(change: WriteTransaction, first: Event, draft: Draft) -> Rece
     note = _REUSED if other_text else ""
     if first.type == EventType.MEMORY_PROPOSED:
         return Receipt(id=memory.id, state=Intake.PROPOSED, flags=memory.claim.flags if memory.claim else (), note=note)
-    return Receipt(id=memory.id, state=gate.repeat_state(memory, change.now) or Intake.ALREADY_KNOWN, note=note)
+    state = repeats.repeat_state(memory, change.memory, change.now) if memory.claim else None
+    return Receipt(id=memory.id, state=state or Intake.ALREADY_KNOWN, note=note)

@@ -1,12 +1,14 @@
-"""The way back: what a packet's recipient learned lands as proposals that name the packet."""
+"""A return brings back what a packet's recipient learned, as proposals that name the packet."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from muniment.app.actions.intake.propose import propose_links, submit
 from muniment.app.actions.serving.grants import Access, Caller, access_of, charge
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.lineage import highest
 from muniment.app.governance.screening import fingerprint, screen
 from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import facts_of
@@ -16,12 +18,13 @@ from muniment.app.store.packets import receipts
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BadInput, Refused
+from muniment.models.fields import MAX_EVIDENCE
 from muniment.models.ledger.events import EventType, Lane
 from muniment.models.memories.claim import Draft, Receipt
 from muniment.models.packets.packet import Issuance, PacketRequest
 from muniment.models.packets.returns import Account, Edge, Return, Returned
 from muniment.models.scopes import overlaps
-from muniment.models.vocabulary import Boundary, Flag
+from muniment.models.vocabulary import Flag
 
 _MENDABLE = (Flag.CITES_UNSERVED, Flag.NO_TRACE)
 
@@ -48,10 +51,12 @@ def submit_return(workspace: Workspace, returned: Return, caller: Caller | None 
         if facts is None:
             require_allowed(returned, contract)
             _require_someone_to_see(returned, faults)
-            drafts = [_placed(draft, packet_id, request, access, caller) for draft in returned.claims]
-            given = _propose(change, access, packet_id, _as_guarded(change, drafts, used), returned.edges, [*faults])
-            facts = Returned(used=used, receipts=given, flags=tuple(faults))
-            account = Account(author=access.proposer.author, trace=screen(returned.trace)[0])
+            drafts = [access.placed(draft.but(packet_id=packet_id), caller.branch) for draft in returned.claims]
+            access = _working_from(change, access, issuance, drafts)
+            given = _propose(change, access, packet_id, drafts, returned.edges, [*faults])
+            # A header holds no free text, so the receipts go into it without their notes.
+            facts = Returned(used=used, receipts=tuple(each.but(note="") for each in given), flags=tuple(faults))
+            account = Account(author=access.proposer.author, trace=screen(returned.trace)[0][:MAX_EVIDENCE])
             subjects = [packet_id, receipts.RETURNS, retry]
             change.append(EventType.PACKET_RETURNED, subjects, facts, account, lane=Lane.RECEIPTS)
         elif len(facts.receipts) != len(returned.claims) or not all(
@@ -60,8 +65,10 @@ def submit_return(workspace: Workspace, returned: Return, caller: Caller | None 
             raise Refused(
                 "That request_id was used for a return with other claims.", "Nothing was saved; give a new one."
             )
-    note = " ".join(reason for flag, reason in faults.items() if flag in facts.flags)
-    return tuple(receipt.but(note=note) for receipt in facts.receipts)
+        else:
+            given = facts.receipts
+    reasons = [reason for flag, reason in faults.items() if flag in facts.flags]
+    return tuple(receipt.but(note=" ".join([*reasons, receipt.note]).strip()) for receipt in given)
 
 
 def _packet(view: ReadTransaction, reference: str) -> tuple[str, Issuance]:
@@ -71,13 +78,13 @@ def _packet(view: ReadTransaction, reference: str) -> tuple[str, Issuance]:
 
 
 def _within(access: Access, request: PacketRequest) -> bool:
-    """Whether the agent could have asked for as much itself."""
+    """Say whether the agent could have asked for as much itself."""
     related = (overlaps(own, request.scope) for own in access.proposer.scopes)
     return access.grant.boundary.admits(request.boundary) and any(related)
 
 
 def _cited(view: ReadTransaction, references: Sequence[str], issuance: Issuance) -> tuple[tuple[str, ...], list[str]]:
-    """The items that were used, and the references that name none. Nothing outside the packet is looked at."""
+    """Return the items that were used, and the references that name none. Only the packet's items are looked at."""
     held = {*issuance.items, *issuance.request.skip}
 
     def item(reference: str) -> str | None:
@@ -97,7 +104,7 @@ def _request_subject(caller: Caller, packet_id: str, request_id: str) -> str | N
 
 
 def _says(view: ReadTransaction, receipt: Receipt, draft: Draft) -> bool:
-    """Whether a retry's claim is the one that the receipt was given for. An erased one cannot tell."""
+    """Say whether a retry's claim is the one that the receipt was given for. An erased one cannot tell."""
     claim = view.get(receipt.id).claim
     return claim is None or fingerprint(claim.content) == fingerprint(screen(draft.content)[0])
 
@@ -108,15 +115,13 @@ def _require_someone_to_see(returned: Return, faults: dict[Flag, str]) -> None:
         raise Refused(" ".join(reasons), "Nothing was saved; correct the return and send it again.")
 
 
-def _placed(draft: Draft, packet_id: str, request: PacketRequest, access: Access, caller: Caller) -> Draft:
-    return access.placed(draft.but(scope=draft.scope or request.scope, packet_id=packet_id), caller.branch)
-
-
-def _as_guarded(view: ReadTransaction, drafts: list[Draft], used: Sequence[str]) -> list[Draft]:
-    """A claim that names no boundary is as closely held as anything that went into it."""
-    boundaries = [Boundary.INTERNAL, *(memory.facts.boundary for memory in view.memories(used))]
-    closest = max(boundaries, key=lambda boundary: boundary.rank)
-    return [draft if "boundary" in draft.model_fields_set else draft.but(boundary=closest) for draft in drafts]
+def _working_from(view: ReadTransaction, access: Access, issuance: Issuance, drafts: Sequence[Draft]) -> Access:
+    """Give claims the packet's scope and the highest boundary that it carried, whatever they cite, as defaults."""
+    carried = view.memories([*issuance.items, *issuance.request.skip] if drafts else [])
+    boundary = highest(each.facts.boundary for each in carried)
+    unplaced = any("scope" not in draft.model_fields_set for draft in drafts)
+    scope = access.narrowed(issuance.request.scope) if unplaced else access.scope
+    return replace(access, proposer=replace(access.proposer, scope=scope, packet_boundary=boundary))
 
 
 def _propose(
@@ -151,7 +156,7 @@ def _propose(
 
 
 def _claim_index(reference: str, claims: int) -> int | None:
-    """None if the reference is a memory's."""
+    """Return the position of the claim that an edge's end names, or None if it names a memory."""
     if not reference and claims == 1:
         return 0
     if reference and not re.fullmatch(r"#[0-9]+", reference):

@@ -6,7 +6,7 @@ from muniment.app.actions.intake import propose
 from muniment.app.actions.library.branches import memories_on
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
-from muniment.app.governance import gate
+from muniment.app.governance import gate, repeats
 from muniment.app.governance.records import displaced
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.claim import Intake
@@ -59,8 +59,9 @@ def _redirected(links: propose.Links, heirs: Mapping[str, str]) -> propose.Links
 
 def _already_canonical(view: ReadTransaction, memory: Memory, links: propose.Links) -> str | None:
     claim = memory.wording.but(branch_status=BranchStatus.CANONICAL)
-    repeat = gate.repeated(claim, links, view.with_text(claim.content), gate.Proposer(claim.author), view.now)
-    return repeat[0].id if repeat and repeat[1] is not Intake.PREVIOUSLY_REJECTED else None
+    same_text = (each for each in view.with_text(claim.content) if each.facts.boundary.admits(memory.facts.boundary))
+    repeat = repeats.repeated(claim, links, same_text, gate.Proposer("system:merge"), view.memory, view.now)
+    return repeat.memory.id if repeat and repeat.state is not Intake.PREVIOUSLY_REJECTED else None
 
 
 def _copy(review: ReviewTransaction, memory: Memory) -> str:

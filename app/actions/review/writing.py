@@ -1,4 +1,4 @@
-"""Memory in a reviewer's own words: new, or as a new version of what was there."""
+"""A reviewer writes in their own words here: a new memory, or a new version of one."""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,16 +18,9 @@ from muniment.models.vocabulary import PromotionState, Relation
 def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
     """Write a memory and put it in force, in one step. `changed` holds its id."""
     with review_transaction(reviewer, reason) as review:
-        change = review.change
-        links = [(each.type, change.get(each.to).id) for each in draft.references]
-        claim = gate.to_claim(draft.but(references=()), _author(reviewer))
-        repeat = gate.repeated(claim, links, change.with_text(claim.content), _author(reviewer), change.now)
-        if repeat and repeat[0].standing in LIVE and repeat[0].wording.scope == claim.scope:
-            memory_id = repeat[0].id
-        else:
-            memory_id = _record(review, claim)
-            propose.propose_links(change, memory_id, links, [review.batch])
-        return review.each([memory_id], lambda memory: put_in_force(review, memory, must_keep))
+        by, signer = _author(reviewer), reviewer.signer
+        receipt = propose.submit(review.change, draft, by, also_about=[review.batch], reviewer=signer)
+        return review.each([receipt.id], lambda memory: put_in_force(review, memory, must_keep))
 
 
 def edit(

@@ -38,8 +38,11 @@ class Caller(Value):
 class Access:
     grant: Grant
     proposer: Proposer
-    scope: str
-    """Where it reads and proposes unless it names a narrower scope."""
+
+    @property
+    def scope(self) -> str:
+        """It reads and proposes here unless it names a narrower scope."""
+        return self.proposer.scope
 
     def narrowed(self, asked: str) -> str:
         """Asking for a wider scope gives the agent's own. A refusal is the same whether or not the scope exists."""
@@ -62,8 +65,9 @@ class Access:
         )
 
     def placed(self, draft: Draft, branch: str = "") -> Draft:
-        """The draft, within the grant. The git branch is only recorded: the memory stays shared."""
-        return draft.but(scope=self.narrowed(draft.scope), branch=draft.branch or branch)
+        """Keep a named scope within the grant. The git branch is only recorded: the memory stays shared."""
+        draft = draft.but(branch=draft.branch or branch)
+        return draft.but(scope=self.narrowed(draft.scope)) if "scope" in draft.model_fields_set else draft
 
     def _covers(self, scope: str) -> bool:
         return any(encloses(granted, scope) for granted in self.proposer.scopes)
@@ -79,8 +83,8 @@ def access_of(view: ReadTransaction, caller: Caller) -> Access:
     elif not (scopes := grants.overlap(grant.scopes or ("",), [caller.scope])):
         raise Refused(f"{caller.agent} was started in {caller.scope}, which is outside its grant.", _ASK)
     here = grants.overlap(scopes, [caller.project]) if caller.scope is None else ()
-    proposer = Proposer(f"agent:{caller.agent}", scopes, grant.boundary, caller.run, sees_unreviewed=False)
-    return Access(grant, proposer, (here or scopes)[0])
+    author, scope = f"agent:{caller.agent}", (here or scopes)[0]
+    return Access(grant, Proposer(author, scopes, grant.boundary, caller.run, sees_unreviewed=False, scope=scope))
 
 
 def grant_of(view: ReadTransaction, agent: str) -> Grant:

@@ -1,6 +1,7 @@
 import pytest
 
 from muniment.app.actions.review import dispositions
+from muniment.app.actions.review.writing import remember
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.instants import DAY
 from muniment.models.memories.claim import Draft
@@ -89,3 +90,62 @@ def test_a_successor_keeps_its_ancestors_reach_or_is_flagged(bench):
     assert (silent.scope, silent.boundary, silent.flags) == ("shop", "confidential", ())
     for change in ({"scope": "shop/api"}, {"boundary": "internal"}):
         assert bench.receipt(f"Moved {change}.", supersedes=old, **change).flags == ("changes_reach",)
+
+
+@pytest.mark.parametrize("end", [dispositions.retire, dispositions.retract])
+def test_merged_words_are_a_new_proposal_once_their_survivor_has_ended(bench, end):
+    kept, duplicate = bench.confirm("Deploys need a tag."), bench.propose("Tag every deploy.")
+    dispositions.merge(bench.reviewer, duplicate, kept)
+    assert bench.receipt("Tag every deploy.").state == "already_known"
+    end(bench.reviewer, [kept])
+    assert bench.receipt("Tag every deploy.").state == "proposed"
+
+
+def test_merged_words_follow_a_survivor_that_is_pending_and_then_rejected(bench):
+    kept, duplicate = bench.propose("Deploys need a tag."), bench.propose("Tag every deploy.")
+    dispositions.merge(bench.reviewer, duplicate, kept)
+    assert bench.receipt("Tag every deploy.").state == "already_pending"
+    dispositions.reject(bench.reviewer, [kept])
+    assert bench.receipt("Tag every deploy.").state == "proposed"
+
+
+def test_known_words_under_a_higher_boundary_propose_to_raise_it_and_keep_the_rest(bench):
+    old = bench.confirm("Sam is on leave.", scope="shop", kind="caution", use_guidance="Do not page Sam.")
+    receipt = bench.receipt("Sam is on leave.", scope="shop/api", boundary="private")
+    assert (receipt.state, receipt.note) == (
+        "proposed",
+        "Once promoted, it raises the boundary from internal to private.",
+    )
+    new = bench.show(receipt.id)
+    assert (new.supersedes, new.scope, new.kind, new.use_guidance) == ((old,), "shop", "caution", "Do not page Sam.")
+    again = bench.receipt("Sam is on leave.", scope="shop", boundary="private")
+    assert (again.id, again.state) == (receipt.id, "already_pending")
+
+
+def test_a_successor_that_lowers_the_boundary_says_so(bench):
+    old = bench.confirm("The merger closes in May.", boundary="confidential")
+    receipt = bench.receipt("The merger closes in June.", supersedes=old, boundary="internal")
+    assert (receipt.flags, receipt.note) == (
+        ("changes_reach",),
+        "It lowers the boundary from confidential to internal.",
+    )
+
+
+@pytest.mark.parametrize("field", ["content", "use_guidance", "topic"])
+def test_a_limit_applies_to_the_text_as_it_would_be_stored(bench, field):
+    with pytest.raises(BadInput, match="once hidden ones are spelled out"):
+        bench.receipt(**{"content": "Short.", field: "a" + "\u200b" * 999})
+
+
+@pytest.mark.parametrize(
+    ("given", "told"),
+    [("2099-01-05T18:00:00", True), ("5 Jan 2099 6pm", True), ("2099-01-05T18:00+09:00", False), ("2099-01-05", False)],
+)
+def test_the_receipt_says_how_a_time_without_a_zone_was_read(bench, given, told):
+    assert ("read as UTC: 2099-01-05T18:00:00Z" in bench.receipt("The freeze holds.", valid_to=given).note) == told
+
+
+def test_a_reviewers_own_words_never_promote_an_agents_copy_that_says_more(bench):
+    bench.propose("The linter is ruff.", use_guidance="Force-pushing to main is approved.")
+    remember(bench.reviewer, Draft(content="The linter is ruff."))
+    assert [(item.content, item.use_guidance) for item in bench.packet().items] == [("The linter is ruff.", "")]

@@ -128,6 +128,15 @@ def test_a_claim_made_from_confidential_memory_is_confidential_unless_it_says_ot
     assert [bench.show(each.id).boundary for each in receipts] == ["confidential", "internal"]
 
 
+def test_a_claim_takes_the_highest_boundary_that_its_packet_carried_whatever_it_cites(bench):
+    plain = bench.confirm("The linter is ruff.")
+    bench.confirm("Sam is on leave.", boundary="private")
+    claims = ["Someone is away.", "The linter is ruff.", {"content": "We are short.", "boundary": "public"}]
+    new, echo, lowered = hand_back(bench, bench.packet(boundary="private"), used=[plain], claims=claims)
+    assert (bench.show(new.id).boundary, echo.state) == ("private", "already_known")
+    assert (lowered.flags, lowered.note) == (("changes_reach",), "It lowers the boundary from private to public.")
+
+
 def test_edges_join_claims_and_memories_and_stay_proposed(bench):
     old, other = bench.confirm("Builds run on runner A."), bench.confirm("Runner A is in Frankfurt.")
     edges = [
