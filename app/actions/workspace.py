@@ -56,7 +56,7 @@ class Workspace:
         if schema.is_behind(self.database):
             if not schema.is_new(self.database) and self.backups.can_back_up:
                 self.backups.add(self.world.clock(), before_upgrade=True)
-            schema.migrate(self.database)
+            schema.migrate(self.database, keys.root)
         place = f"{platform.node()} {home.database.resolve()} {home.database.stat().st_ino} {self.device.key}"
         self._installation = Installation(
             self.id, self.device, digest(place.encode(errors="replace")), self.world.entropy

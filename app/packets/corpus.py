@@ -3,19 +3,25 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from functools import cache, cached_property
-from itertools import accumulate
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate, filterfalse
 from operator import attrgetter
 from typing import NamedTuple
 
 from muniment.app.governance.policy import GOVERNING_KINDS
 from muniment.app.ledger.encoding import opaque, opaque_scope
+from muniment.app.packets.generality import generality
+from muniment.app.packets.sameness import wording_key
 from muniment.app.packets.terms import terms
+from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import FOREVER, Instant
+from muniment.models.memories.claim import Claim
+from muniment.models.memories.conditions import ALWAYS, AppliesWhen
+from muniment.models.memories.headings import parted, place_in_file
 from muniment.models.memories.memory import Memory
 from muniment.models.packets.packet import PacketRequest
 from muniment.models.scopes import encloses
-from muniment.models.vocabulary import Disposition, Kind, Level, Standing
+from muniment.models.vocabulary import Disposition, Kind, Level, Relation, Standing
 
 _WEIGHTY_KINDS = GOVERNING_KINDS | {Kind.OPEN_QUESTION}
 
@@ -41,7 +47,33 @@ class Entry(NamedTuple):
     weight: int
     stakes: int
     terms: str | None
-    """Between spaces. None if this device lacks the text."""
+    """They stand between spaces. This and the fields below are empty if this device lacks the text."""
+    condition: str | None = None
+    """It is the JSON of `applies_when`, if the memory has a condition."""
+    guard: int = 0
+    decided: Instant = 0
+    """A person decided on it then. It is 0 for what an import or a rule brought."""
+    generality: int = 0
+    contested: bool = False
+    """It is a side of a dispute or of a confirmed conflict, though the other side may no longer hold."""
+    size: int = 0
+    """It is a low estimate of its tokens, with which to tell cheaply that a project cannot be served whole."""
+    says: str | None = None
+    file: str | None = None
+
+    @property
+    def applies_when(self) -> AppliesWhen:
+        return condition_from(self.condition) if self.condition else ALWAYS
+
+    def repeats(self, other: "Entry") -> bool:
+        """Say whether it adds nothing to the other. Within one file, the same words are meant for two subjects."""
+        same = self.says == other.says and self.id != other.id and (self.file is None or self.file != other.file)
+        return same and other.condition in (None, self.condition) and not (self.contested or other.contested)
+
+
+@lru_cache(maxsize=4096)
+def condition_from(stored: str) -> AppliesWhen:
+    return AppliesWhen.model_validate_json(stored)
 
 
 class Visibility(NamedTuple):
@@ -64,7 +96,8 @@ class Visibility(NamedTuple):
 
 def entry_of(memory: Memory) -> Entry | None:
     """None for whatever no packet may carry: the unreviewed, the rejected and the erased."""
-    approved = any(ruling.facts.disposition is Disposition.PROMOTE for ruling in memory.rulings)
+    promoted = any(ruling.facts.disposition is Disposition.PROMOTE for ruling in memory.rulings)
+    approved = promoted and memory.promoted_at is not None
     timeless = memory.standing is Standing.RULED_OUT or (memory.standing is Standing.DISPUTED and approved)
     since, until = (-FOREVER, FOREVER) if timeless else (memory.since, memory.until)
     if memory.erased or since is None or since >= until:
@@ -72,7 +105,7 @@ def entry_of(memory: Memory) -> Entry | None:
     claim, facts = memory.claim, memory.facts
     governs = timeless or (claim is not None and claim.kind in _WEIGHTY_KINDS)
     weight = Weight.GOVERNING if governs else Weight.BACKGROUND
-    return Entry(
+    entry = Entry(
         id=memory.id,
         scope=facts.scope,
         boundary=facts.boundary.rank,
@@ -81,7 +114,26 @@ def entry_of(memory: Memory) -> Entry | None:
         until=until,
         weight=Weight.MUST_KEEP if memory.must_keep else Weight.COOLED if memory.cooled_at and not timeless else weight,
         stakes=(claim.stakes if claim else Level.LOW).rank,
-        terms=f" {' '.join(terms(' '.join((claim.content, *claim.tags))))} " if claim else None,
+        terms=None,
+    )
+    return _with_wording(entry, memory, claim) if claim else entry
+
+
+def _with_wording(entry: Entry, memory: Memory, claim: Claim) -> Entry:
+    when, place = claim.applies_when, place_in_file(claim.source)
+    by_a_person = claim.author != IMPORTER and not memory.rule
+    conflicts = (link for link in memory.links if link.relation is Relation.CONTRADICTS and link.confirmed)
+    return entry._replace(
+        terms=f" {' '.join(terms(' '.join((claim.content, *claim.tags, when.topic))))} ",
+        condition=when.model_dump_json(exclude_defaults=True) if when else None,
+        guard=memory.guard.rank,
+        decided=(memory.promoted_at or memory.recorded_at) if by_a_person else 0,
+        generality=generality(claim),
+        contested=bool(memory.rivals) or any(conflicts),
+        size=len(parted(claim.content, claim.source).text.split()) // 2,
+        # What was ruled out, or stands in for something else, never says the same as anything.
+        says=memory.id if memory.standing is Standing.RULED_OUT or any(memory.outgoing()) else wording_key(claim),
+        file=place[0] if place else None,
     )
 
 
@@ -117,6 +169,56 @@ class Corpus:
 
     def count(self, weight: Weight) -> int:
         return len(self._by_weight[weight])
+
+    @cached_property
+    def by_condition(self) -> dict[str, list[Entry]]:
+        """Group the entries that have a condition by it. A project has few conditions, and many entries."""
+        groups: dict[str, list[Entry]] = {}
+        for entry in filter(attrgetter("condition"), self.eligible.values()):
+            groups.setdefault(entry.condition or "", []).append(entry)
+        return groups
+
+    @cached_property
+    def conditional(self) -> set[str]:
+        return {entry.id for group in self.by_condition.values() for entry in group}
+
+    @cached_property
+    def for_paths(self) -> set[str]:
+        return {each for each in self.conditional if self.eligible[each].applies_when.paths}
+
+    @cached_property
+    def for_commands(self) -> list[str]:
+        """These wait for a command. A client without hooks can never say that it is about to run one."""
+        return sorted(each for each in self.conditional if self.eligible[each].applies_when.commands)
+
+    @cached_property
+    def contested(self) -> list[str]:
+        return [entry.id for entry in filter(attrgetter("contested"), self.eligible.values())]
+
+    @cached_property
+    def decided(self) -> list[str]:
+        """A person decided these one by one. What governs comes before background, and the newest first."""
+        entries = self._unconditional(filter(attrgetter("decided"), self.eligible.values()))
+        entries.sort(key=lambda each: (each.weight >= Weight.GOVERNING, each.decided), reverse=True)
+        return [each.id for each in entries]
+
+    @cached_property
+    def general(self) -> list[str]:
+        """An import or a rule brought these. Those most likely to bind any task come first."""
+        entries = self._unconditional(filterfalse(attrgetter("decided"), self.eligible.values()))
+        entries.sort(key=attrgetter("generality"), reverse=True)
+        return [each.id for each in entries]
+
+    @cached_property
+    def by_priority(self) -> list[str]:
+        """This is all that has no condition, in the order that it takes where no purpose ranks it."""
+        cooled = (each for each in self.weighing(Weight.COOLED) if each not in self.conditional)
+        return [*self.decided, *self.general, *cooled]
+
+    @staticmethod
+    def _unconditional(entries: Iterable[Entry]) -> list[Entry]:
+        warm = [each for each in entries if each.condition is None and each.weight != Weight.COOLED]
+        return sorted(warm, key=attrgetter("id"))
 
     @cached_property
     def total_terms(self) -> int:

@@ -1,37 +1,43 @@
-"""The released layouts of a packet's text, and the check that a text says only what its items do."""
+"""This module lists the released layouts of a packet's text, and checks that a text says only what its items do."""
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from muniment.app.packets import seed, text
-from muniment.app.packets.selection import Render
+from muniment.app.packets import grouped, grouped_seed, seed, text
+from muniment.app.packets.selection import Cost, Line, Render
 from muniment.app.packets.text import Frame, Outline
 from muniment.models.errors import UpgradeNeeded
 from muniment.models.packets.packet import Basis, Format, Item, Manifest, Placement
 from muniment.models.vocabulary import Standing
 
-VERSIONS = {Format.TEXT: text.RENDERER, Format.SEED: seed.RENDERER}
-"""What a new packet of each format is rendered with."""
+VERSIONS = {Format.TEXT: grouped.RENDERER, Format.SEED: grouped_seed.RENDERER}
+"""A new packet of each format is rendered with these."""
+
+_LONGEST_PACKET_ID = "p-" + "a0" * 8
+
+_Placed = Sequence[tuple[Item, Placement]]
 
 
 class Renderer(NamedTuple):
     item: Render
+    sections: Callable[[Sequence[Line]], list[str]]
     frame: Callable[[Outline], Frame]
-    """The lines above and below the items."""
+    """It gives the lines above and below the items."""
     reserve: Callable[[Outline], Frame]
-    """A frame that costs no less, before the items are known."""
-    entry: Callable[[Item, Placement, Sequence[str]], str]
-    pattern: re.Pattern[str]
-    """Reads an entry's id and status back."""
+    """It gives a frame that costs no less, before the items are known."""
+    closing: Callable[[Basis, str, int], str]
+    shows_only: Callable[[str, _Placed], bool]
+    """It says whether the text inside a frame is these items and nothing else."""
     itemised: bool = False
-    """Whether its frame depends on the items."""
+    """Its frame depends on the items."""
 
-
-_RENDERERS = {
-    text.RENDERER: Renderer(text.item, text.frame, text.frame, text.entry, text.ENTRY),
-    seed.RENDERER: Renderer(seed.item, seed.frame, seed.reserve, seed.entry, seed.ENTRY, itemised=True),
-}
+    def room(self, outline: Outline, eligible: int) -> Cost:
+        """Return what the longest possible frame leaves, so that ids which are not yet known cannot sway selection."""
+        head, tail = self.reserve(outline)
+        closing = self.closing(outline.basis, _LONGEST_PACKET_ID, max(2, eligible))
+        return Cost.limit(outline.basis.request).minus(Cost.of([*head, *tail, closing]))
 
 
 def renderer_of(basis: Basis) -> Renderer:
@@ -41,24 +47,81 @@ def renderer_of(basis: Basis) -> Renderer:
 
 
 def says_only(body: str, items: Sequence[Item], manifest: Manifest) -> bool:
-    """Whether a text, without its closing line, is the manifest's frame around these items' words and authors."""
+    """Say whether a text, without its closing line, is the manifest's frame around these items' words and authors."""
     renderer = renderer_of(manifest)
-    frame = renderer.frame(Outline(manifest, items, manifest.exclusions, manifest.complete))
-    head, tail = map(text.joined, frame)
+    head, tail = map(text.joined, renderer.frame(Outline(manifest, items, manifest.exclusions, manifest.complete)))
     if not (body.startswith(head) and body[len(head) :].endswith(tail)):
         return False
-    unsaid = {item.id: (item, placement) for item, placement in zip(items, manifest.items, strict=True)}
-    for entry in re.split(r"\n(?!  \| )", body[len(head) : -len(tail)])[:-1]:
-        if entry in text.HEADINGS:
-            continue
-        found = renderer.pattern.fullmatch(entry)
+    return renderer.shows_only(body[len(head) : len(body) - len(tail)], list(zip(items, manifest.items, strict=True)))
+
+
+def _flat_shows_only(
+    pattern: re.Pattern[str], write: Callable[[Item, Placement, Sequence[str]], str], inside: str, placed: _Placed
+) -> bool:
+    unsaid = {item.id: (item, placement) for item, placement in placed}
+    *entries, rest = re.split(r"\n(?!  \| )", inside)
+    for entry in (each for each in entries if each not in text.HEADINGS):
+        found = pattern.fullmatch(entry)
         if not found or found["id"] not in unsaid:
             return False
         item, placement = unsaid.pop(found["id"])
         status = found["status"].split("; ")
-        honest = status[0] == text.attribution(item) and ("ruled out" in status) == (
-            item.standing is Standing.RULED_OUT
-        )
-        if not honest or entry != renderer.entry(item, placement, status):
+        if status[0] != text.attribution(item) or not _honest(status, item) or entry != write(item, placement, status):
             return False
-    return not unsaid and body[: -len(tail)].endswith("\n")
+    return not unsaid and not rest
+
+
+def _grouped_shows_only(pattern: re.Pattern[str], write: grouped.Entry, inside: str, placed: _Placed) -> bool:
+    """Lay the items out again, with the notes that the text gives each, and compare."""
+    statuses = {
+        found["id"]: list(filter(None, (found["status"] or "").split("; "))) for found in pattern.finditer(inside)
+    }
+    if not all(item.id in statuses and _honest(statuses[item.id], item) for item, _ in placed):
+        return False
+    lines = [
+        grouped.line_of(item, item.standing, placement, grouped.notes_in(statuses[item.id], item), write)
+        for item, placement in placed
+    ]
+    return inside == text.joined(grouped.sections(lines))
+
+
+def _honest(status: Sequence[str], item: Item) -> bool:
+    return ("ruled out" in status) == (item.standing is Standing.RULED_OUT)
+
+
+_RENDERERS = {
+    text.RENDERER: Renderer(
+        item=text.item,
+        sections=text.sections,
+        frame=text.frame,
+        reserve=text.frame,
+        closing=text.closing,
+        shows_only=partial(_flat_shows_only, text.ENTRY, text.entry),
+    ),
+    seed.RENDERER: Renderer(
+        item=seed.item,
+        sections=text.sections,
+        frame=seed.frame,
+        reserve=seed.reserve,
+        closing=text.closing,
+        shows_only=partial(_flat_shows_only, seed.ENTRY, seed.entry),
+        itemised=True,
+    ),
+    grouped.RENDERER: Renderer(
+        item=grouped.item,
+        sections=grouped.sections,
+        frame=grouped.frame,
+        reserve=grouped.frame,
+        closing=grouped.closing,
+        shows_only=partial(_grouped_shows_only, grouped.ENTRY, grouped.entry),
+    ),
+    grouped_seed.RENDERER: Renderer(
+        item=grouped_seed.item,
+        sections=grouped.sections,
+        frame=grouped_seed.frame,
+        reserve=grouped_seed.reserve,
+        closing=text.closing,
+        shows_only=partial(_grouped_shows_only, grouped_seed.ENTRY, grouped_seed.entry),
+        itemised=True,
+    ),
+}

@@ -5,7 +5,7 @@ fills the middle, and the state of the work comes last. The fourth slot, narrati
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from muniment.app.ledger.encoding import canonical, letters
@@ -23,6 +23,9 @@ RENDERER = "seed/1"
 SEED, TRAJECTORY = "seed.md", "trajectory.md"
 STATE = "## State of the work"
 ENTRY = re.compile(r"\S+: \[(?P<status>[^\]\n]*)\] .* -> seed\.md#(?P<id>\S+)", re.DOTALL)
+
+Observations = Callable[[Outline, Observed], list[str]]
+"""It words what git said of the working tree."""
 
 _POINTER_TOKENS = 200
 # With the next move and the closing line, these keep the last slot within 500 tokens.
@@ -45,8 +48,8 @@ _LETTERS = {
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _PATH = re.compile(r"(?<![\w./~:-])(?:[\w.~-]*(?:/[\w.@+-]*[\w*])+|[\w-]{2,}\.[a-z]\w{0,7}\b)")
 _NOT_IN_FORCE = (Standing.RULED_OUT, Standing.DISPUTED)
-_DEAREST_NAME = "q" * 10
-_DEAREST_COUNT = 999_999
+_LONGEST_NAME = "q" * 10
+_LONGEST_COUNT = 999_999
 
 
 def code(memory_id: str, kind: Kind) -> str:
@@ -67,13 +70,31 @@ def item(card: Card, placement: Placement) -> Line:
 
 
 def entry(said: Claim | Record, placement: Placement, status: Sequence[str]) -> str:
-    """A short form is passed over if it loses a number, so that a running count arrives verbatim."""
-    loses_a_number = not set(_NUMBER.findall(said.content)) <= set(_NUMBER.findall(said.short_form))
-    words = text.words(said, short=placement.short and not loses_a_number)
+    words = text.words(said, short=placement.short and not loses_a_number(said))
     return f"{code(placement.id, said.kind)}: [{'; '.join(status)}] {words} -> {SEED}#{placement.id}"
 
 
-def frame(outline: Outline) -> Frame:
+def loses_a_number(said: Claim | Record) -> bool:
+    """A short form is passed over if it loses a number, so that a running count arrives verbatim."""
+    return not set(_NUMBER.findall(said.content)) <= set(_NUMBER.findall(said.short_form))
+
+
+def git_state(observed: Observed) -> str:
+    where = f"branch {observed.branch}" if observed.branch else "no branch"
+    return f"Observed in git, not reviewed: {where}; last commits {' '.join(observed.commits) or 'none'}."
+
+
+def unlisted(count: int) -> list[str]:
+    return [f"- {count} changed files not listed here; git status has them"] if count else []
+
+
+def _file_by_file(outline: Outline, observed: Observed) -> list[str]:
+    state = git_state(observed)
+    files = _first([f"- {each.how} {each.path}" for each in observed.files], _OBSERVED_TOKENS - count_tokens(state))
+    return [state, *files, *unlisted(observed.changed - len(files))]
+
+
+def frame(outline: Outline, observations: Observations = _file_by_file) -> Frame:
     codes = [code(each.id, each.kind) for each in outline.items if _constrains(each, each.tier)]
     place = folder(outline)
     heads = (_pointer(outline, place, codes[:shown], len(codes) - shown) for shown in range(min(len(codes), 50), 0, -1))
@@ -85,15 +106,15 @@ def frame(outline: Outline) -> Frame:
     next_move = _next_move(code(loops[0].id, Kind.OPEN_LOOP), len(loops)) if loops else "Next move: none is queued."
     return Frame(
         head=next(fitting, _pointer(outline, place, [], len(codes))),
-        tail=_state(outline, _first(artifacts, _ARTIFACT_TOKENS), next_move),
+        tail=_state(outline, _first(artifacts, _ARTIFACT_TOKENS), next_move, observations),
     )
 
 
-def reserve(outline: Outline) -> Frame:
-    """The dearest frame, but for what the items are charged as their echoes."""
-    dearest_code = code("m-" + _DEAREST_NAME, Kind.OPEN_LOOP)
-    head = _pointer(outline, f"{_setting(outline).folder}/{_DEAREST_NAME}", [dearest_code], _DEAREST_COUNT)
-    return Frame(head, _state(outline, [], _next_move(dearest_code, _DEAREST_COUNT)))
+def reserve(outline: Outline, observations: Observations = _file_by_file) -> Frame:
+    """Return the longest possible frame, apart from what the items are charged as their echoes."""
+    longest_code = code("m-" + _LONGEST_NAME, Kind.OPEN_LOOP)
+    head = _pointer(outline, f"{_setting(outline).folder}/{_LONGEST_NAME}", [longest_code], _LONGEST_COUNT)
+    return Frame(head, _state(outline, [], _next_move(longest_code, _LONGEST_COUNT), observations))
 
 
 def folder(outline: Outline) -> str:
@@ -127,22 +148,14 @@ def _pointer(outline: Outline, place: str, codes: Sequence[str], more: int) -> l
     ]
 
 
-def _state(outline: Outline, artifacts: Sequence[str], next_move: str) -> list[str]:
+def _state(outline: Outline, artifacts: Sequence[str], next_move: str, observations: Observations) -> list[str]:
     observed = _setting(outline).observed
-    return [*text.ending(outline), STATE, *artifacts, *(_observations(observed) if observed else ()), next_move]
+    return [*text.ending(outline), STATE, *artifacts, *(observations(outline, observed) if observed else ()), next_move]
 
 
 def _artifact_lines(memory_id: str, said: Claim | Record) -> list[str]:
     paths = _PATH.findall(said.content) if said.kind is Kind.ARTIFACT else []
     return [f"Artifact {code(memory_id, said.kind)}: {', '.join(dict.fromkeys(paths))}"] if paths else []
-
-
-def _observations(observed: Observed) -> list[str]:
-    where = f"branch {observed.branch}" if observed.branch else "no branch"
-    lines = [f"Observed in git, not reviewed: {where}; last commits {' '.join(observed.commits) or 'none'}."]
-    lines += _first([f"- {each.how} {each.path}" for each in observed.files], _OBSERVED_TOKENS - count_tokens(lines[0]))
-    more = observed.changed - (len(lines) - 1)
-    return [*lines, *([f"- {more} changed files not listed here; git status has them"] if more else [])]
 
 
 def _next_move(first: str, queued: int) -> str:

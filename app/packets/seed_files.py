@@ -30,6 +30,8 @@ def _section(item: Item, held: set[str]) -> Iterator[str]:
     yield f"## {item.id}"
     yield f"{seed.code(item.id, item.kind)}: {'; '.join(status)}"
     yield _quoted(text.words(item, short=False))
+    if item.applies_when:
+        yield _quoted(f"It applies {item.applies_when.label}.")
     if item.provenance.source:
         yield _quoted(f"Source: {item.provenance.source}")
 

@@ -1,4 +1,7 @@
-"""The words of a packet, from stable to volatile. A released renderer never changes."""
+"""These are the words of a packet's frame and of an item's status, and the first release's flat layout of items.
+
+The text runs from stable to volatile. Released renderers use all of this, so it is only ever added to.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -131,9 +134,9 @@ def closing(basis: Basis, packet_id: str, items: int) -> str:
         request.parent and f"narrowed from {request.parent}",
         request.scope and f"for {request.scope}",
         request.branch and "on a branch",
-        f"as of {_minute(basis.as_of)}",
-        f"about {_minute(basis.valid_at)}" if basis.valid_at != basis.as_of else "",
-        "" if basis.last_sync is None else f"last sync {_minute(basis.last_sync)}",
+        f"as of {minute(basis.as_of)}",
+        f"about {minute(basis.valid_at)}" if basis.valid_at != basis.as_of else "",
+        "" if basis.last_sync is None else f"last sync {minute(basis.last_sync)}",
     ]
     return f"{', '.join(filter(None, parts))}; stale in {_length(request.lifetime)} or on a newer decision."
 
@@ -162,14 +165,27 @@ def already_held(count: int) -> Exclusion:
     return Exclusion(reason="already_held", why=f"Not repeated: {count} that the recipient already has.", count=count)
 
 
+def conditional(count: int) -> Exclusion:
+    why = f"{count} more apply only to some files, commands or topics; get_packet takes paths."
+    return Exclusion(reason="conditional", why=why, count=count)
+
+
+def more_apply(count: int) -> Exclusion:
+    return Exclusion(reason="over_budget", why=f"{count} more apply here; get_packet takes paths.", count=count)
+
+
 def heading(memory: Memory, placement: Placement) -> str:
-    if memory.standing is Standing.DISPUTED:
+    return heading_of(memory.wording, memory.standing, placement)
+
+
+def heading_of(said: Claim | Record, standing: Standing, placement: Placement) -> str:
+    if standing is Standing.DISPUTED:
         return DISPUTED
-    if memory.standing is Standing.RULED_OUT:
+    if standing is Standing.RULED_OUT:
         return RULED_OUT
     if placement.tier is Tier.MUST:
         return MUST_KEEP
-    return OPEN if memory.wording.kind in (Kind.OPEN_LOOP, Kind.OPEN_QUESTION) else IN_FORCE
+    return OPEN if said.kind in (Kind.OPEN_LOOP, Kind.OPEN_QUESTION) else IN_FORCE
 
 
 def _ancestor(old: Memory) -> str:
@@ -178,7 +194,7 @@ def _ancestor(old: Memory) -> str:
     return f"{old.id} ({name})" if re.fullmatch(r"(?!o-)[\w.-]{1,40}", name) else old.id
 
 
-def _minute(instant: int) -> str:
+def minute(instant: int) -> str:
     return iso(instant)[:16] + "Z"
 
 

@@ -10,8 +10,7 @@ from muniment.app.ledger.encoding import from_base64, opaque_scope
 from muniment.app.ledger.events import admit, facts_of, workspace_id
 from muniment.app.packets.assembly import packet_id, text_hash
 from muniment.app.packets.envelope import ASK_AGAIN, Unverified
-from muniment.app.packets.renderers import says_only
-from muniment.app.packets.text import closing
+from muniment.app.packets.renderers import renderer_of, says_only
 from muniment.models.errors import Damaged
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Event, EventType
@@ -57,7 +56,7 @@ def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Aut
     _require(payload.id == packet_id(manifest), "Its id is not the hash of its manifest.")
     listed = ids == [item.id for item in payload.items] == [approval.item for approval in payload.approvals]
     _require(listed, "Its items are not the ones in its manifest.")
-    last_line = closing(manifest, payload.id, len(ids))
+    last_line = renderer_of(manifest).closing(manifest, payload.id, len(ids))
     _require(payload.text.endswith(f"\n{last_line}"), "Its closing line is not the one that its manifest gives.")
     body = payload.text.removesuffix(last_line)
     salts = [_salt(approval) for approval in payload.approvals]

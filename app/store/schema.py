@@ -1,11 +1,12 @@
 """Bringing a database to the schema that this release reads."""
 
 from pathlib import Path
+from typing import cast
 
 from muniment.app.store.database import Connection, Database, explained
 from muniment.models.errors import UpgradeNeeded
 
-SCHEMA = "0001"
+SCHEMA = "0002"
 """The newest alembic revision. Comparing it costs one query, where importing alembic costs half a second."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -34,12 +35,14 @@ def is_new(database: Database) -> bool:
         return not revision(connection)
 
 
-def migrate(database: Database) -> None:
-    """All pending migrations in one transaction, under the write lock."""
+def migrate(database: Database, root: str) -> None:
+    """Run all pending migrations and then fill the projections anew from the events, in one transaction."""
     from alembic import command
     from alembic.config import Config
     from sqlalchemy import NullPool, create_engine
     from sqlcipher3 import dbapi2
+
+    from muniment.app.store.safety.reprojection import reproject
 
     engine = create_engine(
         "sqlite://", module=dbapi2, creator=database.connect, poolclass=NullPool, hide_parameters=True
@@ -49,4 +52,8 @@ def migrate(database: Database) -> None:
     with explained(), engine.begin() as connection:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         config.attributes["connection"] = connection
+        db = cast("Connection", connection.connection.driver_connection)
+        before = revision(db)
         command.upgrade(config, "head")
+        if "" < before < SCHEMA:
+            reproject(db, root)

@@ -108,6 +108,24 @@ class EntryRow(SQLModel, table=True):
     weight: int
     stakes: int
     terms: str | None
+    condition: str | None
+    guard: int
+    decided: int
+    generality: int
+    contested: bool
+    size: int
+    says: str | None
+    file: str | None
+
+
+class SessionRow(SQLModel, table=True):
+    """It notes what one agent's context already holds. Losing it only means that something is served again."""
+
+    __tablename__ = "session"
+
+    name: str = Field(primary_key=True)
+    written_at: int
+    data: bytes
 
 
 class ReceiptRow(SQLModel, table=True):

@@ -1,12 +1,14 @@
 """A packet's three layers (text, manifest, issuance) and the request that determines them."""
 
+from operator import not_
 from typing import Literal, Self
 
 from pydantic import Field
 
-from muniment.models.fields import ActorName, Name, Note, Scope
+from muniment.models.fields import ActorName, Name, Names, Note, Scope
 from muniment.models.instants import DAY, EndTime, Time
 from muniment.models.ledger.events import Clock, Exhibit, Heads
+from muniment.models.packets.moments import Drawn, Moment, Notice
 from muniment.models.record import Record
 from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary, Tier, Word
@@ -96,6 +98,9 @@ class PacketRequest(Value):
     """The id of a packet that this one may only narrow."""
     skip: tuple[str, ...] = ()
     """Memories that the recipient already holds. One is sent all the same if it is a side of a conflict."""
+    moment: Moment = Field(Moment.ASKED, exclude_if=lambda moment: moment is Moment.ASKED)
+    paths: Names = Field((), exclude_if=not_)
+    """The recipient is about to work on these files, named from the repository's root."""
 
 
 class Versions(Value):
@@ -120,6 +125,8 @@ class Basis(Value):
     affinity: Affinity | None = None
     descent: Descent | None = None
     seed: SeedSetting | None = None
+    drawn: Drawn | None = Field(None, exclude_if=not_)
+    notices: tuple[Notice, ...] = Field((), exclude_if=not_)
 
 
 class Placement(Value):
@@ -130,7 +137,13 @@ class Placement(Value):
 
 class Exclusion(Value):
     reason: Literal[
-        "over_budget", "must_keep_over_budget", "withheld", "narrower_scope", "beyond_parent", "already_held"
+        "over_budget",
+        "must_keep_over_budget",
+        "withheld",
+        "narrower_scope",
+        "beyond_parent",
+        "already_held",
+        "conditional",
     ]
     why: str
     count: int | None = None

@@ -70,6 +70,6 @@ def test_what_the_recipient_holds_is_counted_and_not_resent_unless_it_is_in_a_co
     tabs = bench.confirm("Indent with tabs.")
     spaces = bench.confirm("Indent with spaces.", contradicts=tabs)
     packet = bench.packet(skip=[held, tabs, "m-aaaaaaaaaa"])
-    assert {item.id: item.tier for item in packet.items} == {needed: "must", tabs: "may", spaces: "may"}
+    assert {item.id: item.tier for item in packet.items} == {needed: "must", tabs: "should", spaces: "should"}
     assert [(each.reason, each.count) for each in packet.exclusions] == [("already_held", 1)]
     assert replay(bench.workspace, packet.id).result == "identical"

@@ -32,7 +32,9 @@ def test_setting_a_row_to_confirmed_gets_nothing_into_a_packet(bench):
     real, forged = bench.confirm("Real."), bench.propose("Forged.")
     sql(bench, "UPDATE memory SET standing = 'confirmed', promotion_state = 'confirmed', since = 0")
     sql(bench, "UPDATE memory SET data = replace(replace(data, 'pending', 'confirmed'), 'Real', 'Edited')")
-    sql(bench, "INSERT INTO entry VALUES (99, ?, '', 1, NULL, 0, ?, ?, 1, ' forg ')", forged, FOREVER, Weight.MUST_KEEP)
+    columns = "id, scope, boundary, since, until, weight, stakes, terms"
+    insert = f"INSERT INTO entry ({columns}) VALUES (?, '', 1, 0, ?, ?, 1, ' forg ')"
+    sql(bench, insert, forged, FOREVER, Weight.MUST_KEEP)
     assert [(item.id, item.content) for item in bench.packet().items] == [(real, "Real.")]
 
 
