@@ -1,4 +1,4 @@
-"""Light and dark: the colours that painted widgets read, and the style sheet made from them."""
+"""The light and dark themes give the colours that painted widgets read, and fill in the style sheet."""
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -10,6 +10,8 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from muniment.ui.words import RESOURCES
+
+MONOSPACE = ["SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono", "monospace"]
 
 
 class Tone(StrEnum):
@@ -33,6 +35,7 @@ class Colours:
     surface: str
     sunken: str
     selected: str
+    code_wash: str
     line: str
     outline: str
     text: str
@@ -60,9 +63,10 @@ class Colours:
 LIGHT = Colours(
     surface="#ffffff",
     sunken="#f6f7f9",
-    selected="#f0f3ff",
-    line="#e2e5ea",
-    outline="#ccd1da",
+    selected="#f0f3fe",
+    code_wash="#145b6475",
+    line="#e9ebef",
+    outline="#d5d9e0",
     text="#1b1f2a",
     muted="#5b6475",
     primary="#3355d6",
@@ -79,17 +83,18 @@ LIGHT = Colours(
     danger_wash="#fde9e9",
 )
 DARK = Colours(
-    surface="#17191f",
-    sunken="#1e2129",
-    selected="#212840",
-    line="#2c303b",
-    outline="#414756",
+    surface="#14161b",
+    sunken="#1a1d23",
+    selected="#1f2539",
+    code_wash="#229ca5b6",
+    line="#252932",
+    outline="#383d4a",
     text="#e7e9ee",
     muted="#9ca5b6",
     primary="#4665e0",
     on_primary="#ffffff",
     plain="#c3c9d5",
-    plain_wash="#2d313c",
+    plain_wash="#282c36",
     accent="#a3b6ff",
     accent_wash="#283358",
     good="#83dba3",
@@ -122,9 +127,11 @@ def apply(appearance: Appearance) -> None:
         base = app.font()
         base.setFamilies(["Inter", *base.families()])
         base.setPixelSize(13)
+        base.setFeature(QFont.Tag("calt"), 0)  # Inter would otherwise draw "<-" as an arrow, and "!=" as one sign.
         app.setFont(base)
     template = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
-    sheet = template.substitute(asdict(chosen), resources=RESOURCES.as_posix())
+    fixed = ", ".join(f'"{family}"' for family in MONOSPACE)
+    sheet = template.substitute(asdict(chosen), resources=RESOURCES.as_posix(), monospace=fixed)
     if sheet != app.styleSheet():
         app.setStyleSheet("")  # Qt replaces one sheet with another several times more slowly.
         app.setPalette(_palette(chosen))

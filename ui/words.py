@@ -1,4 +1,4 @@
-"""The window's plain words: translation, and how times, authors and scopes are said."""
+"""These functions translate the window's text, and put times, authors and scopes into plain words."""
 
 import gettext
 from pathlib import Path
@@ -7,6 +7,7 @@ from PySide6.QtCore import QLocale
 
 from muniment import resources
 from muniment.models.instants import DAY, HOUR, MINUTE, Instant, in_local_zone, to_datetime
+from muniment.ui.markdown import MemoryText
 
 RESOURCES = Path(resources.__file__).parent
 
@@ -58,5 +59,6 @@ def scope_name(scope: str) -> str:
 
 
 def quoted(text: str, limit: int = 60) -> str:
-    line = " ".join(text.split())
+    """Quote the first words of a text. A memory is quoted by its rule, without its headings or Markdown."""
+    line = " ".join((text.body.text if isinstance(text, MemoryText) else text).split())
     return f"“{line if len(line) <= limit else line[: limit - 1].rstrip() + '…'}”"

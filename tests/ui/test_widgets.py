@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from muniment.app.actions.review.dispositions import retire
 from muniment.models.instants import DAY, end_of, start_of
 from muniment.ui.theme import Tone
-from muniment.ui.widgets.describe import facts
+from muniment.ui.widgets.describe import origin
 from muniment.ui.widgets.diff import differing
 from muniment.ui.widgets.memory_list import MemoryList
 from muniment.ui.widgets.rows import Row
@@ -27,8 +27,8 @@ from muniment.ui.words import day
 def test_only_the_words_that_differ_are_marked(qtbot, one, other, ours, theirs):
     marked = []
     for text, spans in zip((one, other), differing(one, other), strict=True):
-        prose = Prose()
-        prose.mark(text, spans, Tone.GOOD)
+        prose = Prose(text)
+        prose.mark(spans, Tone.GOOD)
         marked.append(prose.marked)
     assert marked == [ours, theirs]
 
@@ -62,9 +62,9 @@ def test_a_table_selects_the_row_that_was_sought_only_once(qtbot):
 
 def test_a_card_does_not_credit_a_promotion_to_whoever_later_retired_it(bench):
     memory = bench.confirm("Logs are JSON.")
-    assert facts(bench.show(memory), bench.now)["Promoted"] == "today by dana"
+    assert "promoted today by dana" in origin(bench.show(memory), bench.now)
     retire(bench.reviewer, [memory])
-    assert facts(bench.show(memory), bench.now)["Promoted"] == "today"
+    assert origin(bench.show(memory), bench.now).endswith("promoted today")
 
 
 def test_a_list_of_100_000_reads_only_what_is_on_the_screen_and_keeps_its_place(ui, qtbot, qtmodeltester):

@@ -1,4 +1,4 @@
-"""What stands in the place of a card while several memories are selected."""
+"""While several memories are selected, a table of their whole text stands in the place of the card."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -31,6 +31,7 @@ class Several(QWidget):
                 tr("Memory"): text_of,
             },
             key=lambda each: each.id,
+            whole=True,
         )
         self.table.setSelectionMode(Table.SelectionMode.NoSelection)  # A key acts on all of them, not on one row.
         parts = self.title, Prose(advice, "muted"), self.table, self._rest
@@ -44,5 +45,5 @@ class Several(QWidget):
 
 
 def tally(said: str, outcome: Outcome) -> str:
-    """Puts how many memories a decision changed where the words say `{count}`."""
+    """Put how many memories a decision changed where the words say `{count}`."""
     return said.format(count=counted("{n} memory", "{n} memories", len(outcome.changed)))

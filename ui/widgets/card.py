@@ -1,27 +1,31 @@
-"""One memory in full, and two side by side."""
+"""A card shows one memory in full, and a comparison shows two cards together."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QLabel, QWidget
 
-from muniment.app.comparison.headings import Note, comparable
 from muniment.models.instants import Instant
 from muniment.models.record import Record
+from muniment.ui.markdown import BETWEEN_HEADINGS
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
+from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.chips import Chips
 from muniment.ui.widgets.diff import differing
 from muniment.ui.widgets.layout import column, frame, row, styled
 from muniment.ui.widgets.text import Elided, Prose, label
+from muniment.ui.words import tr
 
 _ROLES = {90: "statement", 260: "passage"}
 """The longer the text, the smaller it is set."""
-_NO_NOTE = Note("", "", "")
+_ROOM_FOR_TWO = 520
 
 
 class Facts(QWidget):
-    """Names, each beside its value."""
+    """This shows names, each beside its value."""
 
     def __init__(self, facts: Mapping[str, str] | None = None) -> None:
         super().__init__()
@@ -29,7 +33,8 @@ class Facts(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(5)
-        self._grid.setColumnMinimumWidth(0, 80)
+        self._grid.setColumnMinimumWidth(0, 64)
+        self._grid.setHorizontalSpacing(12)
         self._grid.setColumnStretch(1, 1)
         self.display(facts or {})
 
@@ -47,15 +52,42 @@ class Facts(QWidget):
                 each.setVisible(at < len(facts))
 
 
+class Pager(QFrame):
+    """This says "2 of 5" between two buttons, and is hidden while there is nothing to turn to."""
+
+    turned = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.previous, self.next = (
+            Button("‹", partial(self.turned.emit, -1), "link"),
+            Button("›", partial(self.turned.emit, 1), "link"),
+        )
+        self.place = Button("", partial(self.turned.emit, 1), "link")
+        for button, name in ((self.previous, tr("Previous (Shift+N)")), (self.next, tr("Next (N)"))):
+            button.setAccessibleName(name)
+            button.setToolTip(name)
+        self.setLayout(row(self.previous, self.place, self.next, spacing=0))
+        self.hide()
+
+    def display(self, at: int, count: int) -> None:
+        """`at` counts from zero."""
+        self.place.setText(tr("{at} of {count}").format(at=at + 1, count=count))
+        self.setVisible(count > 1)
+
+
 class MemoryCard(QFrame):
     def __init__(self, tone: Tone = Tone.PLAIN) -> None:
         super().__init__()
         self.record: Record | None = None
-        self.title, self.note = label(role="heading"), Elided(role="small")
-        self.note.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.text, self.chips, self.facts = Prose(role="statement"), Chips(), Facts()
-        parts = row(self.title, self.note, grow=self.note), self.text, self.chips, frame(role="rule"), self.facts, None
-        self.setLayout(column(*parts, spacing=9, margins=(17, 13, 17, 13)))
+        self.title, self.note, self.pager = label(role="heading"), Elided(role="small"), Pager()
+        self.title.setMinimumHeight(22)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.headings, self.text = Prose(role="small"), Prose(role="statement")
+        self.chips, self.facts, self.origin = Chips(), Facts(), Prose(role="small")
+        top = column(row(self.title, self.note, self.pager, grow=self.note), self.headings, self.text, spacing=5)
+        parts = top, self.chips, self.facts, None, frame(role="rule"), self.origin
+        self.setLayout(column(*parts, spacing=10, margins=(16, 10, 16, 11)))
         styled(self, role="card", tone=tone.value)
 
     def display(
@@ -77,10 +109,15 @@ class MemoryCard(QFrame):
         self.note.setText(" · ".join(filter(None, [record.id, "" if record.version == "v1" else record.version, note])))
         length = max(len(record.content), len(beside))
         styled(self.text, role=next((role for longest, role in _ROLES.items() if length <= longest), ""))
-        self.text.setText(describe.text_of(record))
+        text = describe.text_of(record)
+        self.headings.setText(BETWEEN_HEADINGS.join(text.headings))
+        self.headings.setVisible(bool(text.headings))
+        self.text.display(text.body)
         self.chips.display(describe.card_chips(record))
         self.facts.display({**describe.facts(record, now), **(extra or {})})
-        self.setAccessibleName(f"{self.title.text()}: {self.text.text()}")
+        self.facts.setVisible(bool(self.facts.facts))
+        self.origin.setText(describe.origin(record, now))
+        self.setAccessibleName(f"{self.title.text()}: {text}")
 
 
 class Comparison(QWidget):
@@ -89,10 +126,10 @@ class Comparison(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.left, self.right = MemoryCard(Tone.ACCENT), MemoryCard()
-        both = row(spacing=14)
+        self._both = row(spacing=12)
         for card in (self.left, self.right):
-            both.addWidget(card, 1)
-        self.setLayout(both)
+            self._both.addWidget(card, 1)
+        self.setLayout(self._both)
 
     def display(
         self,
@@ -111,15 +148,13 @@ class Comparison(QWidget):
         if right:
             self.right.display(right, now, title=titles[1], note=note, extra=extra[1], beside=left.content)
         if right and tones:
-            bodies = _without_headings(left, right)
-            for card, body, spans, tone in zip((self.left, self.right), bodies, differing(*bodies), tones, strict=True):
-                text = card.text.text()
-                skipped = len(text) - len(body)
-                card.text.mark(text, [(start + skipped, end + skipped) for start, end in spans], tone)
+            ours, theirs = differing(self.left.text.text(), self.right.text.text())
+            self.left.text.mark(ours, tones[0])
+            self.right.text.mark(theirs, tones[1])
 
-
-def _without_headings(left: Record, right: Record) -> tuple[str, str]:
-    """The heading that an import put before a note is no difference, unless it is what tells two notes apart."""
-    one, other = (Note(describe.text_of(each), each.kind, each.provenance.source) for each in (left, right))
-    bare = comparable(one, _NO_NOTE)[0], comparable(other, _NO_NOTE)[0]
-    return bare if bare[0] == one.content or bare[1] == other.content else comparable(one, other)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Without room for two cards, one stands above the other."""
+        beside = self.width() >= _ROOM_FOR_TWO
+        self._both.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+        for card in (self.left, self.right):
+            self._both.setStretchFactor(card, int(beside))

@@ -1,4 +1,4 @@
-"""Small tinted labels, in a list's row or on a card."""
+"""A chip is a small tinted label, in a list's row or on a card."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from muniment.ui.theme import Tone, colours, font
 
-CHIP_HEIGHT = 20
-_GAP = 6
+CHIP_HEIGHT = 19
+_GAP = 5
 
 
 class Chip(NamedTuple):
@@ -19,21 +19,22 @@ class Chip(NamedTuple):
     tone: Tone = Tone.PLAIN
 
 
-def paint_chips(painter: QPainter, chips: Sequence[Chip], within: QRect) -> None:
-    """They wrap. Those for which there is no room are left out."""
-    theme = colours()
+def paint_chips(painter: QPainter, chips: Sequence[Chip], within: QRect) -> int:
+    """Wrap the chips, leave out those for which there is no room, and return where the free room starts."""
+    theme, end = colours(), 0
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(_font())
     for chip, place in zip(chips, _placed(tuple(chips), within.width()), strict=True):
         if place.bottom() < within.height():
-            box = place.translated(within.topLeft())
+            box, end = place.translated(within.topLeft()), place.right() + _GAP + 3
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.wash(chip.tone))
             painter.drawRoundedRect(box, 5, 5)
             painter.setPen(theme.ink(chip.tone))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, chip.text)
     painter.restore()
+    return end
 
 
 class Chips(QWidget):
@@ -64,14 +65,14 @@ class Chips(QWidget):
 
 
 def _font() -> QFont:
-    return font(11, QFont.Weight.DemiBold)
+    return font(11, QFont.Weight.Medium)
 
 
 @lru_cache(256)
 def _placed(chips: tuple[Chip, ...], width: int) -> Sequence[QRect]:
     metrics, places, left, top = QFontMetrics(_font()), [], 0, 0
     for chip in chips:
-        own = metrics.horizontalAdvance(chip.text) + 14
+        own = metrics.horizontalAdvance(chip.text) + 12
         if left and left + own > width:
             left, top = 0, top + CHIP_HEIGHT + _GAP
         places.append(QRect(left, top, own, CHIP_HEIGHT))

@@ -1,8 +1,10 @@
-"""A record in the window's plain words: its chips and its facts."""
+"""These functions put a record into the window's plain words, as chips and as facts."""
 
+from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import Instant
 from muniment.models.record import Record
-from muniment.models.vocabulary import Boundary, EpistemicStatus, Flag, Level, Standing, Trust, Word
+from muniment.models.vocabulary import Boundary, EpistemicStatus, Flag, Guard, Level, Standing, Trust, Word
+from muniment.ui.markdown import MemoryText
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.chips import Chip
 from muniment.ui.words import ago, day, moment, name_of, quoted, scope_name, tr
@@ -44,7 +46,7 @@ def standing_chip(record: Record) -> Chip:
 
 
 def warning_chips(record: Record) -> list[Chip]:
-    """What a reviewer must not miss."""
+    """Return what a reviewer must not miss."""
     chips = [Chip(tr("From outside"), Tone.DANGER)] if record.provenance.trust is Trust.EXTERNAL else []
     for flag in record.flags:
         chips.append(Chip(FLAGS.get(flag, (said(flag),))[0], Tone.PLAIN if flag is Flag.NO_LINEAGE else Tone.DANGER))
@@ -54,19 +56,23 @@ def warning_chips(record: Record) -> list[Chip]:
 
 
 def card_chips(record: Record) -> list[Chip]:
-    stakes = {Level.LOW: [Chip(tr("Low stakes"))], Level.MEDIUM: [Chip(tr("Medium stakes"))], Level.HIGH: []}
-    confidence = {
-        Level.LOW: Chip(tr("Low confidence"), Tone.WARNING),
-        Level.MEDIUM: Chip(tr("Medium confidence")),
-        Level.HIGH: Chip(tr("High confidence")),
+    """Medium stakes, medium confidence and the internal boundary are the defaults, so they get no chip."""
+    audience = tr("Only you") if record.boundary is Boundary.PRIVATE else said(record.boundary)
+    unusual = {
+        Chip(tr("Low stakes")): record.stakes is Level.LOW,
+        Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
+        Chip(tr("High confidence")): record.confidence is Level.HIGH,
+        Chip(audience, Tone.WARNING): record.boundary is not Boundary.INTERNAL,
     }
-    chips = [Chip(said(record.kind)), *warning_chips(record), *stakes[record.stakes], confidence[record.confidence]]
-    return [*chips, *upkeep_chips(record)]
+    chips = [Chip(said(record.kind)), *warning_chips(record), *upkeep_chips(record)]
+    return chips + [chip for chip, applies in unusual.items() if applies]
 
 
 def upkeep_chips(record: Record) -> list[Chip]:
     applying = {
         Chip(tr("Must keep"), Tone.ACCENT): record.must_keep,
+        Chip(tr("Asks first"), Tone.WARNING): record.guard is Guard.ASK,
+        Chip(tr("Blocks"), Tone.DANGER): record.guard is Guard.BLOCK,
         Chip(tr("By rule"), Tone.WARNING): record.rule,
         Chip(tr("Cooled")): record.cooled,
         Chip(tr("Contested"), Tone.DANGER): record.epistemic_status is EpistemicStatus.CONTESTED,
@@ -75,41 +81,52 @@ def upkeep_chips(record: Record) -> list[Chip]:
 
 
 def facts(record: Record, now: Instant) -> dict[str, str]:
-    """Everything that a decision on it signs for, leaving out what is empty."""
-    origin, valid, promoted = record.provenance, record.valid_time, record.transaction_time.promoted_at
-    evidence = origin.evidence and quoted(origin.evidence, 600)
-    # `decided_by` made the latest decision, which for these may have been something other than the promotion.
-    by_whom = record.standing in (Standing.CONFIRMED, Standing.SUPERSEDED)
-    promotion = tr("{day} by {who}") if by_whom else "{day}"
-    undated = "" if promoted else tr("when promoted")
-    claimed = record.claimed.author if record.claimed.author != origin.author else ""
+    """Return what a decision signs for beyond the text, the chips and the origin. Defaults are left out."""
+    provenance, valid, when = record.provenance, record.valid_time, record.applies_when
+    evidence = provenance.evidence and quoted(provenance.evidence, 600)
+    claimed = record.claimed.author if record.claimed.author != provenance.author else ""
+    dated = valid.start not in (None, record.transaction_time.promoted_at)
     found = {
-        tr("Author"): origin.author and f"{name_of(origin.author)} ({tr(origin.author.partition(':')[0])})",
+        tr("For files"): ", ".join(when.paths),
+        tr("For commands"): ", ".join(when.commands),
+        tr("For the topic"): when.topic,
         tr("Credited to"): claimed and tr("{author}, unchecked").format(author=claimed),
-        tr("Source"): origin.source or tr("not given"),
+        tr("Source"): provenance.source,
         tr("Evidence"): evidence if len(evidence) <= _SHORT_EVIDENCE else "",
-        tr("Worked from"): origin.packet_id and tr("packet {id}").format(id=origin.packet_id),
-        tr("Recorded"): "" if promoted or origin.recorded_at is None else moment(origin.recorded_at, now),
-        tr("Promoted"): promoted and promotion.format(day=day(promoted, now), who=record.decided_by),
-        tr("True from"): undated if valid.start is None else day(valid.start, now),
+        tr("Worked from"): provenance.packet_id and tr("packet {id}").format(id=provenance.packet_id),
+        tr("True from"): day(valid.start or 0, now) if dated else "",
         tr("True until"): "" if valid.end is None else day(valid.end, now),
-        tr("Applies to"): scope_name(record.scope),
         tr("Branch"): record.branch,
-        tr("Visible to"): tr("Only you") if record.boundary is Boundary.PRIVATE else said(record.boundary),
         tr("Short form"): record.short_form,
         tr("How to use"): record.use_guidance,
         tr("Revisit if"): "" if record.review_by else record.reopen_conditions,
-        tr("Revisit by"): record.review_by and day(record.review_by, now),
         tr("Tags"): ", ".join(record.tags),
     }
     shown = {name: value for name, value in found.items() if value}
     return shown | {tr("Evidence"): evidence} if evidence else shown
 
 
-def text_of(record: Record) -> str:
+def origin(record: Record, now: Instant) -> str:
+    """Say on one line where a memory applies, who wrote it, and when it was promoted or else recorded."""
+    recorded, promoted = record.provenance.recorded_at, record.transaction_time.promoted_at
+    # `decided_by` made the latest decision, which for other standings was something other than the promotion.
+    by_whom = record.standing in (Standing.CONFIRMED, Standing.SUPERSEDED)
+    promotion = tr("promoted {day} by {who}") if by_whom else tr("promoted {day}")
+    door, _, name = record.provenance.author.partition(":")
+    parts = (
+        tr("In {scope}").format(scope=record.scope) if record.scope else tr("Everywhere"),
+        name and (tr("imported") if record.provenance.author == IMPORTER else f"{name} ({tr(door)})"),
+        promoted and promotion.format(day=day(promoted, now), who=record.decided_by),
+        not promoted and recorded and moment(recorded, now),
+        record.review_by and tr("revisit by {day}").format(day=day(record.review_by, now)),
+    )
+    return " · ".join(str(part) for part in parts if part)
+
+
+def text_of(record: Record) -> MemoryText:
     if record.standing is Standing.ERASED:
-        return tr("(erased)")
-    return record.content or tr("(private to a teammate)")
+        return MemoryText(tr("(erased)"))
+    return MemoryText(record.content or tr("(private to a teammate)"), record.provenance.source)
 
 
 def byline(record: Record, now: Instant) -> str:

@@ -1,4 +1,4 @@
-"""A list of memories that keeps its place while what it lists changes."""
+"""This list of memories keeps its place while what it lists changes."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QListView
 
 from muniment.ui.commands import Command
 from muniment.ui.page_context import PageContext
-from muniment.ui.widgets.rows import Loader, RowModel, RowPainter
+from muniment.ui.widgets.row_painters import TICK_WIDTH, RowPainter
+from muniment.ui.widgets.rows import Loader, RowModel
 from muniment.ui.words import tr
 
 
@@ -18,13 +19,16 @@ class MemoryList(QListView):
 
     moved = Signal()
     """The current row or the ticks changed."""
+    picked = Signal(str)
+    """The row with this key was clicked, and not in order to tick it."""
 
-    def __init__(self, name: str, context: PageContext) -> None:
+    def __init__(self, name: str, context: PageContext, painter: type[RowPainter] = RowPainter) -> None:
         super().__init__(uniformItemSizes=True)
         self.rows = RowModel(context, self)
         self._replacing = False
         self.setModel(self.rows)
-        self.setItemDelegate(RowPainter(self.rows))
+        self.setItemDelegate(painter(self.rows))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -40,7 +44,7 @@ class MemoryList(QListView):
         return [key for key in self.rows.keys if key in self.rows.ticked] if self.rows.ticked else []
 
     def around(self) -> Sequence[str]:
-        """The keys that the next key press is likeliest to reach, nearest first."""
+        """Return the keys that the next key press is likeliest to reach, nearest first."""
         at, keys = self.currentIndex().row(), self.rows.keys
         return [keys[at + by] for by in (1, -1, 2, 3, 4) if 0 <= at + by < len(keys)]
 
@@ -100,14 +104,25 @@ class MemoryList(QListView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         clicked, start = self.indexAt(event.position().toPoint()).row(), max(self.currentIndex().row(), 0)
-        if clicked >= 0 and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._go(clicked)
+        if clicked < 0:
+            return
+        self._go(clicked)
+        if event.button() is not Qt.MouseButton.LeftButton:
+            if self.rows.ticked and self.current not in self.rows.ticked:  # Its menu is about this row alone.
+                self.tick(set())
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.tick(self.rows.ticked.union(self.rows.keys[min(start, clicked) : max(start, clicked) + 1]))
-        elif clicked >= 0 and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._go(clicked)
+        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier or event.position().x() < TICK_WIDTH:
             self._toggle()
-        elif clicked >= 0:
-            super().mousePressEvent(event)
+        else:
+            if self.rows.ticked:
+                self.tick(set())
+            self.picked.emit(self.rows.keys[clicked])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click has already opened the row, so the second must not close it again."""
+        if event.position().x() < TICK_WIDTH:
+            self.mousePressEvent(event)
 
     def _current_changed(self) -> None:
         if not self._replacing:

@@ -1,32 +1,32 @@
-"""The rows of a long list of memories: known by key at once, read a page at a time, and painted."""
+"""A long list knows the keys of all its rows at once, and reads the rows themselves a page at a time."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from PySide6.QtCore import QAbstractListModel, QObject, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap, QPixmapCache
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QAbstractListModel, QObject, Qt
 
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.page_context import PageContext
-from muniment.ui.theme import colours, font
-from muniment.ui.widgets.chips import CHIP_HEIGHT, Chip, paint_chips
+from muniment.ui.widgets.chips import Chip
 from muniment.ui.widgets.table import ROOT, Index
-from muniment.ui.words import RESOURCES, tr
+from muniment.ui.words import tr
 
 _FETCHED_AT_ONCE = 50
 """Each time that the list changes, Qt calls into Python for every row fetched."""
 _PAGE = 25
 _MOST_KEPT = 5_000
-_ROW_HEIGHT = 88
 
 
 class Row(NamedTuple):
     title: str
+    """A `MemoryText` is shown as its rule, with its nearest heading below."""
     chips: Sequence[Chip] = ()
     byline: str = ""
     nested: bool = False
+    icon: str = ""
+    cells: Sequence[str] = ()
+    """A list with columns shows these beside the title."""
 
 
 Loader: TypeAlias = Callable[[Workspace, Sequence[str]], Mapping[str, Row]]
@@ -65,7 +65,7 @@ class RowModel(QAbstractListModel):
             self.endInsertRows()
 
     def row(self, position: int) -> Row | None:
-        """None until its page has been read, which asking sets off."""
+        """Return None until the row's page has been read. Asking for it starts that reading."""
         if (page := position // _PAGE) not in self._pages_asked:
             self._pages_asked.add(page)
             keys = self.keys[page * _PAGE : (page + 1) * _PAGE]
@@ -89,7 +89,7 @@ class RowModel(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return row.title
         ticked = [tr("Selected")] if self.keys[index.row()] in self.ticked else []
-        return ", ".join([*ticked, row.title, *(chip.text for chip in row.chips), row.byline])
+        return ", ".join([*ticked, row.title, *(chip.text for chip in row.chips), row.byline or ", ".join(row.cells)])
 
     def _take(self, rows: Mapping[str, Row]) -> None:
         if len(self._rows) > _MOST_KEPT:
@@ -99,82 +99,5 @@ class RowModel(QAbstractListModel):
             self.repaint()
 
 
-class _Look(NamedTuple):
-    """All that a row's picture depends on."""
-
-    row: Row
-    selected: bool
-    focused: bool
-    ticked: bool
-    width: int
-    scale: float
-    surface: str
-
-
-class RowPainter(QStyledItemDelegate):
-    """Each decision moves every row below it, so rows are drawn once and then copied."""
-
-    def __init__(self, model: RowModel) -> None:
-        super().__init__(model)
-        self._model = model
-        self._tick = QIcon(str(RESOURCES / "tick.svg"))
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, _ROW_HEIGHT)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        at, state, box = index.row(), option.state, option.rect
-        look = _Look(
-            self._model.row(at) or Row("…"),
-            QStyle.StateFlag.State_Selected in state,
-            QStyle.StateFlag.State_HasFocus in state,
-            self._model.keys[at] in self._model.ticked,
-            box.width(),
-            painter.device().devicePixelRatioF(),
-            colours().surface,
-        )
-        key, picture = repr(look), QPixmap()
-        if not QPixmapCache.find(key, picture):
-            picture = self._drawn(look)
-            QPixmapCache.insert(key, picture)
-        painter.drawPixmap(box.topLeft(), picture)
-
-    def _drawn(self, look: _Look) -> QPixmap:
-        theme, row, box = colours(), look.row, QRect(0, 0, look.width, _ROW_HEIGHT)
-        picture = QPixmap(box.size() * look.scale)
-        picture.setDevicePixelRatio(look.scale)
-        picture.fill(QColor(theme.selected if look.selected else theme.surface))
-        with QPainter(picture) as painter:
-            if look.selected:
-                painter.fillRect(0, 0, 3, box.height(), QColor(theme.primary if look.focused else theme.outline))
-            painter.fillRect(0, box.bottom(), box.width(), 1, QColor(theme.line))
-            if row.nested:
-                painter.fillRect(22, 0, 2, box.height(), QColor(theme.line))
-            inner = box.adjusted(38 if row.nested else 19, 12, -14, 0)
-            if look.ticked:
-                self._paint_tick(painter, QRect(inner.x(), inner.y() + 1, 16, 16))
-                inner.adjust(26, 0, 0, 0)
-            _paint_line(painter, inner, row.title, font(13, QFont.Weight.DemiBold), theme.text)
-            paint_chips(painter, row.chips, QRect(inner.x(), inner.y() + 24, inner.width(), CHIP_HEIGHT))
-            _paint_line(painter, inner.adjusted(0, 51, 0, 0), row.byline, font(11), theme.muted)
-        return picture
-
-    def _paint_tick(self, painter: QPainter, box: QRect) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours().primary))
-        painter.drawRoundedRect(box, 4, 4)
-        self._tick.paint(painter, box)
-
-
 def _loaded(load: Loader, keys: Sequence[str], workspace: Workspace) -> Mapping[str, Row]:
     return load(workspace, keys)
-
-
-def _paint_line(painter: QPainter, box: QRect, text: str, face: QFont, colour: str) -> None:
-    painter.setFont(face)
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(
-        box, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignLeft, shown
-    )

@@ -1,20 +1,25 @@
-"""A table of values, a row each."""
+"""A table shows one value in each row."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Generic, TypeAlias, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeySequence, QPainter, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
+from muniment.ui.markdown import MemoryText
+from muniment.ui.theme import colours
 from muniment.ui.widgets.text import tooltip
+from muniment.ui.widgets.typeset import Typeset
 
 T = TypeVar("T")
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 _WIDEST_COLUMN = 340
+_ROW_HEIGHT = 32
+_PADDING = 11
 
 
 class _Rows(QAbstractTableModel, Generic[T]):
@@ -29,15 +34,44 @@ class _Rows(QAbstractTableModel, Generic[T]):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._cells)
 
+    def cell(self, index: Index) -> object:
+        return self._cells[index.column()](self.values[index.row()])
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid() or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        text = str(self._cells[index.column()](self.values[index.row()]))
+        text = str(self.cell(index))
         return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else " ".join(text.split())
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
         titled = orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
         return self._headings[section] if titled else None
+
+
+class _MemoryCells(QStyledItemDelegate):
+    """This paints a `MemoryText` without its Markdown, and leaves every other cell to Qt."""
+
+    def __init__(self, table: QTableView, cell: Callable[[Index], object], *, whole: bool) -> None:
+        super().__init__(table)
+        self._table, self._cell, self._whole = table, cell, whole
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        text = self._typeset(index) if self._whole else None
+        return QSize(super().sizeHint(option, index).width(), max(_ROW_HEIGHT, text.height + 16 if text else 0))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if (text := self._typeset(index)) is None:
+            super().paint(painter, option, index)
+            return
+        self._table.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, option, painter, self._table)
+        painter.setPen(QColor(colours().text))
+        text.paint(painter, option.rect.x() + _PADDING, option.rect.y() + (option.rect.height() - text.height) // 2)
+
+    def _typeset(self, index: Index) -> Typeset | None:
+        if not isinstance(text := self._cell(index), MemoryText):
+            return None
+        width = max(60, self._table.columnWidth(index.column()) - 2 * _PADDING)
+        return Typeset(text.line, self._table.font(), width, most_lines=0 if self._whole else 1)
 
 
 class Table(QTableView, Generic[T]):
@@ -47,20 +81,30 @@ class Table(QTableView, Generic[T]):
     """`current` may have changed."""
 
     def __init__(
-        self, name: str, columns: Mapping[str, Callable[[T], object]], key: Callable[[T], Hashable] = repr
+        self,
+        name: str,
+        columns: Mapping[str, Callable[[T], object]],
+        key: Callable[[T], Hashable] = repr,
+        *,
+        whole: bool = False,
     ) -> None:
-        """`key` recognises a row after a refresh, so that the selection stays where it was."""
+        """`key` recognises a row after a refresh, so that the selection stays where it was.
+
+        With `whole`, a row grows until it shows every word of its memory.
+        """
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
-        self._key = key
+        self._key, self._whole = key, whole
         self._sought: Hashable | None = None
         self._rows = _Rows(columns, self)
         self.setModel(self._rows)
+        self.setItemDelegate(_MemoryCells(self, self._rows.cell, whole=whole))
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(34)
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
@@ -103,6 +147,7 @@ class Table(QTableView, Generic[T]):
         for each in range(self._rows.columnCount() - 1):
             wanted = max(self.sizeHintForColumn(each), self.horizontalHeader().sectionSizeHint(each))
             self.setColumnWidth(each, min(wanted + 8, _WIDEST_COLUMN))
+        self._fit_rows()
         if (found := self._position(sought)) is not None:
             self.selectRow(found)
         elif values:
@@ -116,6 +161,15 @@ class Table(QTableView, Generic[T]):
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here, so a stray one must not move to another row."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        if self._whole:
+            self.resizeRowsToContents()
 
     def _position(self, key: Hashable | None) -> int | None:
         matches = (at for at, value in enumerate(self.values) if self._key(value) == key)

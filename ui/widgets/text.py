@@ -1,22 +1,22 @@
-"""Text on the screen. Qt's own labels guess at markup; these never do."""
+"""These widgets show text. Qt's own labels guess at markup, and these never do."""
 
 import html
-import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from muniment.ui.theme import Tone, colours
+from muniment.ui.markdown import Styled
+from muniment.ui.theme import Tone
 from muniment.ui.widgets.layout import styled
+from muniment.ui.widgets.typeset import NO_MARKS, Marks, Typeset
 
-_LEADING = 3
 _COMFORTABLE_WIDTH = 420
 
 
 def label(text: str = "", role: str = "") -> QLabel:
-    """One line. The roles are `title`, `statement`, `strong`, `muted`, `small`, `heading`, `error` and `code`."""
+    """Make a label of one line. `resources/window.qss` lists the roles."""
     made = styled(QLabel(), role=role)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -33,7 +33,7 @@ def tooltip(text: str) -> str:
 
 
 class Elided(QLabel):
-    """One line that gives way, with an ellipsis, when there is no room."""
+    """This label has one line, and ends in an ellipsis when there is no room."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -49,99 +49,59 @@ class Elided(QLabel):
 
 
 class Prose(QLabel):
-    """Text that wraps, even inside a long word, and may have spans marked."""
+    """This label wraps, even inside a long word. It can show styled text, and mark slices of it."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self._spans: Sequence[tuple[int, int]] = ()
-        self._tone = Tone.PLAIN
-        self._layouts: dict[int, QTextLayout] = {}
+        self._styled, self._marks = Styled(""), NO_MARKS
+        self._by_width: dict[int, Typeset] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         styled(self, role=role).setText(text)
         self.setSizePolicy(policy)
 
     def setText(self, text: str, /) -> None:
-        self.mark(text, (), Tone.PLAIN)
+        self.display(Styled(text))
 
-    def mark(self, text: str, spans: Sequence[tuple[int, int]], tone: Tone) -> None:
-        """Spans are slices of the text. They are set in bold as well as in colour."""
-        spans = [(_units(text[:start]), _units(text[:end])) for start, end in spans]
-        if (text, spans, tone) != (self.text(), self._spans, self._tone):
-            self._spans, self._tone = spans, tone
-            self._layouts.clear()
-            super().setText(text)
+    def display(self, text: Styled, marks: Marks = NO_MARKS) -> None:
+        if (text, marks) != (self._styled, self._marks):
+            self._styled, self._marks = text, marks
+            self._by_width.clear()
+            super().setText(text.text)
             self.updateGeometry()
             self.update()
 
+    def mark(self, slices: Sequence[tuple[int, int]], tone: Tone) -> None:
+        """Mark slices of the text that is on the screen."""
+        self.display(self._styled, Marks(slices, tone))
+
     @property
     def marked(self) -> list[str]:
-        units = self.text().encode("utf-16-le")
-        return [units[2 * start : 2 * end].decode("utf-16-le") for start, end in self._spans]
+        return [self._styled.text[start:end] for start, end in self._marks.slices]
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self._laid_out(width).boundingRect().height())
+        return self._typeset(width).height
 
     def sizeHint(self) -> QSize:
-        layout = self._laid_out(_COMFORTABLE_WIDTH)
-        width = min(_COMFORTABLE_WIDTH, math.ceil(layout.maximumWidth()) + 1)
-        return QSize(width, math.ceil(layout.boundingRect().height()))
+        text = self._typeset(_COMFORTABLE_WIDTH)
+        return QSize(min(_COMFORTABLE_WIDTH, text.natural_width), text.height)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().height())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange):
-            self._layouts.clear()
+            self._by_width.clear()
         super().changeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        layout = self._laid_out(self.width())
         with QPainter(self) as painter:
-            if self._spans:
-                self._paint_marks(painter, layout)
-            layout.draw(painter, QPointF())
+            self._typeset(self.width()).paint(painter)
 
-    def _paint_marks(self, painter: QPainter, layout: QTextLayout) -> None:
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colours().wash(self._tone))
-        for line in map(layout.lineAt, range(layout.lineCount())):
-            for start, end in self._spans:
-                first, last = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
-                for run in line.glyphRuns(first, last - first) if first < last else ():
-                    across = run.boundingRect()
-                    painter.drawRoundedRect(QRectF(across.x() - 2, line.y(), across.width() + 4, line.height()), 4, 4)
-        painter.restore()
-
-    def _laid_out(self, width: int) -> QTextLayout:
-        if width not in self._layouts:
-            if len(self._layouts) > 8:
-                self._layouts.clear()
-            layout = self._layouts[width] = QTextLayout(self.text().replace("\n", "\u2028"), self.font())
-            option = QTextOption(self.alignment() & Qt.AlignmentFlag.AlignHorizontal_Mask)
-            option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-            layout.setTextOption(option)
-            layout.setFormats([self._emphasis(start, end) for start, end in self._spans])
-            layout.beginLayout()
-            top = 0.0
-            while (line := layout.createLine()).isValid():
-                line.setLineWidth(width)
-                line.setPosition(QPointF(0, top))
-                top += line.height() + _LEADING
-            layout.endLayout()
-        return self._layouts[width]
-
-    def _emphasis(self, start: int, end: int) -> QTextLayout.FormatRange:
-        style = QTextCharFormat()
-        style.setFontWeight(QFont.Weight.DemiBold)
-        style.setForeground(colours().ink(self._tone))
-        span = QTextLayout.FormatRange()
-        span.start, span.length, span.format = start, end - start, style
-        return span
-
-
-def _units(text: str) -> int:
-    """Qt counts UTF-16 units."""
-    return len(text.encode("utf-16-le")) // 2
+    def _typeset(self, width: int) -> Typeset:
+        if width not in self._by_width:
+            if len(self._by_width) > 8:
+                self._by_width.clear()
+            alignment = self.alignment() & Qt.AlignmentFlag.AlignHorizontal_Mask
+            self._by_width[width] = Typeset(self._styled, self.font(), width, marks=self._marks, alignment=alignment)
+        return self._by_width[width]
