@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from muniment.app.keys import vault
 from muniment.app.keys.home import Home
+from muniment.app.runtime.control import stop_service
+from muniment.app.runtime.service_files import SWITCH
 from tests.bench import Bench, Cli
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -16,8 +18,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--service", action="store_true", help="Let agents use the resident service, which is slower.")
+
+
 @pytest.fixture(autouse=True)
-def isolated_home(tmp_path, monkeypatch):
+def isolated_home(tmp_path, monkeypatch, request):
     (tmp_path / "user").mkdir()
     for name in list(os.environ):
         if name.startswith(("XDG_", "MUNIMENT_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "CLINE_", "DBUS_")):
@@ -28,6 +34,11 @@ def isolated_home(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     # A slot records its own costs, so child processes unlock it cheaply too. The vault's tests use the real ones.
     monkeypatch.setattr(vault, "NEW_SLOT", vault.Slot(salt="", iterations=1, memory_kib=32))
+    if not request.config.getoption("--service"):
+        monkeypatch.setenv(SWITCH, "off")
+    yield
+    for folder in (*tmp_path.glob("*/service/"), *tmp_path.glob("*/*/service/")):
+        stop_service(Home(folder.parent))
 
 
 @pytest.fixture

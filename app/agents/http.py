@@ -15,11 +15,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from muniment.app.actions.serving.grants import bearer_of
 from muniment.app.actions.team.sync import has_mirror, sync
-from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.server import Context, Reply, mcp_server
 from muniment.app.agents.tool_handler import ToolHandler
 from muniment.app.keys.home import Home
 from muniment.app.runtime.jobs import JOBS
+from muniment.app.runtime.lazy_workspace import LazyWorkspace
 from muniment.app.runtime.scheduler import running
 from muniment.models.errors import MunimentError, Unavailable
 

@@ -14,8 +14,8 @@ from muniment.app.actions.serving.explain import explain
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.server import Reply
+from muniment.app.runtime.lazy_workspace import LazyWorkspace
 from muniment.models.errors import BudgetTooSmall, MunimentError
 from muniment.models.fields import Name
 from muniment.models.memories.claim import Receipt

@@ -22,8 +22,17 @@ def main() -> None:
         run_hook(arguments[1:])
         gc.freeze()
         return
+    if arguments[:1] == ["mcp"]:
+        from muniment.app.agents.resident.mcp_client import relay
+
+        if (status := relay(arguments[1:])) is not None:
+            sys.exit(status)
     from muniment.app.cli.root import report_bug, run
 
     if not sys.flags.dev_mode:
         sys.excepthook = report_bug
     sys.exit(run(arguments))
+
+
+if __name__ == "__main__":
+    main()

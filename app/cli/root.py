@@ -24,10 +24,10 @@ _TOPICS = {
     "Review": "inbox promote reject supersede merge escalate defer undo",
     "Memory": "propose list show search edit retire retract renew checks links branches log diff imports export",
     "Packets": "packet fan-out return loops verify replay trust",
-    "Agents": "agents grant project mcp serve hook",
+    "Agents": "agents grant project mcp serve hook service",
     "Less to review": "rules cooling warm analyse models",
     "Team": "team sync disputes settle",
-    "RoutineBackup": "audit rebuild backup restore recover passphrase erase",
+    "Safety": "audit rebuild backup restore recover passphrase erase",
     "Measure": "evaluate",
 }
 _TOPIC_OF = {name: topic for topic, names in _TOPICS.items() for name in names.split()}

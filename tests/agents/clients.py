@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
+from itertools import count
 
 import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from muniment.app.agents.server import Reply
 from tests.bench import MUNIMENT
 
 
@@ -54,3 +56,52 @@ HANDSHAKE = (
     ),
     json.dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}),
 )
+
+
+class Session:
+    """A real `muniment mcp` process, spoken to a line at a time."""
+
+    def __init__(self, *flags, folder=None, environment=None, program=(MUNIMENT,)):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        self.process = subprocess.Popen([*program, "mcp", *flags], cwd=folder, env=environment, **pipes)
+        self._numbers = count(1)
+        self._greeted = False
+        self._write(*HANDSHAKE)
+
+    def send(self, tool, **arguments):
+        self._write(request(next(self._numbers), "tools/call", name=tool, arguments=arguments))
+
+    def greeted(self):
+        """Wait for the answer to the handshake."""
+        if not self._greeted:
+            assert json.loads(self.process.stdout.readline())["id"] == 0
+            self._greeted = True
+        return self
+
+    def receive(self):
+        result = json.loads(self.greeted().process.stdout.readline())["result"]
+        return Reply(result["content"][0]["text"], result["isError"])
+
+    def call(self, tool, **arguments):
+        self.send(tool, **arguments)
+        return self.receive()
+
+    def close(self):
+        """End the input, and check that the process leaves well and has said nothing unasked."""
+        if self.process.returncode is None:
+            self.greeted().process.stdin.close()
+            with self.process:
+                assert self.process.stdout.read() == ""
+            assert self.process.returncode == 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, failure, *_):
+        if failure:
+            self.process.kill()
+        else:
+            self.close()
+
+    def _write(self, *lines):
+        print(*lines, sep="\n", file=self.process.stdin, flush=True)

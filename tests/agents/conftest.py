@@ -3,16 +3,19 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
 from muniment.app.agents.hook import run_hook
-from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.tool_handler import LocalToolHandler
 from muniment.app.keys.home import Home
+from muniment.app.runtime.control import stop_service
 from muniment.app.runtime.jobs import ESSENTIAL_JOBS
+from muniment.app.runtime.lazy_workspace import LazyWorkspace
 from muniment.app.runtime.scheduler import run_job
 from muniment.models.packets.grant import CHANNEL_BYTES
+from tests.agents.clients import Session
 
 START = {"session_id": "s", "hook_event_name": "SessionStart", "source": "startup"}
 CLAUDE = {**START, "transcript_path": "/home/u/.claude/projects/p/s.jsonl", "model": "claude-opus"}
@@ -26,9 +29,12 @@ class Agent:
         self.handler = LocalToolHandler(LazyWorkspace(Home.default()), folder, scope, CHANNEL_BYTES)
 
     def __call__(self, tool, failed=False, **arguments):
-        reply = self.handler.answer(self.name, tool, arguments)
+        reply = self.answer(tool, arguments)
         assert reply.failed == failed, reply.text
         return reply.text
+
+    def answer(self, tool, arguments):
+        return self.handler.answer(self.name, tool, arguments)
 
     def leave(self):
         """Run the last round of background jobs, as the end of a session does."""
@@ -42,12 +48,33 @@ class Agent:
         return json.loads(self("propose", content=content, **arguments))
 
 
-@pytest.fixture
-def agent(tmp_path):
-    def agent(name="codex", scope=None, folder=tmp_path):
-        return Agent(name, folder, scope)
+class AgentOfTheService(Agent):
+    """Calls the tools through the thin client and the resident service."""
 
-    return agent
+    def __init__(self, name, folder, scope):
+        self.name = name
+        self.session = Session("--agent", name, *([] if scope is None else ["--scope", scope]), folder=folder)
+
+    def answer(self, tool, arguments):
+        return self.session.call(tool, **arguments)
+
+    def leave(self):
+        stop_service(Home.default())
+
+
+@pytest.fixture
+def agent(tmp_path, request):
+    """With `pytest --service`, each agent is a real session of the service, unless the test reaches into it."""
+    with ExitStack() as sessions:
+
+        def agent(name="codex", scope=None, folder=tmp_path, in_process=False):
+            if in_process or not request.config.getoption("--service"):
+                return Agent(name, folder, scope)
+            started = AgentOfTheService(name, folder, scope)
+            sessions.enter_context(started.session)
+            return started
+
+        yield agent
 
 
 @pytest.fixture

@@ -11,10 +11,10 @@ from muniment.app.actions.packets.loops import loops
 from muniment.app.actions.review.reviewer import create_workspace
 from muniment.app.actions.review.rules import turn_on, write_rule
 from muniment.app.actions.workspace import Workspace
-from muniment.app.agents.lazy_workspace import LazyWorkspace
 from muniment.app.agents.tools import INSTRUCTIONS, TOOLS
 from muniment.app.keys.device import save_marker
 from muniment.app.keys.home import Home
+from muniment.app.runtime.lazy_workspace import LazyWorkspace
 from muniment.models.review.delegation import RuleDraft
 from tests.bench import PASSPHRASE
 
@@ -127,14 +127,14 @@ def test_a_keyring_that_never_answers_gives_not_saved(bench, agent, monkeypatch)
     unlocked = threading.Event()
     save_marker(bench.workspace.home, bench.workspace.id, "an entry")
     monkeypatch.setattr(keyring, "get_password", lambda *_: unlocked.wait())
-    codex = agent()
+    codex = agent(in_process=True)
     codex.handler.lazy_workspace = LazyWorkspace(bench.workspace.home, timeout=0.05)
     assert "not saved. The system keyring is locked" in codex("propose", failed=True, content="A claim")
     unlocked.set()
 
 
 def test_a_held_database_gives_not_saved_and_loses_nothing_later(bench, agent):
-    codex = agent()
+    codex = agent(in_process=True)
     codex.handler.lazy_workspace = LazyWorkspace(bench.workspace.home, timeout=0.05)
     with bench.workspace.writing():
         assert "not saved. The database is busy" in codex("propose", failed=True, content="A claim")

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from muniment.app.actions.library import records
 from muniment.app.actions.packets.loops import loops
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.grant import set_grant
+from muniment.app.runtime.service_files import SWITCH
 from tests.agents.clients import HANDSHAKE, call, over_http, over_stdio, request, serving
 from tests.bench import MUNIMENT, PASSPHRASE
 
@@ -117,5 +119,5 @@ def test_stdio_is_utf8_protocol_alone_and_answers_every_request_before_it_exits(
     assert bench.show(json.loads(replies[1]["result"]["content"][0]["text"])["id"]).content == "Đà Nẵng → ✅"
     assert "no such tool" in replies[2]["error"]["message"]
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-    assert "mcp" in imported
+    assert ("mcp" in imported) == (os.environ.get(SWITCH) == "off")
     assert not imported & {"PySide6", "onnxruntime", "muniment.app.keys.vault"}

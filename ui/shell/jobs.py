@@ -5,7 +5,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from PySide6.QtCore import QObject, Qt, Signal
 
-from muniment.app.runtime.scheduler import Report, Scheduler, without_repeats
+from muniment.app.runtime.following import JobFollower
+from muniment.app.runtime.scheduler import Report, without_repeats
 from muniment.ui.feature import Reaction
 from muniment.ui.page_context import PageContext
 from muniment.ui.words import tr
@@ -20,18 +21,16 @@ class JobReports(QObject):
         self.hear = without_repeats(self._heard.emit)
         """Takes a report on any thread."""
         self._context = context
-        self._scheduler: Scheduler | None = None
+        self._follower: JobFollower | None = None
         self._heard.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def start(self) -> None:
-        from muniment.app.runtime.jobs import JOBS
-
-        self._scheduler = Scheduler(JOBS, lambda: self._context.workspace, self.hear)
-        self._scheduler.start()
+        """A sample is thrown away with its window, so it gets no service."""
+        self._follower = JobFollower(self._context.workspace, self.hear, use_service=not self._context.is_sample)
 
     def stop(self) -> None:
-        if self._scheduler:
-            self._scheduler.stop()
+        if self._follower:
+            self._follower.stop()
 
     def _show(self, report: Report) -> None:
         if report.failure:

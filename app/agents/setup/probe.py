@@ -10,6 +10,7 @@ from muniment.app.actions.serving.explain import UNKNOWN_ID
 from muniment.app.agents.setup.clients import CLIENTS
 from muniment.app.agents.setup.launch import SESSION_BUS, Launch
 from muniment.app.keys.device import load_marker
+from muniment.app.runtime.service_files import SWITCH
 from muniment.models.errors import Unavailable
 
 _SECONDS = 30
@@ -45,9 +46,8 @@ async def _ask(launch: Launch) -> str:
     from mcp.types import TextContent
 
     bus = {name: value for name, value in os.environ.items() if name == SESSION_BUS}
-    server = StdioServerParameters(
-        command=launch.program, args=launch.arguments, env=bus | launch.environment, cwd=Path.home()
-    )
+    environment = bus | launch.environment | {SWITCH: "off"}  # A running service would hide a missing keyring.
+    server = StdioServerParameters(command=launch.program, args=launch.arguments, env=environment, cwd=Path.home())
     with anyio.fail_after(_SECONDS), Path(os.devnull).open("w") as quiet:
         async with Client(stdio_client(server, errlog=quiet)) as client:
             reply = await client.call_tool("explain", {"id": "m-0"})

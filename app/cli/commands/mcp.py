@@ -1,12 +1,10 @@
-import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from muniment.app.cli.options import Scope
-from muniment.models.packets.grant import CHANNEL_BYTES, Grant
-from muniment.models.scopes import parse_scope
+from muniment.models.packets.grant import CHANNEL_BYTES
 
 
 def command(
@@ -16,9 +14,7 @@ def command(
     max_bytes: Annotated[int, Option(min=1_000, help="The longest reply.")] = CHANNEL_BYTES,
 ) -> None:
     """Serve one agent over MCP on stdin and stdout. `muniment connect` sets a client up to run this."""
+    from muniment.app.agents.session import SessionOptions
     from muniment.app.agents.stdio import serve_stdio
 
-    name = Grant.parse({"agent": agent}).agent
-    if not (folder and folder.is_dir()):  # A client with no folder open passes its variable unexpanded.
-        folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or ".")
-    serve_stdio(name, folder, None if scope is None else parse_scope(scope), max_bytes)
+    serve_stdio(SessionOptions.parse({"agent": agent, "scope": scope, "folder": folder, "max_bytes": max_bytes}))

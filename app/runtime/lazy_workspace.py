@@ -43,6 +43,10 @@ class LazyWorkspace:
                     raise
         return action(workspace)
 
+    def close(self) -> None:
+        if self._opened:
+            self._opened[0].close()
+
     def _inode(self) -> int | None:
         """A restore puts another file in the database's place."""
         return self._home.database.stat().st_ino if self._home.database.exists() else None

@@ -1,0 +1,1 @@
+"""The agents' side of the resident service: the thin `hook` and `mcp` clients, and what answers them there."""
