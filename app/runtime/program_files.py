@@ -4,8 +4,6 @@ import os
 import sys
 from pathlib import Path
 
-import muniment
-
 
 class ProgramFiles:
     """A service that went on after an upgrade would give the old answers, and import new modules among its old ones."""
@@ -14,7 +12,7 @@ class ProgramFiles:
         if getattr(sys, "frozen", False):
             self._paths = [sys.executable]
         else:
-            package = Path(muniment.__file__).parent
+            package = Path(__file__).parents[2]
             self._paths = [str(path) for part in ("app", "models") for path in (package / part).rglob("*.py")]
         self._written_at = self._times()
 
