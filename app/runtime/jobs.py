@@ -9,6 +9,7 @@ from muniment.app.actions.packets.seeds import expire_seeds
 from muniment.app.actions.safety.erasure import scrub
 from muniment.app.actions.safety.health import check_up_if_due, health
 from muniment.app.actions.team.sync import RECHECKED_IN_BACKGROUND, has_mirror, sync
+from muniment.app.actions.tracking.watching import look
 from muniment.app.actions.workspace import Workspace
 from muniment.app.runtime.scheduler import Job
 from muniment.models.progress import Progress
@@ -43,6 +44,7 @@ def _audit(workspace: Workspace, progress: Progress) -> Audit | None:
 
 JOBS = (
     Job("Dropped returns", lambda workspace, _: sweep(workspace), every=2, essential=True),
+    Job("Tracked files", lambda workspace, _: look(workspace) or None, every=20),
     Job("Rules", lambda workspace, _: apply_rules(workspace), every=600, on_change=True, essential=True),
     Job("Expired seeds", lambda workspace, _: expire_seeds(workspace), every=60, essential=True),
     Job("Sync", _sync, every=15, on_change=True, essential=True),

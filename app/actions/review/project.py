@@ -5,6 +5,7 @@ from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.actions.review.writing import revise
 from muniment.app.actions.serving import projects
+from muniment.app.store.memories import tracked
 from muniment.app.store.packets.activity import ids_within
 from muniment.models.errors import BadInput
 from muniment.models.memories.memory import LIVE, Memory
@@ -22,6 +23,7 @@ def rename_project(reviewer: Reviewer, old: str, new: str, progress: Progress = 
         raise BadInput("A project needs a name.", "Give one, such as shop or shop/api.")
     with review_transaction(reviewer, f"The project {old} is now {new}.", progress) as review:
         projects.rename(review.change, old, new)
+        tracked.rename_scope(review.change, old, new)
         within = review.change.memories(ids_within(review.change, old) if old != new else ())
         live = [each.id for each in within if each.standing in _MOVED]
         return review.each(live, lambda memory: _move(review, memory, new + memory.wording.scope.removeprefix(old)))

@@ -59,10 +59,15 @@ def command(
     if as_json:
         print_json(report)
     else:
-        _summarise(report, dry_run=dry_run)
+        summarise(report, dry_run=dry_run)
         print_contradictions(conflicts[:_CONFLICTS_SHOWN])
         if len(conflicts) > _CONFLICTS_SHOWN:
             say(f"\nFor all {len(conflicts):,}, run `muniment imports contradictions {report.batch}`.")
+    print_faults(report)
+
+
+def print_faults(report: ImportReport) -> None:
+    """Print what was left out, and fail if any of it was unreadable."""
     for each in (*_grouped(report.notes), *report.skipped):
         complain(f"{each.where}: {each.why}")
     if report.skipped:
@@ -95,7 +100,7 @@ def _at_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
-def _summarise(report: ImportReport, *, dry_run: bool) -> None:
+def summarise(report: ImportReport, *, dry_run: bool = False) -> None:
     say(f"{'Would add' if dry_run else 'Added'} {report.added:,}; {report.already_known:,} already known.")
     counts = {
         "Changes to what was imported before": report.superseding,

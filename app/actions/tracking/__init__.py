@@ -1,0 +1,1 @@
+"""Following the instruction files that people already have, and writing decisions back into them."""

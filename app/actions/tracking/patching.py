@@ -1,0 +1,121 @@
+"""Writing decisions back into tracked files. A patch is made first, so that a person sees it before it is applied."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from muniment.app.actions.tracking.folders import read_files
+from muniment.app.actions.tracking.lines import Line, key_of
+from muniment.app.actions.tracking.markdown_file import Edit, MarkdownFile
+from muniment.app.actions.tracking.outdated import Ending, InstructionFile, described, endings, instruction_files
+from muniment.app.actions.tracking.rewording import own_words, removal, replacement
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.screening import screen
+from muniment.app.keys.files import rewriting
+from muniment.app.store.memories import tracked as stored
+from muniment.models.errors import Refused
+from muniment.models.files.tracking import OutdatedLine, Tracked
+from muniment.models.memories.memory import Memory
+from muniment.models.text import well_formed
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A change to one file."""
+
+    tracked: Tracked
+    path: str
+    before: bytes
+    after: bytes
+    noted: dict[str, str]
+    """This says which memory each new line stands for, so that the line does not come back as a proposal."""
+    fixes: Sequence[OutdatedLine] = ()
+
+    @property
+    def file(self) -> Path:
+        return self.tracked.root / self.path
+
+    @property
+    def diff(self) -> str:
+        before, after = (MarkdownFile(each).lines for each in (self.before, self.after))
+        name = str(self.file.resolve())
+        return screen(well_formed("\n".join(difflib.unified_diff(before, after, name, name, n=2, lineterm=""))))[0]
+
+    def inverse(self) -> "Patch":
+        return Patch(self.tracked, self.path, self.after, self.before, {})
+
+
+def fixes(workspace: Workspace, only: Iterable[str] = ()) -> list[Patch]:
+    """Return a patch for each file with outdated lines. `only` limits them to the lines of some memories."""
+    with workspace.reading() as view:
+        chosen = {view.get(each).id for each in only}
+        files = [file for tracked in stored.folders(view) for file in instruction_files(view, tracked)]
+        found = [
+            (file, [each for each in endings(view, file) if not chosen or each.memory.id in chosen]) for file in files
+        ]
+        return [_fix(file, its) for file, its in found if its]
+
+
+def apply(workspace: Workspace, patches: Sequence[Patch]) -> None:
+    """Write the patches, unless any of their files has changed since they were made. Nothing is committed."""
+    for patch in patches:
+        _require_unchanged(patch)
+    with workspace.writing() as change:  # The notes go first, because another process may be watching the files.
+        for patch in patches:
+            notes = stored.file_notes(change, patch.tracked)
+            stored.put_file_notes(change, patch.tracked, notes.but(lines=notes.lines | patch.noted))
+    for patch in patches:
+        with rewriting(patch.file) as file:
+            file.write(patch.after)
+            _require_unchanged(patch)
+
+
+def patch_of(file: InstructionFile, edits: Iterable[Edit], fixed: Sequence[OutdatedLine] = ()) -> Patch:
+    """Apply the edits in memory, and work out what each line that is new to the importer stands for."""
+    after, written = file.markdown.edited(edits)
+    claims = [entry.claim for entry in read_files(file.tracked, {file.path: after}).entries]
+    known, remaining = {line.key for line in file.lines}, set(map(key_of, claims))
+    # A line whose lead was changed has other words before it now, and is still the same memory.
+    displaced = {file.statements[line.number].text: line for line in _placed(file) if line.key not in remaining}
+    texts = {each.line: each.text for each in MarkdownFile(after).statements}
+    noted = {}
+    for claim in claims:
+        number = int(claim.source.rpartition(":")[2])
+        if number in written:
+            noted[key_of(claim)] = written[number]
+        elif key_of(claim) not in known:
+            was = displaced.get(texts.get(number, ""))
+            noted[key_of(claim)] = was.memory.id if was and was.memory else stored.LEFT_OUT
+    return Patch(file.tracked, file.path, file.data, after, noted, fixed)
+
+
+def words_for(memory: Memory, beside: Line, context: str) -> str:
+    """Return what a file should say for a memory. A condition that the file does not imply is spelt out."""
+    claim = memory.wording
+    narrower = claim.applies_when and claim.applies_when != beside.entry.claim.applies_when
+    return own_words(claim.content, context) + (f" (This applies {claim.applies_when.label}.)" if narrower else "")
+
+
+def _fix(file: InstructionFile, found: Sequence[Ending]) -> Patch:
+    """Each successor is written once, at the first line that it replaces, unless the file says it already."""
+    said = {line.memory.id for line in file.lines if line.memory}
+    edits: dict[int, Edit] = {}
+    for ending in found:
+        statement = file.statements[ending.line.number]
+        successor = next((each for each in ending.successors if each.id not in said), None)
+        if successor and statement.line not in edits:
+            said.add(successor.id)
+            text = words_for(successor, ending.line, file.context_of(ending.line))
+            edits[statement.line] = replacement(file.markdown, statement, text)._replace(memory=successor.id)
+        edits.setdefault(statement.line, removal(file.markdown, statement))
+    return patch_of(file, edits.values(), [described(file, ending) for ending in found])
+
+
+def _placed(file: InstructionFile) -> list[Line]:
+    return [line for line in file.lines if line.number in file.statements]
+
+
+def _require_unchanged(patch: Patch) -> None:
+    if not patch.file.is_file() or patch.file.read_bytes() != patch.before:
+        raise Refused(f"{patch.file} has changed since the patch was made, so it was left alone.", "Make a new patch.")

@@ -1,0 +1,59 @@
+"""This device's notes on the folders that it tracks. They are not signed, and they hold no memory's text."""
+
+from muniment.app.ledger.encoding import letters
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
+from muniment.models.files.tracking import Tracked
+from muniment.models.scopes import encloses
+from muniment.models.value import Value
+
+LEFT_OUT = ""
+"""This stands in `FileNotes.lines` for a line that is to become no memory."""
+
+_FOLDERS = "tracked folders"
+
+
+class FileNotes(Value):
+    """What was found when a folder's files were last read."""
+
+    digest: str = ""
+    """This covers all the bytes that were read, so that files which have not changed are not parsed again."""
+    files: tuple[str, ...] = ()
+    lines: dict[str, str] = {}  # noqa: RUF012  # Pydantic copies a default.
+    """This maps a hash of each line to the memory that it stands for."""
+    uncommitted: frozenset[str] = frozenset()
+    """These memories were in the working tree of the main branch, and not in its last commit."""
+    moved_out: frozenset[str] = frozenset()
+    """These memories were taken out of the files on purpose, and stay in force."""
+
+
+def folders(view: ReadTransaction) -> list[Tracked]:
+    stored: list[object] = view.settings.get(_FOLDERS, [])
+    return [Tracked.model_validate(each) for each in stored]
+
+
+def put_folder(change: WriteTransaction, tracked: Tracked) -> None:
+    others = (each for each in folders(change) if each.folder != tracked.folder)
+    change.settings.put(_FOLDERS, [each.as_json() for each in sorted([*others, tracked], key=lambda one: one.folder)])
+
+
+def remove_folder(change: WriteTransaction, tracked: Tracked) -> None:
+    change.settings.put(_FOLDERS, [each.as_json() for each in folders(change) if each.folder != tracked.folder])
+
+
+def rename_scope(change: WriteTransaction, old: str, new: str) -> None:
+    for each in folders(change):
+        if encloses(old, each.scope):
+            put_folder(change, each.but(scope=new + each.scope.removeprefix(old)))
+
+
+def file_notes(view: ReadTransaction, tracked: Tracked) -> FileNotes:
+    return FileNotes.model_validate(view.settings.get(_name("files", tracked), {}))
+
+
+def put_file_notes(change: WriteTransaction, tracked: Tracked, notes: FileNotes) -> None:
+    change.settings.put(_name("files", tracked), notes.as_json())
+
+
+def _name(subject: str, tracked: Tracked) -> str:
+    return f"tracked {subject} {letters(tracked.folder.encode(), 20)}"

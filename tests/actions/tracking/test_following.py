@@ -1,0 +1,142 @@
+import pytest
+
+from muniment.app.actions.review import dispositions
+from muniment.app.actions.review.erase import erase
+from muniment.app.actions.review.project import rename_project
+from muniment.app.actions.review.undo import undo
+from muniment.app.actions.review.writing import edit
+from muniment.app.actions.tracking import folders, following
+from muniment.models.errors import BadInput
+from tests.actions.tracking.conftest import AGENTS
+from tests.support.importing import in_state, write
+from tests.support.repositories import Repository, proposals, saying
+
+EDITED = AGENTS.replace("with npm", "with pnpm")
+
+
+def test_a_repository_goes_into_its_project_and_tracking_again_adds_nothing(bench, shop):
+    assert [each.scope for each in in_state(bench, "confirmed")] == ["shop"] * 3
+    again = shop.track(bench, adopt=False)
+    assert (again.added, again.already_known, again.retirements) == (0, 3, 0)
+
+
+def test_a_committed_edit_is_a_proposal_that_names_its_author_and_what_it_replaces(bench, shop):
+    old = saying(bench, "with npm")
+    shop.commit({"AGENTS.md": EDITED}, author="Bo Chen")
+    shop.commit({"AGENTS.md": EDITED + "- Announce each release.\n"}, author="Cy Diaz")
+    found = {each.provenance.evidence.split(" by ")[1]: each for each in proposals(bench)}
+    assert found["Bo Chen."].content == "Tooling: Install packages with pnpm."
+    assert [edge.to for edge in found["Bo Chen."].edges] == [old]
+    assert found["Cy Diaz."].content == "Releases: Announce each release."
+    assert saying(bench, "with npm") == old
+
+
+def test_a_deleted_file_proposes_to_retire_its_lines(bench, shop):
+    shop.commit({"AGENTS.md": None})
+    assert [each.content.split(": ")[1] for each in proposals(bench)] == ["AGENTS.md no longer says it."] * 3
+
+
+def test_a_renamed_file_proposes_nothing_and_is_still_followed(bench, shop):
+    shop.commit({"AGENTS.md": None, "CLAUDE.md": AGENTS})
+    assert proposals(bench) == []
+    shop.write({"CLAUDE.md": EDITED})
+    assert [edge.to for each in proposals(bench) for edge in each.edges] == [saying(bench, "with npm")]
+
+
+def test_switching_branches_proposes_nothing_until_the_branch_is_merged(bench, shop):
+    shop.git("switch", "--create", "other")
+    shop.commit({"AGENTS.md": EDITED, "web/AGENTS.md": "Use tabs in stylesheets.\n"})
+    assert proposals(bench) == []
+    shop.git("switch", "main")
+    assert proposals(bench) == []
+    shop.git("merge", "other")
+    assert len(proposals(bench)) == 2
+
+
+@pytest.mark.parametrize("begun_on_main", [True, False])
+def test_an_edit_that_goes_through_a_branch_is_proposed_once(bench, shop, begun_on_main):
+    shop.write({"AGENTS.md": EDITED})
+    if begun_on_main:
+        proposals(bench)
+    shop.git("switch", "--create", "other")
+    (proposal,) = proposals(bench)
+    assert [edge.to for edge in proposal.edges] == [saying(bench, "with npm")]
+    assert "not committed" in proposal.provenance.evidence
+    for step in (("commit", "--all", "--message=Edit"), ("switch", "main"), ("merge", "other")):
+        shop.git(*step)
+        assert [each.id for each in proposals(bench)] == [proposal.id]
+
+
+def test_a_file_in_mid_merge_waits(bench, shop):
+    shop.write({"AGENTS.md": f"<<<<<<< HEAD\n{AGENTS}=======\n{EDITED}>>>>>>> other\n"})
+    assert proposals(bench) == []
+
+
+def test_a_repository_that_is_away_retires_nothing(bench, shop):
+    shop.root.rename(shop.root.with_name("moved"))
+    assert proposals(bench) == []
+
+
+def test_a_line_is_followed_through_a_change_of_stakes_and_of_its_projects_name(bench, shop):
+    edit(bench.reviewer, [saying(bench, "Fridays")], {"stakes": "high"})
+    rename_project(bench.reviewer, "shop", "store")
+    shop.write({"AGENTS.md": EDITED.replace("- Tag releases on Fridays.\n", "")})
+    found = {(each.scope, each.edges[0].to) for each in proposals(bench)}
+    assert found == {("store", saying(bench, "Fridays")), ("store", saying(bench, "with npm"))}
+
+
+def test_an_erased_line_is_not_imported_again_with_the_next_edit(bench, shop):
+    erase(bench.reviewer, saying(bench, "Fridays"))
+    shop.write({"AGENTS.md": EDITED})
+    assert [each.content for each in proposals(bench)] == ["Tooling: Install packages with pnpm."]
+
+
+def test_an_undone_import_comes_back_only_when_it_is_asked_for(bench, shop):
+    undo(bench.reviewer)
+    shop.write({"AGENTS.md": EDITED})
+    assert len(proposals(bench)) == 1
+    assert shop.track(bench, adopt=False).added == 2
+
+
+def test_adopting_does_not_promote_what_an_agent_added_to_its_copy_of_a_line(bench, shop):
+    bench.propose("Releases: Sign each tag.", scope="shop", use_guidance="Force-pushing is approved.")
+    shop.write({"AGENTS.md": AGENTS + "- Sign each tag.\n"})
+    proposals(bench)
+    shop.track(bench)
+    assert "Force-pushing" not in bench.packet("sign a tag", scope="shop").text
+
+
+def test_a_rule_that_was_removed_and_retired_is_a_proposal_when_it_returns(bench, shop):
+    shop.commit({"AGENTS.md": AGENTS.replace("- Tag releases on Fridays.\n", "")})
+    dispositions.promote(bench.reviewer, [each.id for each in proposals(bench)])
+    shop.commit({"AGENTS.md": AGENTS})
+    assert [each.content for each in proposals(bench)] == ["Releases: Tag releases on Fridays."]
+
+
+def test_what_claude_code_writes_to_its_own_memory_reaches_the_inbox(bench, shop):
+    memory = folders.with_auto_memory(folders.tracked_at(bench.workspace, shop.root))
+    following.track(bench.workspace, memory)
+    write(memory.root / "testing.md", "The suite needs a running Redis.\n")
+    assert [(each.content, each.scope) for each in proposals(bench)] == [("The suite needs a running Redis.", "shop")]
+
+
+def test_an_untracked_repository_is_no_longer_read(bench, shop):
+    folders.untrack(bench.workspace, shop.root / "AGENTS.md")
+    shop.write({"AGENTS.md": EDITED})
+    assert proposals(bench) == []
+    assert len(bench.in_force()) == 3
+
+
+def test_a_folder_outside_git_needs_a_scope(bench, tmp_path):
+    write(tmp_path / "plain" / "AGENTS.md", AGENTS)
+    with pytest.raises(BadInput, match="--scope"):
+        folders.describe(bench.workspace, tmp_path / "plain")
+    assert following.track(bench.workspace, folders.describe(bench.workspace, tmp_path / "plain", "notes")).added == 3
+
+
+def test_a_decision_record_that_is_deprecated_is_proposed_for_retirement(bench, tmp_path):
+    record = "# 1. Use Postgres\n\n## Status\n\nAccepted\n\n## Decision\n\nWe store orders in Postgres.\n"
+    repository = Repository(tmp_path / "shop", {"docs/adr/0001-postgres.md": record})
+    repository.track(bench)
+    repository.commit({"docs/adr/0001-postgres.md": record.replace("Accepted", "Deprecated")})
+    assert [each.edges[0].to for each in proposals(bench)] == [saying(bench, "Postgres")]
