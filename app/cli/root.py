@@ -20,7 +20,7 @@ from muniment.models.errors import BadInput, MunimentError
 from muniment.models.text import well_formed
 
 _TOPICS = {
-    "Start": "demo init import connect disconnect",
+    "Start": "demo init track untrack files import connect disconnect",
     "Review": "inbox promote reject supersede merge escalate defer undo",
     "Memory": "propose list show search edit retire retract renew checks links branches log diff imports export",
     "Packets": "packet fan-out return loops verify replay trust",

@@ -8,8 +8,8 @@ from muniment.app.actions.tracking.markdown_file import MarkdownFile
 from muniment.app.actions.tracking.versions import Versions
 from muniment.app.governance.screening import screen
 from muniment.app.importers.git_history import Commit, GitHistory
+from muniment.app.store.memories.tracked import Tracked
 from muniment.models.fields import MAX_EVIDENCE, MAX_NAME
-from muniment.models.files.tracking import Tracked
 
 
 class Authorship:

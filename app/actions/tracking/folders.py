@@ -18,9 +18,9 @@ from muniment.app.importers.notes import is_auto_memory
 from muniment.app.importers.repository import repository_of
 from muniment.app.importers.sources import Source
 from muniment.app.store.memories import tracked as stored
+from muniment.app.store.memories.tracked import Tracked
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.files.imports import ImportOptions
-from muniment.models.files.tracking import Tracked
 from muniment.models.text import well_formed
 
 _LONGEST_FILE = 4 * MAX_DOCUMENT_CHARACTERS

@@ -16,12 +16,11 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.succession import newest_versions
 from muniment.app.store.memories import tracked as stored
 from muniment.app.store.memories.batches import Noted, add_reading, readings
-from muniment.app.store.memories.tracked import LEFT_OUT, FileNotes
+from muniment.app.store.memories.tracked import LEFT_OUT, FileNotes, Tracked
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Refused
 from muniment.models.files.imports import IMPORTER, ImportReport
-from muniment.models.files.tracking import Tracked
 from muniment.models.memories.claim import Reference
 from muniment.models.memories.memory import LIVE, UNDECIDED
 from muniment.models.omissions import Remark
@@ -55,7 +54,7 @@ def track(workspace: Workspace, tracked: Tracked, importer: Importer | None = No
 def follow(workspace: Workspace, tracked: Tracked) -> ImportReport:
     """Propose whatever has changed since the last look. A folder that is away, or in mid-merge, waits."""
     with workspace.reading() as view:
-        notes = stored.file_notes(view, tracked)
+        notes = _current_notes(view, tracked)
     if not tracked.root.is_dir():
         return ImportReport()
     versions = Versions.of(tracked, notes.files)
@@ -67,7 +66,7 @@ def follow(workspace: Workspace, tracked: Tracked) -> ImportReport:
 def survey(workspace: Workspace, tracked: Tracked) -> Survey:
     """Read a folder that someone has asked to track."""
     with workspace.reading() as view:
-        notes = stored.file_notes(view, tracked)
+        notes = _current_notes(view, tracked)
     versions = Versions.of(tracked, notes.files)
     if conflicted := versions.in_conflict:
         raise Refused(f"{conflicted[0]} holds an unresolved merge conflict.", "Resolve it, then track again.")
@@ -167,7 +166,7 @@ def _is_reworded(line: Line) -> bool:
 def _spare_from_retirement(change: WriteTransaction, found: Survey) -> None:
     """An import proposes to retire what a file no longer says. Some memories leave a file for other reasons."""
     said = {line.memory.id: line.memory for line in found.lines if line.memory}
-    notes = stored.file_notes(change, found.tracked)
+    notes = _current_notes(change, found.tracked)
     # Edits that were begun on the main branch go along to a new one.
     spared = set(notes.moved_out if found.versions.on_main else notes.moved_out | notes.uncommitted)
     for memory in said.values():
@@ -177,7 +176,7 @@ def _spare_from_retirement(change: WriteTransaction, found: Survey) -> None:
             spared.add(newest_versions(memory, change.memory)[0].id)
     noted = [line for line in found.lines if line.key in notes.lines]
     for document in found.reading.documents:
-        last = change.memories(_owned(change, document, found.tracked))
+        last = change.memories(_owned(change, document).ids)
         current = [latest_restatement(change, memory).id for memory in last]
         # An import takes an ended memory that the file did not say last time for news.
         current += (line.memory.id for line in noted if line.memory and line.path == document.label)
@@ -185,11 +184,8 @@ def _spare_from_retirement(change: WriteTransaction, found: Survey) -> None:
 
 
 def _note_lines(change: WriteTransaction, found: Survey) -> None:
-    """A line that has left every version is forgotten once its memory ends, so that to write it again is a proposal."""
-    tracked, notes, versions = found.tracked, stored.file_notes(change, found.tracked), found.versions
-    present = {line.key for line in (*found.lines, *found.committed, *found.on_disk)}
-    live = {each.id for each in change.memories(notes.lines.values()) if each.claim and each.standing in LIVE}
-    noted = {key: memory_id for key, memory_id in notes.lines.items() if key in present or memory_id in live}
+    tracked, notes, versions = found.tracked, _current_notes(change, found.tracked), found.versions
+    noted = dict(notes.lines)
     imported = {key_of(entry.claim): entry.claim for entry in found.reading.entries}
     for line in (*found.lines, *found.branch_edits):
         if line.key not in imported:
@@ -202,15 +198,26 @@ def _note_lines(change: WriteTransaction, found: Survey) -> None:
     committed = {line.key for line in found.committed}
     edited = (line for line in found.lines if line.path in versions.at_main and line.key not in committed)
     uncommitted = frozenset(noted[line.key] for line in edited if line.key in noted)
-    now = notes.but(digest=versions.digest, files=tuple(versions.followed), lines=noted, uncommitted=uncommitted)
-    stored.put_file_notes(change, tracked, now)
+    absent = frozenset(noted) - {line.key for line in (*found.lines, *found.committed, *found.on_disk)}
+    now = notes.but(digest=versions.digest, files=tuple(versions.followed), lines=noted, absent=absent)
+    stored.put_file_notes(change, tracked, now.but(uncommitted=uncommitted))
 
 
-def _owned(view: ReadTransaction, document: Document, tracked: Tracked) -> list[str]:
-    return next((each.ids for each in reversed(readings(view, document.path)) if each.scope == tracked.scope), [])
+def _current_notes(view: ReadTransaction, tracked: Tracked) -> FileNotes:
+    """A line that has left every version is forgotten once its memory ends, so that to write it again is a proposal."""
+    notes = stored.file_notes(view, tracked)
+    absent = view.memories(notes.lines[key] for key in notes.absent)
+    live = {each.id for each in absent if each.claim and each.standing in LIVE}
+    lines = {key: memory_id for key, memory_id in notes.lines.items() if key not in notes.absent or memory_id in live}
+    return notes.but(lines=lines)
+
+
+def _owned(view: ReadTransaction, document: Document) -> Noted:
+    return [Noted("", None, []), *readings(view, document.path)][-1]
 
 
 def _own(change: WriteTransaction, document: Document, tracked: Tracked, ids: Iterable[str]) -> None:
     """Tell the next import that the file said these, so that it pairs an edit with the memory that it changes."""
-    if (ids := list(dict.fromkeys(ids))) != _owned(change, document, tracked):
-        add_reading(change, document.path, Noted(tracked.scope, None, ids))
+    said = Noted(tracked.scope, None, list(dict.fromkeys(ids)))
+    if said != _owned(change, document)._replace(batch=None):
+        add_reading(change, document.path, said)

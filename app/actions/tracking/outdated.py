@@ -14,8 +14,9 @@ from muniment.app.governance.succession import newest_versions, reachable
 from muniment.app.importers.instruction_files import is_loaded_by_a_client
 from muniment.app.importers.outline import Statement
 from muniment.app.store.memories import tracked as stored
+from muniment.app.store.memories.tracked import Tracked
 from muniment.app.store.read_transaction import ReadTransaction
-from muniment.models.files.tracking import OutdatedLine, Tracked
+from muniment.models.files.tracking import OutdatedLine
 from muniment.models.memories.memory import TURNED_DOWN, Memory
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Relation, Standing

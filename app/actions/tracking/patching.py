@@ -14,8 +14,9 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.keys.files import rewriting
 from muniment.app.store.memories import tracked as stored
+from muniment.app.store.memories.tracked import Tracked
 from muniment.models.errors import Refused
-from muniment.models.files.tracking import OutdatedLine, Tracked
+from muniment.models.files.tracking import OutdatedLine
 from muniment.models.memories.memory import Memory
 from muniment.models.text import well_formed
 
@@ -64,7 +65,8 @@ def apply(workspace: Workspace, patches: Sequence[Patch]) -> None:
     with workspace.writing() as change:  # The notes go first, because another process may be watching the files.
         for patch in patches:
             notes = stored.file_notes(change, patch.tracked)
-            stored.put_file_notes(change, patch.tracked, notes.but(lines=notes.lines | patch.noted))
+            lines, absent = notes.lines | patch.noted, notes.absent.difference(patch.noted)
+            stored.put_file_notes(change, patch.tracked, notes.but(lines=lines, absent=absent))
     for patch in patches:
         with rewriting(patch.file) as file:
             file.write(patch.after)

@@ -12,7 +12,7 @@ from typing import Self
 from muniment.app.actions.tracking.folders import files_on_disk
 from muniment.app.importers.git_history import GitHistory
 from muniment.app.ledger.encoding import digest
-from muniment.models.files.tracking import Tracked
+from muniment.app.store.memories.tracked import Tracked
 
 _CONFLICT_MARKERS = re.compile(rb"(?ms)^<{7} .*?^={7}\r?$.*?^>{7} ")
 

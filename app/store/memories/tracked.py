@@ -1,16 +1,36 @@
 """This device's notes on the folders that it tracks. They are not signed, and they hold no memory's text."""
 
+from pathlib import Path
+
 from muniment.app.ledger.encoding import letters
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
-from muniment.models.files.tracking import Tracked
+from muniment.models.fields import Scope
 from muniment.models.scopes import encloses
 from muniment.models.value import Value
+from muniment.models.vocabulary import Boundary
 
 LEFT_OUT = ""
 """This stands in `FileNotes.lines` for a line that is to become no memory."""
 
 _FOLDERS = "tracked folders"
+
+
+class Tracked(Value):
+    """A folder whose instruction files this device follows."""
+
+    folder: str
+    scope: Scope = ""
+    boundary: Boundary = Boundary.INTERNAL
+    """This is the audience of its files. Their lines are imported at it, and no text above it is written to them."""
+    main: str = ""
+    """This is the full name of the branch that counts. It is empty where git keeps no history of the folder."""
+    auto_memory: bool = False
+    """Claude Code writes the folder by itself, and every Markdown file in it is followed."""
+
+    @property
+    def root(self) -> Path:
+        return Path(self.folder)
 
 
 class FileNotes(Value):
@@ -21,6 +41,8 @@ class FileNotes(Value):
     files: tuple[str, ...] = ()
     lines: dict[str, str] = {}  # noqa: RUF012  # Pydantic copies a default.
     """This maps a hash of each line to the memory that it stands for."""
+    absent: frozenset[str] = frozenset()
+    """These lines were in no version of the files. One may be on another branch."""
     uncommitted: frozenset[str] = frozenset()
     """These memories were in the working tree of the main branch, and not in its last commit."""
     moved_out: frozenset[str] = frozenset()
