@@ -130,14 +130,18 @@ def exhibit(event: Event, *, with_body: bool = False) -> Exhibit:
 
 
 def admit(shown: Exhibit) -> Event:
-    """The checked event behind an exhibit."""
+    """Return the event behind an exhibit, having checked it."""
+    check(event := read_exhibit(shown))
+    return event
+
+
+def read_exhibit(shown: Exhibit) -> Event:
+    """Parse an exhibit without believing it."""
     try:
         body = Body(from_base64(shown.salt), shown.body.encode()) if shown.salt and shown.body else None
-        event = read(shown.header.encode(), from_base64(shown.signature), body)
+        return read(shown.header.encode(), from_base64(shown.signature), body)
     except ValueError:
         raise Damaged("An enclosed event is not valid base64.", "Ask for the file again.") from None
-    check(event)
-    return event
 
 
 def _format_of(signed: bytes) -> int:

@@ -1,4 +1,4 @@
-"""Connections to the one SQLCipher file, and what its failures mean to a person."""
+"""This module opens connections to the one SQLCipher file, and explains its failures to a person."""
 
 import threading
 from collections import deque
@@ -25,6 +25,10 @@ _OLDEST_SAFE_SQLITE = (3, 51, 3)
 _IDLE_KEPT = 3
 
 
+class Busy(Unavailable):
+    """Another writer holds the lock."""
+
+
 class Database:
     def __init__(self, path: Path, key: bytes, timeout: float = 30) -> None:
         """`timeout` is how many seconds a write waits for another process's to end."""
@@ -48,17 +52,21 @@ class Database:
             "journal_mode = WAL",
             "synchronous = FULL",
             "secure_delete = ON",
-            "temp_store = MEMORY",  # SQLCipher does not encrypt temporary files.
+            "temp_store = MEMORY",  # SQLCipher does not encrypt the files of sorts and journals.
             "cache_size = -65536",
         ):
             connection.execute(f"PRAGMA {pragma}")
         return cast(Connection, connection)
 
     @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[Connection]:
-        """A write takes the lock at once: upgrading a read would fail instead of waiting."""
+    def transaction(self, *, write: bool, timeout: float | None = None) -> Iterator[Connection]:
+        """A write takes the lock at once, since upgrading a read would fail instead of waiting.
+
+        `timeout` shortens the wait for the lock, after which `Busy` is raised.
+        """
         with explained(), self._borrowed() as connection:
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            with self._waiting_at_most(connection, timeout):
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
                 self._require_same_file()
                 yield connection
@@ -88,7 +96,7 @@ class Database:
         `secure_delete` is not enough: splitting a page leaves stale copies of its rows in the unused middle.
         """
         with self.afresh() as connection:
-            connection.execute("VACUUM")
+            vacuum(connection, "main")
             return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def close(self) -> None:
@@ -96,6 +104,17 @@ class Database:
         idle, self._idle = self._idle, deque(maxlen=_IDLE_KEPT)
         while idle:
             idle.pop().close()
+
+    @contextmanager
+    def _waiting_at_most(self, connection: Connection, timeout: float | None) -> Iterator[None]:
+        if timeout is None or timeout >= self._timeout:
+            yield
+            return
+        connection.execute(f"PRAGMA busy_timeout = {int(1000 * timeout)}")
+        try:
+            yield
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {int(1000 * self._timeout)}")
 
     def _require_same_file(self) -> None:
         """An open file outlives its name, and what was written to it then would be lost."""
@@ -125,6 +144,17 @@ class Database:
                 connection.close()
 
 
+def vacuum(connection: Connection, schema: str) -> None:
+    """Rewrite a database through a temporary file, so that the memory needed does not grow with its size.
+
+    Unlike other temporary files, this one is an attached database, which SQLCipher encrypts with the main key.
+    """
+    connection.execute("PRAGMA temp_store = FILE")
+    connection.execute(f"PRAGMA {schema}.cache_size = -8192")
+    connection.execute(f"VACUUM {schema}")
+    connection.execute("PRAGMA temp_store = MEMORY")
+
+
 @contextmanager
 def explained() -> Iterator[None]:
     try:
@@ -138,7 +168,7 @@ def explained() -> Iterator[None]:
 def _explain(error: Any) -> MunimentError:
     said = str(error)
     if "locked" in said or "busy" in said:
-        return Unavailable("The database is busy with another long write. Nothing was saved.", "Try again shortly.")
+        return Busy("The database is busy with another long write. Nothing was saved.", "Try again shortly.")
     if "full" in said or "I/O" in said:
         return Unavailable("The disk is full or failing. Nothing was saved.", "Free some space, then try again.")
     if "readonly" in said or "unable to open" in said:

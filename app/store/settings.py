@@ -21,6 +21,11 @@ class Settings:
         query = "INSERT INTO setting VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2"
         self._db.execute(query, (name, orjson.dumps(value, default=list).decode()))
 
+    def replace_stored(self, name: str, before: str | None, after: str) -> None:
+        """Change a setting's stored JSON, unless another writer has changed it since it was `before`."""
+        query = "INSERT INTO setting VALUES (?1, ?3) ON CONFLICT DO UPDATE SET value = ?3 WHERE value = ?2"
+        self._db.execute(query, (name, before, after))
+
     def increment(self, name: str) -> None:
         self.put(name, self.get(name, 0) + 1)
 

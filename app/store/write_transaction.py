@@ -56,6 +56,9 @@ class WriteTransaction(ReadTransaction):
     def own_chain(self, lane: Lane) -> str:
         return f"{lane}-{self._chain_suffix}"
 
+    def head(self, chain: str) -> Head | None:
+        return self._heads.get(chain)
+
     def append(
         self,
         kind: EventType,

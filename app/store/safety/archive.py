@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 import orjson
 
-from muniment.app.store.database import Database
+from muniment.app.store.database import Database, vacuum
 from muniment.app.store.ledger import as_list
 from muniment.models.errors import Damaged, UpgradeNeeded
 from muniment.models.ledger.events import FORMAT, Exhibit, Head, Heads
@@ -62,7 +62,7 @@ def erase_in(database: Database, copy: Path, event_ids: Collection[str], tombsto
             row = db.execute("SELECT value FROM copy.setting WHERE name = ?", (LATER_TOMBSTONES,)).fetchone()
             kept = [*orjson.loads(row[0] if row else "[]"), *(each.as_json() for each in tombstones)]
             db.execute("REPLACE INTO copy.setting VALUES (?, ?)", (LATER_TOMBSTONES, as_list(kept)))
-            db.execute("VACUUM copy")
+            vacuum(db, "copy")
     return bool(erased)
 
 
