@@ -1,7 +1,7 @@
 """The Python API: what an agent may do over MCP, as typed calls. Like MCP, it cannot disposition anything."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from datetime import date
 from pathlib import Path
 from typing import Literal, NotRequired, Self, TypedDict, Unpack
@@ -10,6 +10,7 @@ from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.packets import verify as checking
 from muniment.app.actions.packets.handover import read_trust_root, workspace_if_any
 from muniment.app.actions.serving.agent_api import packet_for, propose_for
+from muniment.app.actions.serving.collection import Collection, Layout, opened
 from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
@@ -122,6 +123,13 @@ def verify(
     root = read_trust_root(trust_root)
     with workspace_if_any(_home(home)) as workspace:
         return checking.verify(envelope, root, recipient, workspace).verdict
+
+
+def collection_of(
+    agent: Agent, layout: Layout, purpose: str, *, writes: bool = False, naming: str = ""
+) -> AbstractContextManager[Collection]:
+    """Open a collection as this agent. It is for the drop-ins, and is no part of the public API."""
+    return opened(agent._workspace, agent._caller, layout, purpose, writes=writes, naming=naming)
 
 
 def _home(folder: Path | str | None) -> Home | None:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from anyio import AsyncFile
 from mcp import stdio_server
@@ -11,8 +11,9 @@ from mcp.server import Server
 from pydantic import ConfigDict, Field
 
 from muniment.app.agents.drain_requests import Replies, Requests
+from muniment.app.agents.dropins.graph_tools import MEMORY_SERVER
 from muniment.app.agents.roots import working_folder
-from muniment.app.agents.server import Context, Reply, mcp_server
+from muniment.app.agents.server import OWN_TOOLS, Context, Reply, mcp_server
 from muniment.models.fields import ActorName, Scope
 from muniment.models.packets.grant import CHANNEL_BYTES
 from muniment.models.value import Value
@@ -31,6 +32,7 @@ class SessionOptions(Value):
     scope: Scope | None = None
     folder: Path | None = None
     max_bytes: int = Field(CHANNEL_BYTES, ge=1_000)
+    stands_in_for: Literal["memory-server"] | None = Field(None, alias="as")
 
     def starting_folder(self, current: Path, environment: Mapping[str, str]) -> Path:
         """A client with no folder open passes its variable unexpanded, so `folder` may name nothing."""
@@ -58,7 +60,7 @@ def server_for(options: SessionOptions, folder: Path, lazy_workspace: "Callable[
                 handler = tool_handler.LocalToolHandler(lazy_workspace(), folder, options.scope, options.max_bytes)
         return handler.answer(options.agent, tool, arguments)
 
-    return mcp_server(answer, locate)
+    return mcp_server(answer, locate, MEMORY_SERVER if options.stands_in_for else OWN_TOOLS)
 
 
 async def serve_lines(

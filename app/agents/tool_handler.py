@@ -1,4 +1,4 @@
-"""Answering the four tools. Every call gets a prompt and true answer, which says so when nothing was saved."""
+"""This module answers tool calls. Every call gets a prompt and true answer, which says so when nothing was saved."""
 
 import logging
 import time
@@ -14,6 +14,7 @@ from muniment.app.actions.serving.explain import explain
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
+from muniment.app.agents.dropins.memory_server import WRITERS, answer_graph_tool
 from muniment.app.agents.server import Reply
 from muniment.app.runtime.lazy_workspace import LazyWorkspace
 from muniment.models.errors import BudgetTooSmall, MunimentError
@@ -26,7 +27,7 @@ from muniment.models.value import Value
 
 Arguments = Mapping[str, Any]
 
-_SAVING = ("propose", "submit_return")
+_SAVING = ("propose", "submit_return", *WRITERS)
 _CUT = "\n(The rest does not fit in one reply.)"
 _log = logging.getLogger("muniment")
 
@@ -55,12 +56,9 @@ class ToolHandler:
         }
 
     def answer(self, agent: str, tool: str, arguments: Arguments) -> Reply:
-        given = {name: value for name, value in arguments.items() if value not in (None, "")}
         failure = "Muniment: not saved. " if tool in _SAVING else "Muniment: "
         try:
-            text = self.lazy_workspace.run(
-                lambda workspace: self._tools[tool](workspace, self.caller(workspace, agent), given)
-            )
+            return self.lazy_workspace.run(lambda workspace: self._reply(workspace, agent, tool, arguments))
         except BudgetTooSmall as error:
             return Reply(f"{failure}A packet needs at least {error.needed} {error.unit}. Ask for more.", failed=True)
         except (MunimentError, OSError) as error:
@@ -68,10 +66,16 @@ class ToolHandler:
         except Exception as error:
             _log.exception("%s failed", tool)
             return Reply(f"{failure}It has a fault ({type(error).__name__}). Tell the user.", failed=True)
-        return Reply(text)
 
     def caller(self, workspace: Workspace, agent: str) -> Caller:
         return Caller(agent=agent)
+
+    def _reply(self, workspace: Workspace, agent: str, tool: str, arguments: Arguments) -> Reply:
+        caller = self.caller(workspace, agent)
+        if tool not in self._tools:
+            return answer_graph_tool(workspace, caller, tool, arguments)
+        given = {name: value for name, value in arguments.items() if value not in (None, "")}
+        return Reply(self._tools[tool](workspace, caller, given))
 
     def _get_packet(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
         asked = {name: arguments.get(name) for name in ("purpose", "scope", "budget", "format")}

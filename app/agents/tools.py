@@ -1,11 +1,8 @@
-"""The four tools as clients see them.
-
-The schemas are written out, because generated ones use `anyOf` and `$ref`, which some clients refuse. Every word here
-is paid for in every session.
-"""
+"""These are the four tools as clients see them. Every word here is paid for in every session."""
 
 from mcp.types import Tool, ToolAnnotations
 
+from muniment.app.agents.schemas import list_schema, object_schema, text_schema
 from muniment.models.vocabulary import Kind, Level, Relation, Word
 
 INSTRUCTIONS = """\
@@ -17,20 +14,8 @@ Leave out trivia: what the code or git shows, progress notes, secrets, and what 
 When a task that used a packet ends, call submit_return."""
 
 
-def _text(description: str = "") -> dict[str, object]:
-    return {"type": "string", **({"description": description} if description else {})}
-
-
 def _one_of(vocabulary: type[Word], description: str = "") -> dict[str, object]:
-    return {**_text(description), "enum": [word.value for word in vocabulary]}
-
-
-def _list(items: dict[str, object], description: str = "") -> dict[str, object]:
-    return {**_text(description), "type": "array", "items": items}
-
-
-def _object(*required: str, **properties: object) -> dict[str, object]:
-    return {"type": "object", "properties": properties, "required": list(required)}
+    return {**text_schema(description), "enum": [word.value for word in vocabulary]}
 
 
 def _tool(name: str, description: str, schema: dict[str, object], *, reads: bool) -> Tool:
@@ -40,21 +25,21 @@ def _tool(name: str, description: str, schema: dict[str, object], *, reads: bool
     return Tool(name=name, description=description, input_schema=schema, annotations=hints, _meta=always)
 
 
-_SCOPE = _text("Only to narrow yours, as a full path such as shop/api")
-_REQUEST_ID = _text("Unique. A retry with the same one adds nothing")
-_IDS = _list(_text())
+_SCOPE = text_schema("Only to narrow yours, as a full path such as shop/api")
+_REQUEST_ID = text_schema("Unique. A retry with the same one adds nothing")
+_IDS = list_schema(text_schema())
 
 TOOLS = (
     _tool(
         "get_packet",
         "Get what a person has decided that bears on your task: rules, decisions, cautions and ruled-out ideas.",
-        _object(
+        object_schema(
             "purpose",
-            purpose=_text("What you are about to do, or ids that a packet left out"),
+            purpose=text_schema("What you are about to do, or ids that a packet left out"),
             scope=_SCOPE,
             budget={"type": "integer", "description": "Tokens; 2000 by default"},
             format={"type": "string", "enum": ["text", "seed"], "description": "seed: a short index, for a handover"},
-            parent_packet=_text("A packet's id, to narrow it for a subagent"),
+            parent_packet=text_schema("A packet's id, to narrow it for a subagent"),
         ),
         reads=True,
     ),
@@ -62,24 +47,26 @@ TOOLS = (
         "propose",
         "Propose one lasting memory for a person to review. Use it when the user corrects you, decides or forbids "
         "something. Not for trivia or progress notes. It is not memory until it is promoted.",
-        _object(
+        object_schema(
             "content",
-            content=_text("One claim that makes sense alone, with its reason"),
+            content=text_schema("One claim that makes sense alone, with its reason"),
             kind=_one_of(Kind, "A prohibition is a caution"),
             stakes=_one_of(Level, "high if ignoring it does real harm"),
             confidence=_one_of(Level),
             scope=_SCOPE,
-            source=_text("Who said it, or a file or URL"),
-            evidence=_text("The exact words or output"),
+            source=text_schema("Who said it, or a file or URL"),
+            evidence=text_schema("The exact words or output"),
             tags=_IDS,
-            supersedes=_list(_text(), "Ids of memories that it replaces"),
+            supersedes=list_schema(text_schema(), "Ids of memories that it replaces"),
             contradicts=_IDS,
             depends_on=_IDS,
-            paths=_list(_text(), "If it applies only to some files: globs from the repository's root"),
-            commands=_list(_text(), "If it applies only to some commands: their first words, such as git push"),
-            valid_from=_text("ISO date"),
-            valid_to=_text("ISO date"),
-            packet_id=_text("The packet that you worked from"),
+            paths=list_schema(text_schema(), "If it applies only to some files: globs from the repository's root"),
+            commands=list_schema(
+                text_schema(), "If it applies only to some commands: their first words, such as git push"
+            ),
+            valid_from=text_schema("ISO date"),
+            valid_to=text_schema("ISO date"),
+            packet_id=text_schema("The packet that you worked from"),
             request_id=_REQUEST_ID,
         ),
         reads=False,
@@ -87,19 +74,23 @@ TOOLS = (
     _tool(
         "submit_return",
         "At the end of a task, say which of a packet's memories you used and what you learned. All becomes proposals.",
-        _object(
+        object_schema(
             "packet_id",
-            packet_id=_text("From the packet's last line"),
-            used=_list(_text(), "Ids of the memories that you relied on"),
-            claims=_list(
-                _object("content", content=_text(), kind=_one_of(Kind), stakes=_one_of(Level), supersedes=_IDS),
+            packet_id=text_schema("From the packet's last line"),
+            used=list_schema(text_schema(), "Ids of the memories that you relied on"),
+            claims=list_schema(
+                object_schema(
+                    "content", content=text_schema(), kind=_one_of(Kind), stakes=_one_of(Level), supersedes=_IDS
+                ),
                 "New claims, each with any of propose's fields",
             ),
-            edges=_list(
-                _object("from", "type", "to", **{"from": _text(), "type": _one_of(Relation), "to": _text()}),
+            edges=list_schema(
+                object_schema(
+                    "from", "type", "to", **{"from": text_schema(), "type": _one_of(Relation), "to": text_schema()}
+                ),
                 "Each end is a memory's id, or #1 for the first claim",
             ),
-            trace=_text("What you did, briefly"),
+            trace=text_schema("What you did, briefly"),
             request_id=_REQUEST_ID,
         ),
         reads=False,
@@ -107,7 +98,7 @@ TOOLS = (
     _tool(
         "explain",
         "Show one memory with its source and what it replaced, or what became of a proposal of yours.",
-        _object("id", id=_text("From a packet or a receipt")),
+        object_schema("id", id=text_schema("From a packet or a receipt")),
         reads=True,
     ),
 )

@@ -42,6 +42,7 @@ class EventType(StrEnum):
     MEMORY_PROPOSED = "memory.proposed/1"
     MEMORY_REPEATED = "memory.repeated/1"
     MEMORY_PUT_FORWARD = "memory.put_forward/1"
+    MEMORY_TAKEN_BACK = "memory.taken_back/1"
     MEMORY_DECIDED = "memory.decided/1"
     MEMORY_ERASED = "memory.erased/1"
     LINK_PROPOSED = "link.proposed/1"
@@ -60,6 +61,7 @@ HARMLESS_TO_SKIP = frozenset(
         EventType.PRIVATE_SYNC_SET,
         EventType.MEMORY_REPEATED,
         EventType.MEMORY_PUT_FORWARD,
+        EventType.MEMORY_TAKEN_BACK,
         EventType.MEMORY_EXPLAINED,
         EventType.PACKET_ISSUED,
         EventType.PACKET_RETURNED,

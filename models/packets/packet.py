@@ -203,6 +203,8 @@ class Issuance(Value):
     """The latest in any reviewer's event that the issuer held."""
     issued_at: Time
     expires_at: Time
+    listing: bool = Field(False, exclude_if=lambda listing: not listing)
+    """The items were read through a drop-in, so there is no packet text and no manifest."""
 
 
 class Payload(Packet):

@@ -2,7 +2,6 @@ import asyncio
 import json
 import os
 import re
-import shutil
 import subprocess
 from contextlib import nullcontext
 from pathlib import Path
@@ -17,9 +16,7 @@ from muniment.app.actions.review.grant import set_grant
 from muniment.app.runtime.service_files import SWITCH
 from tests.agents.clients import HANDSHAKE, call, over_http, over_stdio, request, serving
 from tests.bench import MUNIMENT, PASSPHRASE
-
-TYPESCRIPT_SDK = "@modelcontextprotocol/sdk@1"
-REAL_HOME = str(Path.home())  # Where npm finds its registry and its cache.
+from tests.support.npm import npm_install
 
 
 def token_for(bench, agent):
@@ -53,21 +50,8 @@ def test_the_python_client_runs_the_loop_and_twenty_parallel_calls_leave_twenty(
 
 
 @pytest.fixture
-def typescript_sdk(request, monkeypatch):
-    if not (shutil.which("node") and (npm := shutil.which("npm"))):
-        pytest.skip("node and npm are not installed")
-    folder = request.config.cache.mkdir("typescript-sdk")
-    if not (folder / "installed").exists():
-        with monkeypatch.context() as patch:
-            patch.setenv("HOME", REAL_HOME)
-            quietly = ["--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
-            try:
-                install = [npm, "install", "--prefix", str(folder), *quietly, TYPESCRIPT_SDK]
-                subprocess.run(install, capture_output=True, timeout=90, check=True)
-            except subprocess.SubprocessError as error:
-                pytest.skip(f"npm could not install the TypeScript SDK: {error}")
-        (folder / "installed").touch()
-    return folder
+def typescript_sdk(request):
+    return npm_install(request, "@modelcontextprotocol/sdk@1")
 
 
 def test_the_typescript_client_runs_the_loop_over_both_transports(bench, typescript_sdk, tmp_path):

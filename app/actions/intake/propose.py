@@ -65,10 +65,12 @@ def submit(
     flags: Collection[Flag] = (),
     also_about: Sequence[str] = (),
     reviewer: Signer | None = None,
+    retires: bool = False,
 ) -> Receipt:
     """Put one draft through the gate.
 
     `also_about` names further subjects, such as the packet that it answers. A person's own words need `reviewer`.
+    With `retires`, the draft only asks that what it supersedes be retired.
     """
     request = "q-" + letters(f"{by.author}\0{request_id}".encode(), 20) if request_id else None
     if request and (earlier := change.ledger.about(request)):
@@ -77,6 +79,7 @@ def submit(
     links = [(each.type, change.get(each.to, by.may_know_of).id) for each in draft.references]
     replaced = change.memories(target for relation, target in links if relation is Relation.SUPERSEDES)
     claim = gate.with_reach(gate.to_claim(draft, by, flags).but(unresolved=()), by, replaced)
+    claim = claim.but(retires=True) if retires else claim
 
     same_text = change.with_text(claim.content)
     repeat = repeats.repeated(claim, links, same_text, by, change.memory, change.now)
@@ -90,7 +93,7 @@ def submit(
             _count_repeat(change, repeat, draft, by, [request, *also_about])
         return Receipt(id=repeat.memory.id, state=repeat.state, note=" ".join(draft.remarks))
 
-    if len(replaced) == 1 and not claim.object_id:
+    if len(replaced) == 1 and not (claim.object_id or retires):
         claim = next_version(change, claim, replaced[0])
     event = record(change, claim, [request, *also_about], derived=draft.derived, reviewer=reviewer)
     propose_links(change, event.subject, links, also_about)

@@ -37,6 +37,7 @@ _DID: Mapping[str, str] = {
     EventType.MEMORY_PROPOSED: "proposed",
     EventType.MEMORY_REPEATED: "proposed again",
     EventType.MEMORY_PUT_FORWARD: "put forward",
+    EventType.MEMORY_TAKEN_BACK: "took back its proposal",
     EventType.MEMORY_ERASED: "erased",
     EventType.PACKET_RETURNED: "handed in a return",
 }
