@@ -1,24 +1,26 @@
-"""A language model behind an OpenAI-compatible endpoint that the user names, such as llama.cpp's or Ollama's."""
+"""Asks a language model behind an OpenAI-compatible endpoint that the user names, such as llama.cpp's or Ollama's."""
 
-import http.client
 import os
-from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
-from urllib.parse import urlsplit
-
-import orjson
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlsplit
 
 from muniment.models.errors import BadInput, Unavailable
 
+if TYPE_CHECKING:
+    import openai
+
 KEY_VARIABLE = "MUNIMENT_ENDPOINT_KEY"
 
-_LONGEST_REPLY = 4_000_000
+_RETRIES = 2
 _REMEDIES = {
-    **dict.fromkeys((400, 413), "Check the model's name, and that its context is long enough for the text."),
+    **dict.fromkeys((400, 413, 422), "Check the model's name, and that its context is long enough for the text."),
     **dict.fromkeys((401, 403), f"Put its key in {KEY_VARIABLE}."),
+    429: "It is limiting requests. Check your quota, or try again later.",
+    **dict.fromkeys((500, 502, 503, 504), "The server has a fault or is busy. Try again later."),
 }
-"""By status. The server's own words are never shown, since they may quote the text."""
+"""These go by status. The server's own words are never shown, since they may quote the text."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Endpoint:
     model: str = ""
     key: str | None = field(default_factory=lambda: os.environ.get(KEY_VARIABLE), repr=False)
     timeout: float = 300
+    _refused: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
+    """The optional settings that this server has turned down, which are not sent again."""
 
     def __post_init__(self) -> None:
         try:
@@ -41,36 +45,61 @@ class Endpoint:
             raise BadInput("That is not an endpoint's address.", "Write it like http://localhost:11434/v1.")
 
     def complete(self, system: str, user: str, *, as_json: bool = False, max_tokens: int | None = None) -> str:
-        """The model's answer, as repeatable as the server can make it."""
-        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        request: dict[str, Any] = {"model": self.model or "default", "messages": messages, "temperature": 0, "seed": 0}
-        request |= {"response_format": {"type": "json_object"}} if as_json else {}
-        request |= {"max_tokens": max_tokens} if max_tokens else {}
-        try:
-            return str(orjson.loads(self._post(request))["choices"][0]["message"]["content"] or "")
-        except (orjson.JSONDecodeError, LookupError, TypeError):
-            raise Unavailable(f"{self.url} did not answer with a chat completion.", "Check the address.") from None
+        """Return the model's answer, as repeatable as the server can make it."""
+        import openai  # It takes about a second to load, so only those who name an endpoint wait for it.
 
-    def _post(self, request: dict[str, Any]) -> bytes:
-        parts = urlsplit(self.url)
-        path = (parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1") + "/chat/completions"
-        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
-        connect = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+        wanted: dict[str, Any] = {"temperature": 0, "seed": 0}
+        wanted |= {"response_format": {"type": "json_object"}} if as_json else {}
+        wanted |= {"max_tokens": max_tokens} if max_tokens else {}
         try:
-            with closing(connect(parts.netloc, timeout=self.timeout)) as connection:
-                connection.request("POST", path, orjson.dumps(request), headers)
-                response = connection.getresponse()
-                status, body = response.status, response.read(_LONGEST_REPLY)
-        except TimeoutError:
-            raise Unavailable(
-                f"{self.url} gave no answer in {self.timeout:g} seconds.", "Check the server, or use a faster model."
-            ) from None
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            why = getattr(error, "strerror", None) or type(error).__name__
-            raise Unavailable(
-                f"{self.url} could not be reached: {why}.", "Start the server, or check the address."
-            ) from None
-        if status != http.client.OK:
-            remedy = _REMEDIES.get(status, "Check the address and the model's name.")
-            raise Unavailable(f"{self.url} answered with status {status}.", remedy)
-        return body
+            return self._ask(system, user, wanted)
+        except openai.APITimeoutError:
+            cause, remedy = f"gave no answer in {self.timeout:g} seconds", "Check the server, or use a faster model."
+        except openai.APIConnectionError as error:
+            cause, remedy = f"could not be reached: {error.__cause__}", "Start the server, or check the address."
+        except openai.APIStatusError as error:
+            cause = f"answered with status {error.status_code}"
+            remedy = _REMEDIES.get(error.status_code, "Check the address and the model's name.")
+        except (AttributeError, LookupError, TypeError, ValueError):
+            cause, remedy = "did not answer with a chat completion", "Check the address."
+        raise Unavailable(f"{self.url.partition('?')[0]} {cause}.", remedy)
+
+    def _ask(self, system: str, user: str, wanted: dict[str, Any]) -> str:
+        """Servers differ in which settings they take. One that a refusal names is left out, and we ask again.
+
+        A model that refuses `max_tokens` reasons before it answers, and so small a limit would leave it no answer.
+        """
+        import openai
+
+        settings = {name: value for name, value in wanted.items() if name not in self._refused}
+        try:
+            completion = self._client.chat.completions.create(
+                model=self.model or "default",
+                messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
+                extra_headers={} if self.key else {"Authorization": openai.omit},
+                **settings,
+            )
+        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            complaint = str(error.body).replace("json_object", "response_format")
+            if not (named := {name for name in settings if name in complaint}):
+                raise
+            self._refused.update(named)
+            return self._ask(system, user, wanted)
+        return str(completion.choices[0].message.content or "")
+
+    @cached_property
+    def _client(self) -> "openai.OpenAI":
+        """The library's own variables are for OpenAI's servers, so their key and account ids are never sent."""
+        import openai
+
+        parts = urlsplit(self.url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        return openai.OpenAI(
+            base_url=f"{parts.scheme}://{parts.netloc}{path}",
+            api_key=self.key or "none",
+            default_query=dict(parse_qsl(parts.query, keep_blank_values=True)),
+            default_headers=dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit),  # type: ignore[arg-type]
+            timeout=self.timeout,
+            max_retries=_RETRIES,
+            http_client=openai.DefaultHttpxClient(trust_env=False, follow_redirects=False),
+        )

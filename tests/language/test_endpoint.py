@@ -14,10 +14,13 @@ class Mock(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers["Authorization"], request))
-        self.send_response(self.server.status)
+        status, body = self.server.refuses(request) or (self.server.status, self.server.body)
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After-Ms", "1")
         self.send_header("Location", "/elsewhere")
         self.end_headers()
-        self.wfile.write(self.server.body)
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass
@@ -27,6 +30,7 @@ class Mock(BaseHTTPRequestHandler):
 def server():
     with HTTPServer(("127.0.0.1", 0), Mock) as server:
         server.requests, server.status, server.url = [], 200, f"http://127.0.0.1:{server.server_port}"
+        server.refuses = lambda request: None
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -83,3 +87,21 @@ def test_a_model_sees_no_credential_and_cannot_invent_a_candidate(server, tmp_pa
     )
     assert "discarded" in reading.notes[0].why
     assert "invented-pw1" not in json.dumps(server.requests)
+
+
+def test_a_setting_that_the_server_refuses_is_left_out_from_then_on(server):
+    def refuses(request):
+        named = next((each for each in ("response_format", "temperature", "max_tokens") if each in request), None)
+        return named and (400, json.dumps({"error": {"message": f"Unsupported: '{named}'"}}).encode())
+
+    server.refuses, server.body = refuses, answering("Yes")
+    endpoint = Endpoint(server.url)
+    assert [endpoint.complete("", "", as_json=True, max_tokens=9) for _ in range(2)] == ["Yes", "Yes"]
+    assert len(server.requests) == 5
+
+
+def test_a_busy_server_is_asked_again_with_its_query_and_without_another_services_key(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "invented")
+    server.refuses, server.body = lambda _: len(server.requests) == 1 and (429, b"{}"), answering("Yes")
+    assert Endpoint(f"{server.url}/deployments/a/chat/completions?api-version=1").complete("", "") == "Yes"
+    assert [each[:2] for each in server.requests] == [("/deployments/a/chat/completions?api-version=1", None)] * 2
