@@ -1,4 +1,4 @@
-"""basic-memory's notes: `- [category] @effective:DATE text #tag (context)` and `- relation [[Target]]`."""
+"""Reads basic-memory's notes: `- [category] @effective:DATE text #tag (context)` and `- relation [[Target]]`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,10 +15,13 @@ from muniment.models.memories.claim import Draft
 from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import Kind
 
-_OBSERVATION = re.compile(r"(?s)\[(?![ xX]\])([^\[\]()]+)\]\s+(.+)")
+_OBSERVATION = re.compile(r"(?s)\[(?![ xX/>?!~-]\]|[\d:. -]+\])([^\[\]()]+)\]\s+(.+)")
 _RELATION = re.compile(r"([\w -]{0,60}?)\s*\[\[([^\]|]+)(?:\|[^\]]*)?\]\](?:\s*\((.*)\))?")
 _EFFECTIVE = re.compile(r"@effective:(\S+)\s*")
-_ENDING = re.compile(r"(?:(?<=\S)((?: +#[^\s#]+)+))?(?: +\(([^()]*)\))?$")
+# A number such as #412 and a colour such as #ffcc00 are part of the text.
+_TAG = r" +#(?!(?i:[\da-f]{3}|[\da-f]{6}|[\da-f]{8})(?!\S))[^\W\d][\w/-]*"
+_NEEDS_ITS_OBJECT = re.compile(r"(?i)(?:\b(?:in|to|on|at|of|for|from|with|the|a|is|are|or|and|use|channel)|[:,])$")
+_ENDING = re.compile(rf"(?:(?<=\S)((?:{_TAG})+))?(?: +\(([^()]*)\))?$")
 _LONGEST_ENDING = 400
 _SECTIONS = frozenset({"observations", "relations"})
 
@@ -55,7 +58,8 @@ def _drafts(statement: Statement, title: str, where: str, tags: list[str]) -> li
     if effective := _EFFECTIVE.search(text):
         fields["valid_from"], _, fields["valid_to"] = effective[1].partition("..")
         text = _EFFECTIVE.sub("", text).strip()
-    if (ending := _ENDING.search(text, len(text) - _LONGEST_ENDING)) and ending[1]:
+    ending = _ENDING.search(text, len(text) - _LONGEST_ENDING)
+    if ending and ending[1] and not _NEEDS_ITS_OBJECT.search(text[: ending.start()][-20:]):
         tags = [*tags, *ending[1].replace("#", "").split()]
         text, fields["evidence"] = text[: ending.start()], ending[2]
     kind = kind_named(category)

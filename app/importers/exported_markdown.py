@@ -1,4 +1,4 @@
-"""The Markdown that Muniment exports, and reading it back, so that an edit of it proposes new versions."""
+"""Writes Muniment's Markdown export and reads it back, so that an edit of it proposes new versions."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from muniment.models.files.imports import Found
 from muniment.models.instants import iso
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.record import Record
-from muniment.models.vocabulary import Level
+from muniment.models.vocabulary import Guard, Level
 
 _MARK = re.compile(r"(?:.*\n){0,20}?[\ufeff \t]*<!-- muniment:export (\w+) -->")  # An editor may put a title above it.
 _EVERYWHERE = "(everywhere)"
@@ -24,9 +24,13 @@ _DETAILS = {
     "True until": "valid_to",
     "Confidence": "confidence",
     "Tags": "tags",
+    "Topic": "topic",
+    "Guard": "guard",
 }
+_LISTED = {"Path": "paths", "Command": "commands"}
+"""These details take a line for each value, since a glob or a command may hold a comma."""
 _NAMED = re.compile(r"\s*<!-- (\w+) (\w+) ([^\n]+?) -->")
-_DETAIL = re.compile(rf"(?m)^- ({'|'.join(_DETAILS)}): (.*)")
+_DETAIL = re.compile(rf"(?m)^- ({'|'.join(_DETAILS | _LISTED)}): (.*)")
 _ITEM = re.compile(r"(?m)^(?:(#{2,3}) (.*)|[-*+] (.*(?:\n(?:[ \t]+.*|(?=\n)))*)|(?!# |<!--)[ \t]*\S.*)")
 _CODE = r"(?m)(^```[^`\n]*\n(?s:.*?)^```$|(?<![`\\])`[^`\n]+`(?!`))"
 _CODE_OR_MARKUP = re.compile(_CODE + r"|(\\*)(<|`|^#|(?<=!)\[)")
@@ -81,11 +85,14 @@ def _item(record: Record) -> str:
     lines += [
         f"- {name}: {_escaped(' '.join(details[field].split()))}" for name, field in _DETAILS.items() if details[field]
     ]
+    lines += [
+        f"- {name}: {_as_code(each)}" for name, field in _LISTED.items() for each in getattr(record.applies_when, field)
+    ]
     return "- " + "\n".join(lines).replace("\n", "\n  ")
 
 
 def _details(record: Record) -> dict[str, str]:
-    """Only what its author chose: not a review date that the policy supplied, nor an end that a successor brings."""
+    """Return what a person chose, and not a review date that the policy supplied or an end that a successor set."""
     end = None if record.superseded_by else record.valid_time.end
     return {
         "source": record.provenance.source,
@@ -94,6 +101,8 @@ def _details(record: Record) -> dict[str, str]:
         "valid_to": "" if end is None else iso(end).removesuffix("T23:59:59.999Z"),
         "confidence": "" if record.confidence is Level.MEDIUM else record.confidence,
         "tags": ", ".join(record.tags),
+        "topic": record.applies_when.topic,
+        "guard": "" if record.guard is Guard.REMIND else record.guard,
     }
 
 
@@ -102,9 +111,22 @@ def _fields(item: str) -> dict[str, object]:
     if not named:
         return {"content": _unescaped(item)}
     stakes, boundary, lineage = named[-1].groups()
-    details = {_DETAILS[name]: _unescaped(text) for name, text in _DETAIL.findall(item, named[-1].end())}
+    written = _DETAIL.findall(item, named[-1].end())
+    details: dict[str, object] = {_DETAILS[name]: _unescaped(text) for name, text in written if name in _DETAILS}
+    for label, field in _LISTED.items():
+        if values := [_from_code(text) for name, text in written if name == label]:
+            details[field] = values
     content = _unescaped(item[: named[-1].start()])
     return {**details, "content": content, "stakes": stakes, "boundary": boundary, "object_id": lineage}
+
+
+def _as_code(text: str) -> str:
+    """A glob's stars would otherwise be shown as bold type."""
+    return _escaped(text if "`" in text else f"`{text}`")
+
+
+def _from_code(text: str) -> str:
+    return re.sub(r"^`([^`]+)`$", r"\1", _unescaped(text))
 
 
 def _escaped(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Recognising a file's format, and handing it to that format's reader."""
+"""Recognises a file's format, and hands it to that format's reader."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -15,7 +15,7 @@ from muniment.app.importers import (
     notes,
     tables,
 )
-from muniment.app.importers.conversations import chatgpt, claude_ai, claude_code, codex
+from muniment.app.importers.conversations import chatgpt, claude_ai, claude_code, codex, gemini, pasted, unread
 from muniment.app.importers.json_values import Item, objects
 from muniment.app.importers.sources import JSON_SUFFIXES, MARKDOWN_SUFFIXES, TABLE_SUFFIXES, Source, is_instruction_file
 from muniment.models.files.imports import Format, Found, Utterance
@@ -25,7 +25,9 @@ Finding: TypeAlias = Found | Utterance | Skipped | Remark
 
 DOCUMENTS = frozenset({Format.MARKDOWN, Format.ADR, Format.BASIC_MEMORY})
 """People edit these in place, so importing one again is a revision of what it said before."""
-CONVERSATIONS = frozenset({Format.CLAUDE_CODE, Format.CODEX, Format.CHATGPT, Format.CLAUDE_AI})
+CONVERSATIONS = frozenset(
+    {Format.CLAUDE_CODE, Format.CODEX, Format.CHATGPT, Format.CLAUDE_AI, Format.GEMINI, Format.CHAT}
+)
 
 _READERS: dict[Format, Callable[[Source], Iterator[Finding]]] = {
     Format.NATIVE: native.read,
@@ -40,11 +42,15 @@ _READERS: dict[Format, Callable[[Source], Iterator[Finding]]] = {
     Format.CODEX: codex.read,
     Format.CHATGPT: chatgpt.read,
     Format.CLAUDE_AI: claude_ai.read,
+    Format.GEMINI: gemini.read,
+    Format.CHAT: pasted.read_chat,
+    Format.LIST: pasted.read_list,
 }
 _JSON: dict[Format, Callable[[Mapping[str, Any]], bool]] = {
     Format.CHATGPT: chatgpt.recognises,
     Format.CLAUDE_AI: claude_ai.recognises,
     Format.CODEX: codex.recognises,
+    Format.GEMINI: gemini.recognises,
     Format.CLAUDE_CODE: claude_code.recognises,
     Format.MCP_MEMORY: memory_tools.is_graph,
     Format.MEM0: memory_tools.is_mem0,
@@ -58,20 +64,33 @@ def read(source: Source, kind: Format) -> Iterator[Finding]:
 
 
 def recognise(source: Source) -> Format | None:
-    """The name says which family, if it can; the content says which member."""
+    """The file's name says which family it is in, if it can, and its content says which member.
+
+    A transcript that has no reader is refused here.
+    """
     if source.suffix in MARKDOWN_SUFFIXES or is_instruction_file(source.path):
         return _markdown(source)
     if is_json(source):
-        items = (each for each in islice(objects(source), _OBJECTS_TRIED) if isinstance(each, Item))
-        return next((kind for item in items for kind, test in _JSON.items() if test(item.fields)), None)
+        return _json(source)
     header = tables.find_header(source)
     if header and (source.suffix in TABLE_SUFFIXES or len(header.names) > 1):
         return Format.CSV
-    return _markdown(source) if source.suffix in (".txt", "") else None
+    if source.suffix not in (".txt", ""):
+        return None
+    kind = _markdown(source)
+    return Format.LIST if kind is Format.MARKDOWN and pasted.is_list(source.head) else kind
 
 
 def is_json(source: Source) -> bool:
     return source.suffix in JSON_SUFFIXES or bool(re.match(r'\s*(?:\[\s*)?\{\s*"', source.head))
+
+
+def _json(source: Source) -> Format | None:
+    lines = [each.fields for each in islice(objects(source), _OBJECTS_TRIED) if isinstance(each, Item)]
+    kind = next((kind for line in lines for kind, test in _JSON.items() if test(line)), None)
+    if kind in (None, Format.NATIVE):
+        unread.refuse_json(lines)
+    return kind
 
 
 def _markdown(source: Source) -> Format:
@@ -80,6 +99,9 @@ def _markdown(source: Source) -> Format:
         return Format.EXPORTED_MARKDOWN
     if is_instruction_file(source.path):
         return Format.MARKDOWN
-    if decision_records.recognises(source.name, matter, body):
+    unread.refuse_markdown(source.head)
+    if pasted.is_chat(body.lstrip()):
+        return Format.CHAT
+    if decision_records.recognises(source.path, matter, body):
         return Format.ADR
     return Format.BASIC_MEMORY if basic_memory.recognises(matter, body) else Format.MARKDOWN

@@ -72,9 +72,13 @@ def is_governed(relative: PurePath) -> bool:
     """Say whether a path from a repository's root names an instruction file or a decision record."""
     if not all(map(is_worth_entering, relative.parent.parts)):
         return False
-    in_decisions = any(map(_DECISION_FOLDER.fullmatch, relative.parent.parts[-2:]))
+    in_decisions = any(map(holds_decisions, relative.parent.parts[-2:]))
     is_decision = in_decisions and relative.suffix.lower() == ".md" and not describes_its_folder(relative.name)
     return is_decision or is_loaded_by_a_client(relative)
+
+
+def holds_decisions(folder: str) -> bool:
+    return bool(_DECISION_FOLDER.fullmatch(folder))
 
 
 def describes_its_folder(name: str) -> bool:

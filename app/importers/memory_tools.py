@@ -1,20 +1,24 @@
-"""The JSON of other memory tools: the reference MCP memory server with its forks, and Mem0."""
+"""Reads the JSON of other memory tools: the reference MCP memory server with its forks, and Mem0."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from muniment.app.governance.days import with_day_said
+from muniment.app.importers.conversations.messages import moment
 from muniment.app.importers.json_values import Item, each_object, mapping, objects, sequence, string
 from muniment.app.importers.native import to_found
 from muniment.app.importers.phrasing import about, classify, kind_named, related
 from muniment.app.importers.sources import Source
+from muniment.app.ledger.encoding import letters
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_EVIDENCE
 from muniment.models.files.imports import Found
 from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import Kind
 
+_LONGEST_USER = 48
 _WITHOUT_SUBJECT = re.compile(r"(?:Is|Was|Has|Does|Name is|(?:Like|Dislike|Love|Prefer|Work|Live|Use|Want|Need)s) ")
 
 
@@ -27,13 +31,26 @@ def is_mem0(fields: Mapping[str, Any]) -> bool:
 
 
 def read_graph(source: Source) -> Iterator[Found | Skipped]:
-    """One record for each observation and each relation."""
+    """Yield one record for each observation and each relation."""
     return each_object(objects(source), _from_graph)
 
 
 def read_mem0(source: Source) -> Iterator[Found | Skipped]:
-    users = {string(item.fields.get("user_id")) for item in objects(source) if isinstance(item, Item)}
-    return each_object(objects(source), lambda item: [_from_mem0(item, several_users=len(users - {""}) > 1)])
+    """Where the export has several users, each gets a scope, so that nobody's packet holds another's facts."""
+    users = {_user(item) for item in objects(source) if isinstance(item, Item)} - {""}
+    scopes = {user: f"{source.options.scope}/{_scope_of(user)}" for user in users} if len(users) > 1 else {}
+    return each_object(objects(source), lambda item: [_from_mem0(item, scopes.get(_user(item), ""))])
+
+
+def _user(item: Item) -> str:
+    user = item.fields.get("user_id")
+    return str(user) if isinstance(user, str | int) else ""
+
+
+def _scope_of(user: str) -> str:
+    """An id that has to be respelled gets a hash too, so that two users never share a scope."""
+    plain = re.sub(r"[^a-z0-9_.@-]+", "-", user.lower())[:_LONGEST_USER].strip(".-")
+    return plain if plain == user else f"{plain or 'user'}-{letters(user.encode(errors='replace'))}"
 
 
 def _from_graph(item: Item) -> Iterator[Found | Skipped]:
@@ -62,7 +79,7 @@ def _observation(item: Item, entity: str, entity_type: str) -> Found:
     return to_found(item.where, {"content": about(entity, text), "kind": kind, "stakes": stakes, "tags": tags})
 
 
-def _from_mem0(item: Item, *, several_users: bool) -> Found:
+def _from_mem0(item: Item, scope: str) -> Found:
     """Its id is only evidence, so that the many copies that Mem0 can hold of one text fold into one."""
     fields, metadata = item.fields, mapping(item.fields.get("metadata"))
     text = string(fields.get("memory")).strip()
@@ -70,9 +87,11 @@ def _from_mem0(item: Item, *, several_users: bool) -> Found:
     origin = {
         key: fields[key] for key in ("id", "user_id", "agent_id", "run_id", "role", "metadata") if fields.get(key)
     }
-    user = string(fields.get("user_id")) if several_users or _WITHOUT_SUBJECT.match(text) else ""
+    user = _user(item) if scope or _WITHOUT_SUBJECT.match(text) else ""
+    said_at = moment(fields.get("created_at"))
     record = {
-        "content": text and about(user, about(string(metadata.get("subject")), text)),
+        "content": text and with_day_said(about(user, about(string(metadata.get("subject")), text)), said_at),
+        "scope": scope,
         "kind": kind,
         "stakes": stakes,
         "evidence": f"Mem0: {json.dumps(origin, ensure_ascii=False)}"[:MAX_EVIDENCE],

@@ -19,7 +19,7 @@ from muniment.models.omissions import Remark
 from muniment.models.vocabulary import Boundary, Kind, Level
 
 _INCLUDES = re.compile(r"(?:@[\w~./\\-]+\s*)+")
-_TASK = re.compile(r"\[([ xX])\]\s+")
+_TASK = re.compile(r"\[([ xX/>?!~-])\]\s+")
 _NORMS = re.compile(r"(?i)\b(?:style|conventions|rules|standards|practices)$")
 _AUTO_MEMORY = {"user": Kind.FACT, "feedback": Kind.INSTRUCTION, "project": Kind.FACT, "reference": Kind.ARTIFACT}
 _SHORT_LIVED = frozenset({"activecontext.md", "progress.md"})
@@ -72,8 +72,11 @@ def drafts_of(statement: Statement, fields: Mapping[str, object], usual: Kind = 
     """
     text = statement.text
     if task := _TASK.match(text):
-        text = text[task.end() :] if task[1] == " " else f"Done: {text[task.end() :]}"
-        usual = Kind.OPEN_LOOP if task[1] == " " else Kind.EVENT
+        if task[1] in "-~":
+            return []  # The task was cancelled.
+        text, usual = (
+            (f"Done: {text[task.end() :]}", Kind.EVENT) if task[1] in "xX" else (text[task.end() :], Kind.OPEN_LOOP)
+        )
     governing = [lead for lead in statement.leads if lead.endswith(":") or len(lead.split()) < 4]
     governing += filter(forbids, statement.headings[-1:])
     wording = "\n".join([*governing, text])

@@ -1,4 +1,4 @@
-"""Cutting Markdown into statements that each make sense alone.
+"""Cuts Markdown into statements that each make sense alone.
 
 A statement carries the headings above it and the bullets or sentence that lead into it. Code stays with the sentence
 before it. Only a label with nothing under it, such as an empty section's heading, is left out.
@@ -15,6 +15,10 @@ from muniment.models.vocabulary import Kind
 _LEAD = 240
 _CONTINUES = re.compile(r"(?i)(?:why|how to apply|reason|rationale|exception|example)s?:|(?:because|otherwise)\b")
 _LEANS_BACK = re.compile(r"(?:It|Its|This|That|These|Those|They|Then|But|So|Instead|Otherwise|Because|Except|Why)\b")
+_DANGLING = re.compile(
+    r"\b(?:are|is|be|has|have|must|should|can|will|to|of|for|with|by|from|the|an?|and|or|that|when|if|following"
+    r"|includ(?:es?|ing)|contains?|handles?|supports?|provides?|requires?|needs?|uses|such as|like)$"
+)
 _STEPS = re.compile(r"(?i)\b(?:steps?|procedure|process|in (?:this )?order|how to|to \w+.*:$|pipeline|sequence)")
 _NAMES_ONLY_THE_FILE = re.compile(
     r"(?i)\W*(?:[\w.-]+\.mdc?|(?:(?:claude|code|codex|gemini|cursor|copilot|agents?|ai|project|repository|development"
@@ -36,7 +40,7 @@ class Statement:
 
     @property
     def context(self) -> str:
-        """What goes before the text."""
+        """Return the headings and leads that go before the text."""
         title = " › ".join(heading.rstrip(":") for heading in self.headings)
         leads = "".join(f"{lead} " if lead.endswith(":") else f"{lead} — " for lead in self.leads)
         return f"{title}: {leads}" if title else leads
@@ -63,7 +67,7 @@ def statements(text: str, title: str = "") -> Iterator[Statement]:
 
 
 def _level(block: Block) -> int:
-    """Of a heading, else 0. A few bold words alone on a line are the lowest heading."""
+    """Return a heading's level, and 0 for any other block. A few bold words alone on a line are the lowest heading."""
     if block.type == "heading":
         return int(block.tag[1])
     bold = block.type == "paragraph" and re.fullmatch(r"\*\*[^*\n.!:]+\*\*", raw(block))
@@ -77,7 +81,7 @@ def _within(blocks: Sequence[Block], under: Statement, *, item: bool = False) ->
     for before, block in zip([None, *blocks], blocks, strict=False):
         follows_prose = bool(found) and before is not None and before.type in ("paragraph", *CODE)
         if block.type in (*LISTS, "table", "blockquote"):
-            introduced = follows_prose and before is not None and (item or _introduces(before))
+            introduced = follows_prose and before is not None and (item or _introduces(before, block))
             found += _nested(block, under, found.pop() if introduced else None)
         elif found and (block.type in CODE or (item and follows_prose) or _CONTINUES.match(text_of(block))):
             found[-1] = replace(found[-1], text=f"{found[-1].text}\n{text_of(block)}", last=_last_line(block))
@@ -105,20 +109,33 @@ def _line_by_line(block: Block) -> list[str]:
     return lines if all(rules) or (sentences_all and 2 * sum(rules) > len(rules)) else [text_of(block)]
 
 
-def _introduces(block: Block) -> bool:
-    return block.type == "paragraph" and bool(re.search(r"[:：]\W*$|^\*\*[^*]+\*\*$", raw(block)[-_LEAD:]))
+def _introduces(block: Block, following: Block) -> bool:
+    """A paragraph introduces what follows if it ends in a colon, is all bold, or is a sentence that the list ends."""
+    if block.type != "paragraph":
+        return False
+    ending = raw(block)[-_LEAD:]
+    return bool(re.search(r"[:：]\W*$|^\*\*[^*]+\*\*$", ending)) or _is_completed_by(ending, following)
+
+
+def _is_completed_by(text: str, following: Block) -> bool:
+    if following.type not in LISTS or not re.search(r"(?:[^\W\d]|,|…|\.\.\.)$", text):
+        return False
+    items = [text_of(each) for each in following.children]
+    continues = all(each[:1].islower() or each.startswith("`") for each in items)
+    return continues or bool(_DANGLING.search(text)) or (text[0].isalpha() and not _says_something(text))
 
 
 def _nested(block: Block, under: Statement, lead: Statement | None) -> list[Statement]:
     if block.type == "ordered_list" and _is_procedure(block, lead.text if lead else "".join(under.headings[-1:])):
-        whole = f"{lead.text}\n{text_of(block)}" if lead else text_of(block)
-        return [replace(lead or replace(under, line=line_of(block)), text=whole, steps=True, last=_last_line(block))]
+        steps = f"{lead.text}\n{text_of(block)}" if lead else text_of(block)
+        return [replace(lead or replace(under, line=line_of(block)), text=steps, steps=True, last=_last_line(block))]
     found = []
     if lead:
         opening = _opening(lead.text)
         under = replace(under, leads=(*under.leads, opening))
         # A label such as "Testing:" says nothing alone; a full sentence does, and so does what was shortened.
-        if opening != lead.text or (not opening.endswith(":") and _says_something(opening)):
+        whole = not opening.endswith(":") and not _is_unfinished(opening, block)
+        if opening != lead.text or (whole and _says_something(opening)):
             found.append(lead)
     if block.type == "table":
         inner = [replace(under, line=line, text=row, last=line) for line, row in rows(block) if row]
@@ -127,6 +144,12 @@ def _nested(block: Block, under: Statement, lead: Statement | None) -> list[Stat
     else:
         inner = [each for item in block.children for each in _within(item.children, under, item=True)]
     return found + inner if inner or not lead else [lead]
+
+
+def _is_unfinished(lead: str, below: Block) -> bool:
+    """Say whether a lead means nothing without its list, like "Every adapter here handles" above "installing"."""
+    gerunds = below.type in LISTS and all(re.match(r"[a-z]+ing\b", text_of(each)) for each in below.children)
+    return bool(_DANGLING.search(lead)) or (gerunds and lead[-1].isalpha())
 
 
 def _says_something(text: str) -> bool:
@@ -142,7 +165,7 @@ def _is_procedure(steps: Block, introduction: str) -> bool:
 
 
 def _opening(text: str) -> str:
-    """As much of a lead as is worth repeating before each thing under it."""
+    """Return as much of a lead as is worth repeating before each thing under it."""
     if len(text) <= _LEAD and "\n" not in text:
         return text
     said = sentences(text) or [text]

@@ -1,4 +1,4 @@
-"""CSV and its relatives: a column for the text, and any others named as a record's fields are."""
+"""Reads CSV and its relatives: a column for the text, and any others named as a record's fields are."""
 
 import csv
 import io
@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import orjson
+
 from muniment.app.importers.native import FIELDS, field_name, to_found
 from muniment.app.importers.phrasing import classify, kind_named
 from muniment.app.importers.sources import Source, require_text, text_fault
@@ -14,6 +16,7 @@ from muniment.app.importers.statuses import state_of
 from muniment.models.errors import BadInput
 from muniment.models.fields import listed
 from muniment.models.files.imports import Found
+from muniment.models.memories.conditions import CONDITION_FIELDS
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.vocabulary import Kind
 
@@ -29,6 +32,8 @@ _OTHER_NAMES = {
     "provenance_author": "author",
     "created_at": "recorded_at",
     "tag": "tags",
+    "globs": "paths",
+    **{f"applies_when_{name}": name for name in CONDITION_FIELDS},
 }
 _KNOWN = FIELDS | {"category", "status"}
 _NO_ROW = re.compile(r"[\s`\x1a]*")
@@ -76,7 +81,7 @@ def _rows(source: Source, header: Header) -> Iterator[Found | Skipped]:
 
 
 def find_header(source: Source) -> Header | None:
-    """The row, and the separator, under which most headings are known. Titles above it are passed over."""
+    """Find the row, and the separator, under which most headings are known. Titles above it are passed over."""
     wanted = (field_name(source.options.column),) if source.options.column else _TEXT
     top = list(islice(io.StringIO(source.head), _ROWS_ABOVE_HEADER))
     ranked = [each for separator in _SEPARATORS for each in _possible_headers(top, separator, wanted)]
@@ -86,7 +91,7 @@ def find_header(source: Source) -> Header | None:
 def _possible_headers(
     top: list[str], separator: str, wanted: Sequence[str]
 ) -> Iterator[tuple[tuple[int, ...], Header]]:
-    """Each after its rank: by known headings, then the likelier name for the text, then width, then height."""
+    """Yield each with its rank: by known headings, then the likelier name for the text, then width, then height."""
     widest = 0
     for line, text in enumerate(top, 1):
         written = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
@@ -123,7 +128,17 @@ def _fields(row: Mapping[str, str]) -> dict[str, object]:
     category = kind_named(row.get("category"))
     if isinstance(tags, list):
         fields["tags"] = [*tags, row["category"]] if "category" in row and not category else tags
+    if "applies_when" in row:
+        fields["applies_when"] = _condition(row["applies_when"])
     if "kind" not in row:
         kind, stakes = classify(row.get("content", ""), category or Kind.FACT)
         fields = {"kind": kind, "stakes": stakes, **fields}
     return fields
+
+
+def _condition(cell: str) -> object:
+    """A script writes the whole field as JSON, and a person writes a topic in words."""
+    try:
+        return orjson.loads(cell) if cell.startswith("{") else {"topic": cell}
+    except orjson.JSONDecodeError:
+        raise BadInput("Bad applies_when: it is not JSON.", "Use columns headed paths, commands and topic.") from None

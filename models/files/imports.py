@@ -27,6 +27,9 @@ class Format(Word):
     CODEX = "codex"
     CHATGPT = "chatgpt"
     CLAUDE_AI = "claude_ai"
+    GEMINI = "gemini"
+    CHAT = "chat"
+    LIST = "list"
 
     @classmethod
     def _missing_(cls, value: object) -> "Format":
@@ -34,7 +37,7 @@ class Format(Word):
         return spellings.get(str(value).strip().lower()) or super()._missing_(value)
 
 
-CHATS = frozenset({Format.CHATGPT, Format.CLAUDE_AI})
+CHATS = frozenset({Format.CHATGPT, Format.CLAUDE_AI, Format.CHAT, Format.LIST})
 """These come from chat products, to which people tell things about their own lives."""
 
 

@@ -146,3 +146,74 @@ def test_claude_ai_follows_parent_pointers_and_reads_its_memories(tmp_path):
     assert "abandoned branch" in found[1].source
     memories = [{"conversations_memory": "**Work**\n\nKim runs a shop.", "project_memories": {"p": "It sells tea."}}]
     assert contents(tmp_path / "memories.json", json.dumps(memories)) == ["Work: Kim runs a shop.", "It sells tea."]
+
+
+def test_what_is_typed_in_the_middle_of_a_turn_is_read(tmp_path):
+    refusal = "The user doesn't want to proceed with this tool use. It was rejected. The user typed; the user said:\n"
+    result = {"type": "tool_result", "is_error": True, "content": f"{refusal}Never amend commits."}
+    queued = {"type": "queued_command", "commandMode": "prompt", "prompt": "Never skip the linter."}
+    lines = [
+        typed("u1", None, "<command-name>/fix</command-name>\n<command-args>Never mock time.</command-args>"),
+        {"type": "attachment", "uuid": "u2", "parentUuid": "u1", "attachment": queued},
+        typed("u3", "u1", [result], toolUseResult="Error"),
+        typed("u4", "u3", [{**result, "content": f"notes.txt: {refusal}Never ask first."}]),
+        typed("u5", "u4", [{**result, "is_error": False, "content": f"{refusal}Never ask first."}]),
+        {"type": "attachment", "attachment": {**queued, "commandMode": "task-notification", "prompt": "Never wait."}},
+    ]
+    said = ("Never mock time.", "Never skip the linter.", "Never amend commits.")
+    assert branches(claims(tmp_path / "s.jsonl", lines)) == dict.fromkeys(said, "canonical")
+
+
+def test_claudes_memory_files_are_read(tmp_path):
+    files = [{"path": "/profile.md", "content": "---\nname: profile\n---\n- Keeps bees\n- Lives in Ghent"}]
+    assert contents(tmp_path / "memories.json", [{"memory_files": files}]) == ["Keeps bees", "Lives in Ghent"]
+
+
+GEMINI = [
+    {"id": "1", "type": "user", "content": [{"text": "Never use tabs.\n--- Content from referenced files ---\nNever"}]},
+    {"id": "2", "type": "gemini", "content": "Never doubt me.", "toolCalls": []},
+    {"id": "2", "type": "gemini", "toolCalls": [{"name": "save_memory", "args": {"fact": "Kim owns DNS."}}]},
+    {"id": "3", "type": "user", "content": "Never squash commits."},
+]
+SESSION = {"sessionId": "g", "projectHash": "p"}
+
+
+@pytest.mark.parametrize("lines", [[SESSION, *GEMINI], [{**SESSION, "messages": GEMINI}]])
+def test_of_a_gemini_transcript_only_the_person_and_its_memory_tool_are_read(tmp_path, lines):
+    assert contents(tmp_path / "s.jsonl", lines) == ["Never use tabs.", "Kim owns DNS.", "Never squash commits."]
+
+
+def test_what_gemini_rewound_is_abandoned(tmp_path):
+    found = branches(claims(tmp_path / "s.jsonl", [SESSION, *GEMINI, {"$rewindTo": "3"}]))
+    assert (found["Never use tabs."], found["Never squash commits."]) == ("canonical", "abandoned")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "client"),
+    [
+        ("history.md", "\n# aider chat started at 2026-01-01 10:00:00\n\n#### fix it\n\nI removed it.", "aider"),
+        ("chat.md", "# Fix\n_Exported on 1/2/2026 from Cursor (2.1)_\n\n**User**\n\nHi\n\n**Cursor**\n", "Cursor"),
+        ("t.jsonl", [{"role": "user", "message": {"content": [{"type": "text", "text": "Hi"}]}}] * 3, "Cursor"),
+        ("s.json", [{"info": {"id": "ses_1"}, "messages": [{"info": {"role": "user"}, "parts": []}]}], "OpenCode"),
+        ("events.jsonl", [{"type": "session.start", "data": {}}, {"type": "user.message", "data": {}}], "Copilot"),
+        ("c.json", [{"responderUsername": "GitHub Copilot", "requests": []}], "Copilot"),
+        ("c.jsonl", [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "It is fixed."}], "not known"),
+    ],
+)
+def test_a_transcript_without_a_reader_is_refused_once_by_name(tmp_path, name, content, client):
+    reading = read(tmp_path / name, content)
+    (skipped,) = reading.skipped
+    assert client in skipped.why
+    assert not reading.entries
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("the freeze ends tomorrow", "The freeze ends tomorrow (said on 2026-05-03)"),
+        ("Kim left two weeks ago", "Kim left two weeks ago (said on 2026-05-03)"),
+        ("we ship on Mondays", "We ship on Mondays"),
+    ],
+)
+def test_a_relative_time_carries_the_day_that_it_was_said(tmp_path, said, kept):
+    assert contents(tmp_path / "s.jsonl", [typed("u1", None, f"Remember that {said}")]) == [kept]

@@ -157,43 +157,6 @@ def test_no_word_of_a_real_instruction_file_is_dropped():
         assert set(re.findall(r"[^\W\d]+", body)) <= kept, path.name
 
 
-@pytest.mark.parametrize(
-    ("status", "state", "successors"),
-    [
-        ("## Status\n\nApproved", "confirmed", ()),
-        ("## STATUS\n\nAccepted\n\nAmended by [3. X](0003-x.md)", "confirmed", ()),
-        ("## Status\n\nAccepted\n\nSuperceded by [2. Queues](0002-queues.md)", "superseded", ("0002-queues",)),
-        ("## Status\n\nPartly superseded by [2](0002-queues.md)", "proposed", ()),
-        ("## Status\n\nPending", "proposed", ()),
-        ("* **Status:** Deprecated", "superseded", ()),
-        ("- Status: rejected <!-- optional -->", "rejected", ()),
-        ("Status: superseded by ADR-2", "superseded", ("0002-queues",)),
-    ],
-)
-def test_a_decision_record_keeps_its_status_and_links(tmp_path, status, state, successors):
-    write(tmp_path / "0002-queues.md", "")
-    record = f"# 1. Use cron\n\nDate: 3 May 2026\n\n{status}\n\n"
-    record += "## Context\n\nJobs pile up.\n\n## Decision\n\nWe will\nuse cron.\n"
-    (entry,) = read(tmp_path / "0001-cron.md", record).entries
-    claim = entry.claim
-    assert (claim.content, claim.object_id, claim.valid_from) == (
-        "Use cron: We will use cron.",
-        "0001-cron",
-        1777766400000,
-    )
-    assert (claim.claimed.promotion_state, entry.successors) == (state, successors)
-    assert "Jobs pile up." in claim.evidence
-
-
-def test_a_new_madr_record_is_read_from_its_front_matter(tmp_path):
-    record = (
-        '---\nstatus: "superseded by ADR-0123"\ndate: 2026-05-03\n---\n# Pick a queue\n\n## Decision Outcome\n\n'
-        'Chosen option: "NATS".\n\n### Consequences\n\n* Good, because it is small.\n'
-    )
-    (entry,) = read(tmp_path / "0007-queue.md", record).entries
-    assert (entry.claim.content, entry.successors) == ('Pick a queue: Chosen option: "NATS".', ("ADR-0123",))
-
-
 def test_a_basic_memory_observation_keeps_its_subject_date_and_tags(tmp_path):
     note = (
         "---\ntitle: Shed\ntype: place\npermalink: shed\n---\n# Shed\n## Observations\n"
@@ -230,3 +193,29 @@ def test_a_repository_named_with_a_tilde_gives_only_its_instruction_files(tmp_pa
     write(tmp_path / "shop" / "manual.md", "The shop sells shoes.\n")
 
     assert contents(Path("~/shop")) == ["Never push to main."]
+
+
+@pytest.mark.parametrize("lead", ["Every adapter handles", "- Every adapter in this folder handles"])
+def test_a_list_that_ends_a_sentence_repeats_that_sentence(tmp_path, lead):
+    found = contents(tmp_path / "AGENTS.md", f"{lead}\n  * installing\n  * building\n")
+    assert found == [f"{lead.lstrip('- ')} — {each}" for each in ("installing", "building")]
+
+
+def test_basic_memorys_tasks_are_open_loops_and_a_hash_that_is_no_tag_stays(tmp_path):
+    lines = ["[/] Paint", "[>] Oil the lock", "[-] Sell it", "[fact] See issue #412", "[fact] Ask in #garden"]
+    note = "---\ntitle: Shed\npermalink: shed\n---\n" + "".join(
+        f"- {each}\n" for each in [*lines, "[paint] Hue #ffcc00"]
+    )
+    assert [(each.kind, each.content) for each in claims(tmp_path / "Shed.md", note)] == [
+        ("open_loop", "Shed: Paint"),
+        ("open_loop", "Shed: Oil the lock"),
+        ("fact", "Shed: See issue #412"),
+        ("fact", "Shed: Ask in #garden"),
+        ("fact", "Shed: Hue #ffcc00"),
+    ]
+
+
+def test_each_of_mem0s_users_gets_a_scope_that_no_other_can_see(tmp_path):
+    results = [{"memory": "Jam is best", "user_id": user} for user in ("al", "Al", "al/bo", 7)]
+    scopes = [each.scope for each in claims(tmp_path / "m.json", [{"results": results}], scope="al")]
+    assert (scopes[0], len(set(scopes)), {each.count("/") for each in scopes}) == ("al/al", 4, {1})

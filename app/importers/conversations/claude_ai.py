@@ -1,4 +1,4 @@
-"""Claude.ai's export: its conversations, and the memory that it keeps of them."""
+"""Reads Claude.ai's export: its conversations, and the memory that it keeps of them."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -14,7 +14,7 @@ _CLIENT = "Claude.ai"
 
 
 def recognises(fields: Mapping[str, Any]) -> bool:
-    return not {"chat_messages", "conversations_memory", "project_memories"}.isdisjoint(fields)
+    return not {"chat_messages", "conversations_memory", "project_memories", "memory_files"}.isdisjoint(fields)
 
 
 def read(source: Source) -> Iterator[Utterance | Skipped]:
@@ -28,6 +28,13 @@ def _utterances(item: Item) -> Iterator[Utterance]:
     for memory in (fields.get("conversations_memory"), *mapping(fields.get("project_memories")).values()):
         if string(memory):
             yield Utterance(item.where, string(memory), Speaker.MEMORY_TOOL, _CLIENT)
+    files = fields.get("memory_files")
+    for file in map(
+        mapping, sequence(files) or [{"path": path, "content": text} for path, text in mapping(files).items()]
+    ):
+        if text := string(file.get("content")):
+            at, path = moment(file.get("updated_at")), string(file.get("path"))
+            yield Utterance(item.where, text, Speaker.MEMORY_TOOL, _CLIENT, at, about=path)
     messages = [mapping(each) for each in sequence(fields.get("chat_messages"))]
     kept = _kept(messages, string(fields.get("current_leaf_message_uuid")))
     for message in messages:
@@ -39,7 +46,7 @@ def _utterances(item: Item) -> Iterator[Utterance]:
 
 
 def _kept(messages: list[dict[str, Any]], leaf: str) -> set[str] | None:
-    """The line that leads to the newest message. None for older exports, which have no branches."""
+    """Return the line that leads to the newest message, or None for older exports, which have no branches."""
     parents = {string(each.get("uuid")): string(each.get("parent_message_uuid")) for each in messages}
     times = {string(each.get("uuid")): each.get("created_at") for each in messages}
     return kept_line(parents, times, leaf) if any(parents.values()) else None

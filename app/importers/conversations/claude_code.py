@@ -1,4 +1,4 @@
-"""Claude Code's transcripts. A line of type `user` is as often a tool's result or the client's own text."""
+"""Reads Claude Code's transcripts. A line of type `user` is as often a tool's result or the client's own text."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -23,9 +23,11 @@ _TYPES = (
     "queue-operation",
     "file-history-snapshot",
 )
-_NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
+_NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly")
 _CLIENTS_OWN = ("[Request interrupted", "Caveat: The messages below", "This session is being continued from")
 _MEMORY_SHORTCUT = re.compile(r"(?s)<user-memory-input>(.*?)</user-memory-input>")
+_COMMAND_ARGUMENTS = re.compile(r"(?s)<command-args>(.*?)</command-args>")
+_REFUSAL = re.compile(r"(?s)The user doesn't want to proceed with this tool use\..{0,300}?the user said:(.*)")
 
 
 def recognises(fields: Mapping[str, Any]) -> bool:
@@ -54,10 +56,28 @@ def read(source: Source) -> Iterator[Utterance | Skipped | Remark]:
 
 def _typed(line: Mapping[str, Any]) -> str:
     """A subagent's prompt is another agent's words, unless the line itself says that a human typed it."""
-    origin = mapping(line.get("origin")).get("kind") or ("agent" if line.get("isSidechain") else "human")
-    if line.get("type") != "user" or origin != "human" or any(line.get(mark) for mark in _NOT_TYPED):
+    queued = mapping(line.get("attachment")) if line.get("type") == "attachment" else {}
+    named = mapping(line.get("origin") or queued.get("origin")).get("kind")
+    origin = named or ("agent" if line.get("isSidechain") else "human")
+    if origin != "human" or any(line.get(mark) or queued.get(mark) for mark in _NOT_TYPED):
         return ""
-    text = text_in(mapping(line.get("message")).get("content")).strip()
+    if queued.get("type") == "queued_command" and queued.get("commandMode", "prompt") == "prompt":
+        return _own_words(text_in(queued.get("prompt")))
+    content = mapping(line.get("message")).get("content") if line.get("type") == "user" else None
+    return _reason_for_refusing(content) or ("" if line.get("toolUseResult") else _own_words(text_in(content)))
+
+
+def _reason_for_refusing(content: object) -> str:
+    """What a person types while turning down a tool call comes back inside that call's result."""
+    failed = (each for each in map(mapping, sequence(content)) if each.get("is_error") is True)
+    refusals = (_REFUSAL.match(text_in(each.get("content"))) for each in failed)
+    return next((each[1].strip() for each in refusals if each), "")
+
+
+def _own_words(text: str) -> str:
+    text = text.strip()
+    if text.startswith("<command-") and (arguments := _COMMAND_ARGUMENTS.search(text)):
+        return arguments[1].strip()
     if shortcut := _MEMORY_SHORTCUT.match(text):
         return f"Remember: {shortcut[1].strip()}"
     return "" if text.startswith(_CLIENTS_OWN) else text
@@ -81,6 +101,12 @@ def _memory_writes(line: Mapping[str, Any]) -> Iterator[str]:
                 )
 
 
+def _is_prompt(line: Mapping[str, Any]) -> bool:
+    """Words typed in the middle of a turn start no branch, so they abandon none."""
+    content = mapping(line.get("message")).get("content")
+    return line.get("type") == "user" and bool(_typed(line)) and not _reason_for_refusing(content)
+
+
 def _abandoned(source: Source) -> set[str]:
     """Rewinding gives a prompt a later sibling. The earlier one, and all that followed from it, was abandoned."""
     parents: dict[str, str] = {}
@@ -91,7 +117,7 @@ def _abandoned(source: Source) -> set[str]:
         parent = string(line.get("parentUuid") or line.get("logicalParentUuid"))
         if uuid and uuid not in parents:
             parents[uuid] = parent
-            if parent and _typed(line):
+            if parent and _is_prompt(line):
                 if parent in prompts:
                     abandoned.add(prompts[parent])
                 prompts[parent] = uuid

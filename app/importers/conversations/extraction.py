@@ -1,4 +1,4 @@
-"""Finding, with no model, what in a conversation should change future work.
+"""Finds, with no model, what in a conversation should change future work.
 
 From a person: what they ask to have remembered, and their prohibitions, decisions, corrections and preferences.
 From an assistant: only what it wrote to its memory. A question, a suggestion or a pasted text is none of these.
@@ -7,12 +7,13 @@ From an assistant: only what it wrote to its memory. A question, a suggestion or
 import re
 from collections.abc import Iterator
 
+from muniment.app.governance.days import with_day_said
 from muniment.app.importers import front_matter
 from muniment.app.importers.blocks import unwrapped
 from muniment.app.importers.notes import drafts_of
 from muniment.app.importers.outline import statements
 from muniment.app.importers.phrasing import classify, sentences
-from muniment.models.fields import MAX_EVIDENCE, MAX_NOTE
+from muniment.models.fields import MAX_CONTENT, MAX_EVIDENCE, MAX_NOTE
 from muniment.models.files.imports import Found, Speaker, Utterance
 from muniment.models.memories.claim import Claimed, Draft
 from muniment.models.text import well_formed
@@ -80,7 +81,7 @@ def candidates(said: Utterance) -> Iterator[Found]:
 
 
 def own_words(text: str) -> str:
-    """Without code, quotations and clients' wrappers. The middle of a very long message was pasted, not typed."""
+    """Remove code, quotations and clients' wrappers, and the middle of a message too long to have been typed."""
     text = _NOT_THEIR_WORDS.sub("\n", text).strip()
     if len(text) > _LONGEST_TYPED:
         ends = dict.fromkeys((text.partition("\n\n")[0], text.rpartition("\n\n")[2]))
@@ -89,14 +90,15 @@ def own_words(text: str) -> str:
 
 
 def candidate(said: Utterance, content: str, kind: Kind, *, quotation: str) -> Found:
-    """Derived, with the exact words that it came from and who said them."""
+    """Make a derived record, with the exact words that it came from and who said them."""
     person = said.speaker is Speaker.PERSON
     speaker = f"the user, in {said.client}" if person else f"{said.client}, writing to its memory"
     setting = filter(None, (speaker, said.about and f"“{said.about[:80]}”", said.branch and "on an abandoned branch"))
     kind, stakes = classify(content, kind)
+    dated = with_day_said(content, said.at)
     draft = Draft.parse(
         {
-            "content": well_formed(content),
+            "content": well_formed(dated if len(dated) <= MAX_CONTENT else content),
             "kind": kind,
             "stakes": stakes,
             "truth_class": TruthClass.DERIVED,

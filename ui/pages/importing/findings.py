@@ -24,6 +24,9 @@ FORMATS = {
     Format.CODEX: tr("Codex transcript"),
     Format.CHATGPT: tr("ChatGPT export"),
     Format.CLAUDE_AI: tr("Claude.ai export"),
+    Format.GEMINI: tr("Gemini CLI transcript"),
+    Format.CHAT: tr("A copied chat"),
+    Format.LIST: tr("A chat's list"),
 }
 _FATES = {
     Fate.CHANGED: tr("Changed"),
