@@ -34,6 +34,19 @@ def loops(workspace: Workspace, limit: int | None = None, *, scope: str = "") ->
         ]
 
 
+def open_loops(workspace: Workspace, limit: int | None = None, *, scope: str = "") -> list[Loop]:
+    """Return the loops that had a return and have not closed. Packets that nobody answered are never read."""
+    with workspace.reading() as view:
+        receipt_of = _receipts(view)
+        ids = {event.subject for event in view.ledger.about(receipts.RETURNS)}
+        if limit is not None:
+            ids &= {each.packet_id for each in receipts.served(view, limit=limit)}
+        issued = {each: found for each in ids if (found := receipt_of(each)) and encloses(scope, found.request.scope)}
+        answered = [_loop(view, packet_id, issuance, receipt_of) for packet_id, issuance in issued.items()]
+    unclosed = (each for each in answered if each.stage in (Stage.RETURNED, Stage.DISPOSITIONED))
+    return sorted(unclosed, key=lambda each: (each.issued_at, each.packet_id), reverse=True)
+
+
 def loop(workspace: Workspace, reference: str) -> Loop:
     with workspace.reading() as view:
         if found := receipts.issuance(view, reference):

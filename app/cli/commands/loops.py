@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.packets.loops import loops
+from muniment.app.actions.packets.loops import loops, open_loops
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import MOST_LISTED, Json, Scope
 from muniment.app.cli.output import answer_in_table
@@ -21,9 +21,7 @@ def command(
 ) -> None:
     """Show whether each packet's loop closed: returned, dispositioned, and inherited by a later packet."""
     with Workspace.open() as workspace:
-        found = loops(workspace, limit, scope=parse_scope(scope or ""))
-    if unclosed:
-        found = [each for each in found if each.stage in (Stage.RETURNED, Stage.DISPOSITIONED)]
+        found = (open_loops if unclosed else loops)(workspace, limit, scope=parse_scope(scope or ""))
     rows = [(each.packet_id, local(each.issued_at), each.recipient, each.stage, _next(each)) for each in found]
     answer_in_table(found, ("Packet", "Issued", "To", "Stage", "Next"), rows, "There is no such packet yet.", as_json)
 
