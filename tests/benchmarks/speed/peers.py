@@ -1,4 +1,4 @@
-"""Installing, loading and timing the reference MCP memory server, Mem0, and a bare SDK server."""
+"""Installing, loading and timing the reference MCP memory server and Mem0."""
 
 import json
 import os
@@ -37,11 +37,6 @@ def start_time(command: list[str | Path], settings: dict[str, str]) -> float:
             return server.first_reply
 
     return median(once() for _ in range(STARTS))
-
-
-def bare_server(home: Path) -> float:
-    script = "from mcp.server.mcpserver import MCPServer; MCPServer('bare').run()"
-    return start_time([sys.executable, "-c", script], environment(home))
 
 
 def reference(cache: Path, home: Path) -> Timings:

@@ -8,6 +8,10 @@ from pathlib import Path
 from typing import Any, Self
 
 
+def resident_megabytes(pid: int) -> float:
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
+
+
 class Server:
     def __init__(self, command: Sequence[str | Path], environment: Mapping[str, str]) -> None:
         started = time.perf_counter()
@@ -38,7 +42,7 @@ class Server:
         return times
 
     def resident_megabytes(self) -> float:
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self._process.pid)])) / 1024
+        return resident_megabytes(self._process.pid)
 
     def __enter__(self) -> Self:
         return self

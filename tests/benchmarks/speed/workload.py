@@ -51,3 +51,8 @@ def questions(count: int) -> list[str]:
     """All different, so that no answer can be remembered."""
     chance = random.Random(1)
     return [" ".join(chance.choices(_WORDS, cum_weights=_FREQUENCIES, k=3)) for _ in range(count)]
+
+
+def prompts(count: int) -> list[str]:
+    """Each is about one of the first memories, in that memory's words."""
+    return [f"Look into this for me. {each}" for each in list(sentences(MUST_KEEP + 100 + count, seed=0))[-count:]]
