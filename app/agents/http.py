@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from muniment.app.actions.serving.grants import bearer_of
 from muniment.app.actions.team.sync import has_mirror, sync
+from muniment.app.agents.idle_connections import BACKLOG, IdleDroppingProtocol
 from muniment.app.agents.server import Context, Reply, mcp_server
 from muniment.app.agents.tool_handler import ToolHandler
 from muniment.app.keys.home import Home
@@ -41,7 +42,9 @@ def serve_http(host: str, port: int, allowed_hosts: Sequence[str], max_bytes: in
         stateless_http=True, json_response=True, transport_security=_hosts_and_origins(named, allowed_hosts)
     )
     guarded = _requiring_a_token(app, handler.lazy_workspace)
-    config = uvicorn.Config(guarded, log_level="warning", ws="none", timeout_graceful_shutdown=3)
+    config = uvicorn.Config(
+        guarded, http=IdleDroppingProtocol, backlog=BACKLOG, log_level="warning", ws="none", timeout_graceful_shutdown=3
+    )
     with _listening(host, port) as listener, running(JOBS, handler.lazy_workspace.workspace, say):
         with suppress(MunimentError, OSError):  # Tokens must be known before any request. The job reports failure.
             if has_mirror(workspace):

@@ -2,9 +2,11 @@ import asyncio
 import json
 import os
 import re
+import socket
 import subprocess
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx2
 import pytest
@@ -87,6 +89,18 @@ def test_http_wants_a_current_token_its_own_host_and_no_foreign_origin(bench):
         assert [status(Origin="https://other.example.org"), status(Host="other.example.org")] == [403, 421]
         set_grant(bench.reviewer, "cloud", {}, revoke=True)
         assert status() == 401
+
+
+def test_idle_connections_give_way_to_a_valid_call(bench):
+    async def propose(url):
+        async with over_http(url, token_for(bench, "cloud")) as client:
+            return json.loads(await call(client, "propose", content="A claim"))
+
+    with serving() as url, ExitStack() as held:
+        address = ("127.0.0.1", urlsplit(url).port)
+        idle = [held.enter_context(socket.create_connection(address, timeout=30)) for _ in range(300)]
+        assert asyncio.run(propose(url))["state"] == "proposed"
+        assert idle[0].recv(1) == b""
 
 
 def test_stdio_is_utf8_protocol_alone_and_answers_every_request_before_it_exits(bench, monkeypatch):
