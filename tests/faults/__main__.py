@@ -8,10 +8,19 @@ import random
 import tempfile
 from pathlib import Path
 
-from tests.faults import fuzz, kills, limits, mishaps
+from tests.faults import fuzz, kills, limits, mishaps, service_kills
 from tests.faults.processes import isolate
 
-PARTS = (kills.kills, mishaps.flips, mishaps.clock, mishaps.upgrade, mishaps.disk, fuzz.fuzz, limits.limits)
+PARTS = (
+    kills.kills,
+    service_kills.service,
+    mishaps.flips,
+    mishaps.clock,
+    mishaps.upgrade,
+    mishaps.disk,
+    fuzz.fuzz,
+    limits.limits,
+)
 
 
 def main():
