@@ -21,6 +21,8 @@ class Stored(Value):
 
 class Segment(Stored):
     events: tuple[Exhibit, ...]
+    sealed: dict[str, str] = Field(default_factory=dict, exclude_if=lambda sealed: not sealed)
+    """These are private bodies by event id, each encrypted to its owner's devices."""
 
 
 class Tip(Stored):
@@ -71,6 +73,9 @@ class Bookmarks(Value):
     keyring_tags: dict[str, str] = Field(default_factory=dict)
     roster: str = ""
     """A hash of the roster under which the cursors skipped."""
+    sealed_for: tuple[str, ...] = ()
+    sealed: Heads = Field(default_factory=dict)
+    """This person's private bodies are in the mirror up to these heads, for the devices in `sealed_for`."""
     rechecked: int = 0
     """Where the rolling check of old segments goes on."""
     suspect: tuple[str, ...] = ()

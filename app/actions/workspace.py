@@ -78,12 +78,17 @@ class Workspace:
             yield ReadTransaction(connection, self.world.clock(), self._roster_of)
 
     @contextmanager
-    def writing(self, progress: Progress = silent) -> Iterator[WriteTransaction]:
-        """Everything in the block is committed durably, or none of it."""
+    def writing(self, progress: Progress = silent, *, despite_newer: bool = False) -> Iterator[WriteTransaction]:
+        """Everything in the block is committed durably, or none of it.
+
+        An event from a newer release stops writing. `despite_newer` is for what may lift that stop: removing the
+        member who signed the event, and receiving such a removal.
+        """
         with self.database.transaction(write=True) as connection:
             schema.require_current(connection)
             change = WriteTransaction(connection, self.world.clock(), self._roster_of, self._installation)
-            change.ledger.require_understood()
+            if not despite_newer:
+                change.ledger.require_understood()
             if self._first_found is None:
                 self._first_found = change.ledger.snapshot()
             change.progress = progress

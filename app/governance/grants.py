@@ -1,9 +1,10 @@
 """Which grant holds, and how far it reaches. Where anything is in doubt, an agent gets less."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
+from muniment.app.governance.authority import Roster
 from muniment.app.ledger.encoding import digest, opaque
 from muniment.app.ledger.events import body_of, facts_of
 from muniment.models.ledger.events import Event
@@ -57,3 +58,15 @@ def _common(a: Grant, b: Grant) -> Grant:
         revoked=a.revoked or b.revoked or (both_scoped and not scopes),
         token=a.token if a.token == b.token else None,
     )
+
+
+def token_giver(grant: Grant, about: Callable[[str], Sequence[Event]]) -> str:
+    """Return the key that first signed the grant's token. Later changes to the grant only carry the token forward."""
+    events = about(token_subject(grant.token)) if grant.token else []
+    return min(events, key=lambda event: event.order).header.actor if events else ""
+
+
+def without_ended_token(grant: Grant, roster: Roster, about: Callable[[str], Sequence[Event]]) -> Grant:
+    """A token ends when the member who made it is removed, because they may have kept a copy."""
+    giver = roster.holder(token_giver(grant, about)) if roster.removed else None
+    return grant.but(token=None) if giver and giver.id in roster.removed else grant

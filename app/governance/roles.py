@@ -7,7 +7,15 @@ from muniment.models.ledger.events import EventType
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Role
 
-_REPORTS = frozenset({EventType.PACKET_ISSUED, EventType.PACKET_RETURNED, EventType.MEMORY_WARMED})
+_REPORTS = frozenset(
+    {
+        EventType.PACKET_ISSUED,
+        EventType.PACKET_RETURNED,
+        EventType.MEMORY_WARMED,
+        EventType.MEMORY_EXPLAINED,
+        EventType.DEVICE_NAMED,
+    }
+)
 _PROPOSALS = frozenset(
     {EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED, EventType.MEMORY_PUT_FORWARD, EventType.LINK_PROPOSED}
 )
@@ -36,7 +44,7 @@ class Member:
 
     def may_sign(self, kind: str, scope: str | None) -> bool:
         """`scope` is the opaque scope of the memory that the event is about, where that is known."""
-        if kind in _REPORTS:
+        if kind in _REPORTS or kind == EventType.PRIVATE_SYNC_SET:
             return True
         if kind in _PROPOSALS:
             return self.role is not Role.READER

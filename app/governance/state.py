@@ -102,9 +102,7 @@ def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -
         batch=proposal.batch,
         erased=erased,
         rulings=rulings,
-        approvers=two_person.approvers(decisions, roster, ruled_out=standing is Standing.RULED_OUT)
-        if roster.policies
-        else (),
+        approvers=two_person.approvers(decisions, roster, ruled_out=standing is Standing.RULED_OUT),
         decisions=tuple(event.id for event, _ in decisions),
         links=links,
         dispute="Reviewers decided differently at the same time." if standing is Standing.DISPUTED else "",

@@ -86,7 +86,7 @@ def arrange(
                 points.append((reason, shapes[each.id]))
             else:
                 points.append(each.fingerprint if reason is Attention.REPEATED else each.id)
-        snoozed = each.standing == Standing.DEFERRED and Attention.SNOOZE_ENDED not in why
+        snoozed = each.awaits_another or (each.standing == Standing.DEFERRED and Attention.SNOOZE_ENDED not in why)
         leaders = [] if snoozed else [first_to_raise.setdefault(point, each.id) for point in points]
         row = InboxRow(
             id=each.id,
@@ -102,10 +102,13 @@ def arrange(
 
 
 def _reasons(row: PendingRow, now: Instant, against: Collection[Attention], *, repeated: bool) -> tuple[Attention, ...]:
+    if row.awaits_another:
+        return (Attention.AWAITS_SECOND,)
     # Agents often send a caution without calling it one.
     forbids = row.kind != Kind.CAUTION and row.stakes == Level.MEDIUM and bool(_FORBIDS.search(row.content))
     applies = {
         Attention.DISPUTED: row.standing == Standing.DISPUTED,
+        Attention.COUNTERSIGN: row.standing == Standing.APPROVED_ONCE,
         Attention.CAUTION: row.kind == Kind.CAUTION,
         Attention.HIGH_STAKES: row.stakes == Level.HIGH,
         Attention.PROHIBITION: forbids,

@@ -98,6 +98,12 @@ def awaits_second(memory: Memory) -> bool:
     return memory.standing is Standing.APPROVED_ONCE or ruled_out_once
 
 
+def awaits_another(memory: Memory, lookup: Lookup, roster: Roster, device: str) -> bool:
+    """Say whether the person at this device has done all that they can for it, and must wait for someone else."""
+    theirs = memory.standing is Standing.APPROVED_ONCE and roster.name_of(device) in memory.approved_by
+    return theirs and asks_for_second(memory, lookup, roster)
+
+
 def adds_approval(memory: Memory, wanted: Decided, name: str) -> bool:
     """Say whether repeating a decision counts: another person makes it, or the policy no longer asks for one."""
     if wanted.disposition is not Disposition.PROMOTE and not wanted.ruled_out:

@@ -3,6 +3,7 @@
     WORKSPACE/index/GENERATION-keys-ID          team keys, encrypted to the members' devices
     WORKSPACE/index/GENERATION-tip-WRITER       how many segments that writer has finished, and the bodies it lacks
     WORKSPACE/GENERATION/WRITER/SHELF/NUMBER    a segment: events, encrypted to the team key
+    invitations/ID                              what a person's next device needs, encrypted to a one-time code
 
 A file is one line, `muniment/1 LENGTH SHA256`, and then an age file of zstd-compressed JSON. That line is what tells
 a damaged file from one that is encrypted to a key which this device lacks.

@@ -1,38 +1,43 @@
-"""Whether a signed packet is authentic. It needs a pinned root and no workspace. Every failure raises."""
+"""This module decides whether a signed packet is authentic. It needs a pinned root and no workspace.
 
+It follows the numbered steps of docs/verifying.md, and every failure raises.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from muniment.app.governance import delegation
+from muniment.app.governance import delegation, two_person
 from muniment.app.governance.authority import Roster
 from muniment.app.governance.statement import commit_record
 from muniment.app.ledger.encoding import from_base64, opaque_scope
-from muniment.app.ledger.events import admit, facts_of, workspace_id
+from muniment.app.ledger.events import admit, body_of, facts_of, workspace_id
 from muniment.app.packets.assembly import packet_id, text_hash
 from muniment.app.packets.envelope import ASK_AGAIN, Unverified
 from muniment.app.packets.renderers import renderer_of, says_only
-from muniment.models.errors import Damaged
-from muniment.models.instants import Instant
-from muniment.models.ledger.events import Event, EventType
+from muniment.models.errors import Damaged, UpgradeNeeded
+from muniment.models.ledger.events import KNOWN_TYPES, NEWEST_EVENT_FORMAT, Event, EventType
 from muniment.models.ledger.facts import Decided
-from muniment.models.packets.packet import Approval, Item, Payload, TrustRoot
-from muniment.models.vocabulary import Disposition, Standing
-
-
-class Approver(NamedTuple):
-    name: str
-    at: Instant
+from muniment.models.memories.memory import Approver
+from muniment.models.packets.packet import Approval, Issuance, Item, Payload, TrustRoot
+from muniment.models.vocabulary import Standing
 
 
 @dataclass(frozen=True)
 class Authentic:
     payload: Payload
     issuer: str
-    approvers: dict[str, Approver]
-    """By item id."""
+    approvers: dict[str, tuple[Approver, ...]]
+    """They are listed by item id."""
+    notes: tuple[str, ...]
 
 
-def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Authentic:
+def authenticate(
+    envelope: bytes,
+    root: TrustRoot,
+    recipient: str | None,
+    receipts: Callable[[str], Iterable[Event]] = lambda packet_id: (),
+) -> Authentic:
+    """Check a packet against a root. `receipts` gives a workspace's receipts for a packet id, if one is at hand."""
     # 1. The envelope is well formed, and its payload type is ours.
     opened = Unverified(envelope)
     payload, manifest = opened.payload, opened.payload.manifest
@@ -40,12 +45,16 @@ def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Aut
     # 2. It is from the pinned workspace.
     _require(manifest.workspace == root.workspace == workspace_id(root.root), "It is from another workspace.")
 
-    # 3. A device that the pinned root leads to, and that is not revoked, signed these very bytes.
-    roster = Roster.of(root.root, [admit(each) for each in (*payload.authority, *root.events)])
+    # 3. A device that the pinned root leads to signed these very bytes, and did so before any revocation.
+    membership = [admit(each) for each in (*payload.authority, *root.events)]
+    roster = Roster.of(root.root, membership)
+    _understood(membership, roster)
     device = next((key for key in roster.devices if opened.signed_by(key)), "")
     _require(bool(device), "No device that this root trusts signed it.")
-    issuer = roster.name_of(device)
-    _require(device in roster.live_devices(), f"The device of {issuer} that signed it has been revoked.")
+    issuer, revoked = roster.name_of(device), device not in roster.live_devices()
+    kept = revoked and any(_is_receipt(each, payload, device, roster) for each in receipts(payload.id))
+    _require(kept or not revoked, f"The device of {issuer} that signed it has been revoked.")
+    notes = (f"The device of {issuer} was revoked after it issued this, and its receipt was kept.",) if kept else ()
 
     # 4. It is meant for this recipient.
     meant_for = manifest.request.recipient
@@ -62,41 +71,65 @@ def authenticate(envelope: bytes, root: TrustRoot, recipient: str | None) -> Aut
     salts = [_salt(approval) for approval in payload.approvals]
     _require(text_hash(body, salts) == manifest.text, "Its text is not the one in its manifest.")
 
-    # 6. A reviewer with authority over each item signed that item's exact words.
+    # 6. A reviewer with authority over each item signed that item's exact words, and so did a second where needed.
     approvers = {
-        item.id: _approver(item, approval, roster)
+        item.id: _approvers(item, approval, roster)
         for item, approval in zip(payload.items, payload.approvals, strict=True)
     }
 
     # 7. The text says those words, and holds no other item.
     _require(says_only(body, payload.items, manifest), "Its text is not what its reviewers approved.")
-    return Authentic(payload, issuer, approvers)
+    return Authentic(payload, issuer, approvers, notes)
 
 
-def _approver(item: Item, approval: Approval, roster: Roster) -> Approver:
-    # Anyone can sign an event. Only those that a member signed are looked at.
-    events = [event for event in map(admit, approval.events) if roster.recognises(event) and event.header.chain]
-    approver = (_reviewer if item.rule is None else _rule)(item, _salt(approval), events, roster)
-    if approver is None:
-        raise Damaged(f"The packet is not authentic. No reviewer approved {item.id} as it stands there.", ASK_AGAIN)
-    return approver
+def _understood(events: Iterable[Event], roster: Roster) -> list[Event]:
+    """Keep the events that a member signed. One from a newer release might revoke a key or ask for more approvals."""
+    recognised = [event for event in events if event.header.chain and roster.recognises(event)]
+    for header in (event.header for event in recognised):
+        if header.format > NEWEST_EVENT_FORMAT or (header.critical and header.type not in KNOWN_TYPES):
+            raise UpgradeNeeded("An event in this packet or its trust root")
+    return recognised
 
 
-def _reviewer(item: Item, salt: bytes, events: list[Event], roster: Roster) -> Approver | None:
+def _is_receipt(event: Event, payload: Payload, device: str, roster: Roster) -> bool:
+    """A revoked device could sign an old packet again with a later expiry, so the times must be the receipt's."""
+    issuance = body_of(event, Issuance)
+    timely = issuance is not None and (issuance.issued_at, issuance.expires_at) == (
+        payload.issued_at,
+        payload.expires_at,
+    )
+    return timely and event.header.actor == device and event.subject == payload.id and roster.permits(event)
+
+
+def _approvers(item: Item, approval: Approval, roster: Roster) -> tuple[Approver, ...]:
+    events = _understood(map(admit, approval.events), roster)
+    found = (_reviewers if item.rule is None else _rule)(item, _salt(approval), events, roster)
+    named = set(item.approved_by) <= {each.by for each in found}
+    _require(bool(found) and named, f"No reviewer approved {item.id} as it stands there.")
+    _require(two_person.suffice(found, roster, [item]), f"{item.id} lacks the second approval that it needs.")
+    return found
+
+
+def _reviewers(item: Item, salt: bytes, events: list[Event], roster: Roster) -> tuple[Approver, ...]:
     statement = commit_record(item, salt)
     scope = opaque_scope(roster.workspace, item.scope)
-    for event in events:
-        facts = facts_of(event, Decided) if event.type == EventType.MEMORY_DECIDED else None
-        if facts and roster.permits(event, scope) and event.subject == item.id and facts.statement == statement:
-            approving = facts.disposition in (Disposition.PROMOTE, Disposition.RETIRE)
-            if facts.ruled_out if item.standing is Standing.RULED_OUT else approving:
-                return Approver(roster.name_of(event.header.actor), event.at)
-    return None
+    decisions = [
+        (event, facts)
+        for event in events
+        if event.type == EventType.MEMORY_DECIDED and roster.permits(event, scope) and event.subject == item.id
+        if (facts := facts_of(event, Decided)) and facts.statement == statement
+    ]
+    return two_person.approvers(decisions, roster, ruled_out=item.standing is Standing.RULED_OUT)
 
 
-def _rule(item: Item, salt: bytes, events: list[Event], roster: Roster) -> Approver | None:
-    name = delegation.approver(item, salt, events, roster)
-    return Approver(name, max(each.at for each in events if each.type == EventType.RULE_APPLIED)) if name else None
+def _rule(item: Item, salt: bytes, events: list[Event], roster: Roster) -> tuple[Approver, ...]:
+    for result in (event for event in events if event.type == EventType.RULE_APPLIED):
+        others = [event for event in events if event.type != EventType.RULE_APPLIED]
+        if name := delegation.approver(item, salt, [result, *others], roster):
+            return (
+                Approver(event=result.id, by=name, at=result.at, policies=two_person.policies_over(roster, result)),
+            )
+    return ()
 
 
 def _salt(approval: Approval) -> bytes:

@@ -12,7 +12,9 @@ class Approved(Value):
     standing: Standing
     """A disputed item had another decision too; one that is ruled out was approved as such."""
     approved_by: str
+    """It names everyone who approved, between commas."""
     approved_at: Time
+    """It is the time of the latest approval."""
     age_days: int
     """Since its approval."""
 

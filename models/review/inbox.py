@@ -144,3 +144,8 @@ class PendingRow(NamedTuple):
     witnesses: Sequence[str]
     linked: bool
     snoozed_until: Instant | None
+
+    @property
+    def awaits_another(self) -> bool:
+        """What this reviewer has approved is snoozed for them, until someone else gives the second approval."""
+        return self.standing == Standing.APPROVED_ONCE and self.snoozed_until is not None

@@ -11,6 +11,7 @@ class Attention(StrEnum):
     """A reason why a row needs a person. The most pressing comes first, and `inbox --json` prints the values."""
 
     DISPUTED = "disputed"
+    COUNTERSIGN = "needs a second approval"
     CAUTION = "caution"
     HIGH_STAKES = "high stakes"
     PROHIBITION = "prohibition"
@@ -21,6 +22,7 @@ class Attention(StrEnum):
     ESCALATED = "escalated"
     SNOOZE_ENDED = "snooze ended"
     REPEATED = "repeated by independent agents"
+    AWAITS_SECOND = "waits for another reviewer"
     DUE = "due for a check"
     LINK = "proposed link"
 

@@ -1,9 +1,10 @@
 """A team as its members see it."""
 
 from muniment.models.instants import Time
+from muniment.models.packets.grant import Grant
 from muniment.models.record import Record
 from muniment.models.value import Value
-from muniment.models.vocabulary import Disposition, Role
+from muniment.models.vocabulary import Disposition, Level, Role
 
 
 class Joined(Value):
@@ -72,8 +73,30 @@ class MirrorStatus(Value):
     """What is wrong and stops no sync, each with its remedy."""
 
 
+class SecondReviewer(Value):
+    """A two-person policy that is in force."""
+
+    stakes: Level
+    scopes: tuple[str, ...]
+
+
+class LeftBehind(Value):
+    """This is what a removed member had set up, for an owner to look over."""
+
+    tokens: tuple[str, ...]
+    """These are the agents whose tokens ended with the removal."""
+    grants: tuple[Grant, ...]
+    rules: tuple[str, ...]
+
+
 class TeamStatus(MirrorStatus):
     workspace: str
     members: tuple[Teammate, ...]
     disputes: int
     escalations: tuple[Escalation, ...]
+    two_person: tuple[SecondReviewer, ...]
+    """There are several only if owners set them at the same time. All of them then apply."""
+
+    @property
+    def reviewers(self) -> int:
+        return sum(each.role in (Role.OWNER, Role.REVIEWER) and each.removed_at is None for each in self.members)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from muniment.app.actions.library import records
 from muniment.app.actions.packets.verify import trust_root
-from muniment.app.actions.review import joining, members
+from muniment.app.actions.review import devices, joining, members
 from muniment.app.actions.review.reviewer import unlock
+from muniment.app.actions.team.mirroring.private_bodies import unsealed
 from muniment.app.actions.team.sync import sync
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.governance.joining import read_request
@@ -94,20 +95,29 @@ class Team:
         seat.sync()
         return seat if role == "server" else seat.unlock()
 
+    def add_device(self, of, name):
+        """Another device of the person at the seat `of`."""
+        seat, code = self.seat(name), devices.invite_device(of.reviewer).code
+        seat.now = of.now
+        devices.join_as_own_device(
+            seat.home, self.url, code, PASSPHRASE, use_keyring=False, name=name, world=seat.world
+        )
+        return seat.open().unlock()
+
     def files(self):
         """Of a folder mirror, by name."""
         root = Path(self.url)
         return {path.relative_to(root).as_posix(): path for path in sorted(root.rglob("*")) if path.is_file()}
 
     def segments(self):
-        return {name: path for name, path in self.files().items() if "/index/" not in name}
+        return {name: path for name, path in self.files().items() if name.count("/") == 4}
 
     def readable_by(self, seat):
-        """All that this member's team keys open, as text."""
-        texts, keys = [], seat.team_keys()
+        """All that this device's keys open, as text: the team's keys, and its own on whatever is sealed."""
+        texts, keys, own = [], seat.team_keys(), age.device_identity(seat.workspace.keys.device)
         for name, path in self.segments().items():
             try:
-                texts.append(unpack(Segment, name, path.read_bytes(), keys).model_dump_json())
+                texts.append(unsealed(unpack(Segment, name, path.read_bytes(), keys), own).model_dump_json())
             except age.NotForUs:
                 continue
         return "".join(texts)

@@ -12,14 +12,14 @@ from muniment.app.actions.inbox.checks import causes_of, due_in
 from muniment.app.actions.inbox.unstored_comparisons import COMPARED_AT_ONCE, likely_pairs
 from muniment.app.actions.intake.links import pending_links_in
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance import bulk, triage
+from muniment.app.governance import bulk, triage, two_person
 from muniment.app.governance.records import flags
 from muniment.app.store.analysis import pairs
 from muniment.app.store.memories import by_scope
 from muniment.app.store.memories.waiting import pending_rows
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Unavailable
-from muniment.models.instants import Instant
+from muniment.models.instants import FOREVER, Instant
 from muniment.models.memories.memory import AWAITING_REVIEW, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.review.inbox import InboxItem, InboxRow, Likeness, Matter, Neighbour, Pair, PendingRow, Waiting
@@ -99,7 +99,7 @@ def inbox(workspace: Workspace, progress: Progress = silent) -> list[InboxItem]:
 def waiting(workspace: Workspace) -> Waiting:
     """Quick enough for a hook, as it compares nothing: a conflict counts once the analysis has found it."""
     with workspace.reading() as view:
-        counts = Counter(row.queue for row in _rows(view, ()).values())
+        counts = Counter(row.queue for row in _rows(workspace, view, ()).values())
     return Waiting(needs_you=counts[Queue.NEEDS_YOU], routine=counts[Queue.ROUTINE])
 
 
@@ -112,14 +112,20 @@ def scopes(workspace: Workspace) -> list[str]:
 def _survey(
     workspace: Workspace, view: ReadTransaction, likely: Sequence[Pair], progress: Progress = silent
 ) -> _Survey:
-    survey = _surveys[workspace] = _Survey(pairs.state(view), view.now, _rows(view, likely, progress), likely)
+    survey = _surveys[workspace] = _Survey(
+        pairs.state(view), view.now, _rows(workspace, view, likely, progress), likely
+    )
     return survey
 
 
-def _rows(view: ReadTransaction, likely: Iterable[Pair], progress: Progress = silent) -> dict[str, InboxRow]:
+def _rows(
+    workspace: Workspace, view: ReadTransaction, likely: Iterable[Pair], progress: Progress = silent
+) -> dict[str, InboxRow]:
     found = pending_rows(view, progress)
     whole = {each.id: each for each in view.memories(w.id for w in found if w.linked or w.standing != Standing.PENDING)}
-    found = [_completed(view, each, whole[each.id]) if each.id in whole else each for each in found]
+    found = [
+        _completed(view, each, whole[each.id], workspace.device.key) if each.id in whole else each for each in found
+    ]
     close = chain(pairs.close_pairs(view), likely, _declared_by(view, whole.values()))
     rows = {row.id: row for row in triage.arrange(found, close, view.now, progress)}
     for row in _second_looks(view):
@@ -137,8 +143,10 @@ def _declared_about(view: ReadTransaction, memories: Sequence[Memory]) -> Iterab
     return _declared_by(view, [*memories, *view.memories(sorted(pointing))])
 
 
-def _completed(view: ReadTransaction, row: PendingRow, memory: Memory) -> PendingRow:
+def _completed(view: ReadTransaction, row: PendingRow, memory: Memory, device: str) -> PendingRow:
     until = memory.ruling.facts.until if memory.ruling and memory.standing is Standing.DEFERRED else None
+    if two_person.awaits_another(memory, view.memory, view.roster, device):
+        until = FOREVER
     return row._replace(flags=flags(memory, view.memory), snoozed_until=until)
 
 

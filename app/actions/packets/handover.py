@@ -1,7 +1,7 @@
 """Receiving a packet from someone else: opening it, and the roots against which it is verified."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -14,9 +14,9 @@ from muniment.app.keys.home import Home
 from muniment.app.ledger import age
 from muniment.app.ledger.events import admit, workspace_id
 from muniment.app.packets.envelope import ASK_AGAIN, Unverified
-from muniment.app.packets.verifier import Approver
 from muniment.models.errors import BadInput, Damaged, MunimentError, NotFound, Refused
 from muniment.models.instants import DAY, Instant
+from muniment.models.memories.memory import Approver
 from muniment.models.packets.handover import Approved, Handover
 from muniment.models.packets.packet import Item, TrustRoot
 
@@ -110,14 +110,15 @@ def workspace_if_any(home: Home | None = None) -> Iterator[Workspace | None]:
         yield workspace
 
 
-def _approved(item: Item, by: Approver, now: Instant) -> Approved:
+def _approved(item: Item, approvers: Sequence[Approver], now: Instant) -> Approved:
+    latest = max(each.at for each in approvers)
     return Approved(
         id=item.id,
         content=item.content,
         standing=item.standing,
-        approved_by=by.name,
-        approved_at=by.at,
-        age_days=max(0, now - by.at) // DAY,
+        approved_by=", ".join(dict.fromkeys(each.by for each in approvers)),
+        approved_at=latest,
+        age_days=max(0, now - latest) // DAY,
     )
 
 

@@ -1,6 +1,7 @@
 """Checking a packet after the fact: its trust root, its verdict and its replay."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from muniment.app.actions.packets.assembling import assemble_from, from_ledger
@@ -12,10 +13,11 @@ from muniment.app.packets.corpus import entry_of
 from muniment.app.packets.envelope import Unverified
 from muniment.app.packets.verifier import Authentic, authenticate
 from muniment.app.store.packets.receipts import manifest_of
-from muniment.app.store.packets.verified_reader import VerifiedReader
+from muniment.app.store.packets.verified_reader import VerifiedReader, check_once
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BudgetTooSmall, Damaged, NotFound, UpgradeNeeded
 from muniment.models.instants import iso
+from muniment.models.ledger.events import Event, EventType
 from muniment.models.packets.packet import Manifest, Payload, Replay, ReplayResult, TrustRoot, Verdict
 
 
@@ -48,7 +50,7 @@ def verify(
     if ours:
         root = root.but(events=root.events + trust_root(ours).events)
     try:
-        packet = authenticate(envelope, root, recipient)
+        packet = authenticate(envelope, root, recipient, partial(_receipts, ours))
     except Damaged as failure:
         return Verified(Verdict(authentic=False, current=None, reproducible=None, notes=(str(failure),)), None)
     payload = packet.payload
@@ -56,7 +58,9 @@ def verify(
     stale = [f"It expired at {iso(payload.expires_at)}."] if expired else []
 
     def unknown(why: str) -> Verified:
-        verdict = Verdict(authentic=True, current=False if stale else None, reproducible=None, notes=(*stale, why))
+        verdict = Verdict(
+            authentic=True, current=False if stale else None, reproducible=None, notes=(*packet.notes, *stale, why)
+        )
         return Verified(verdict, packet)
 
     if ours is None:
@@ -67,7 +71,7 @@ def verify(
         stale += _overtaken(view, payload)
         replayed = _replay(ours, view, payload.manifest, payload.text)
     reproducible = {ReplayResult.IDENTICAL: True, ReplayResult.DIVERGED: False}.get(replayed.result)
-    notes = (*stale, *replayed.causes)
+    notes = (*packet.notes, *stale, *replayed.causes)
     return Verified(Verdict(authentic=True, current=not stale, reproducible=reproducible, notes=notes), packet)
 
 
@@ -83,6 +87,13 @@ def replay(workspace: Workspace, packet: bytes | str) -> Replay:
         if found := manifest_of(view, packet):
             return _replay(workspace, view, found, None)
     raise NotFound(f"No packet or file is named {packet[:80]!r}.", "Give its file, or the id in its closing line.")
+
+
+def _receipts(workspace: Workspace | None, packet_id: str) -> list[Event]:
+    if workspace is None:
+        return []
+    with workspace.reading() as view:
+        return [check_once(event) for event in view.ledger.about(packet_id) if event.type == EventType.PACKET_ISSUED]
 
 
 def _replay(workspace: Workspace, view: ReadTransaction, manifest: Manifest, text: str | None) -> Replay:

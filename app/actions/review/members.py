@@ -20,10 +20,11 @@ from muniment.app.keys.vault import Vault
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.ledger.signatures import Signer
 from muniment.app.mirror.storage import locate
+from muniment.app.store.memories.contributions import chains_signed_by
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BadInput, Refused
-from muniment.models.ledger.events import EventType
+from muniment.models.ledger.events import EventType, Head
 from muniment.models.ledger.facts import Named
 from muniment.models.scopes import parse_scope
 from muniment.models.team.membership import Admitted, Applicant, Cut, Removed, Rotated, TwoPersonPolicy
@@ -57,21 +58,22 @@ def admit(owner: Reviewer, applicant: Applicant, role: Role, scopes: Sequence[st
             return known
         if any(member.name.casefold() == applicant.name.casefold() for member in roster.present()):
             raise Refused(f"A member is already named {applicant.name}.", "Remove them, or join under another name.")
-        _record(change, owner, EventType.MEMBER_ADMITTED, admitted, Named(name=applicant.name))
+        record_membership(change, owner, EventType.MEMBER_ADMITTED, admitted, Named(name=applicant.name))
         return change.roster.devices[admitted.device]
 
 
 def remove(owner: Reviewer, name: str) -> Member:
     """What this device has of theirs goes on counting. Anything else that they signed, or will, counts for nothing."""
-    with owner.workspace.writing() as change:
+    with owner.workspace.writing(despite_newer=True) as change:
         _require_owner(change, owner)
         member = find_member(change.roster, name)
-        _record(change, owner, EventType.MEMBER_REMOVED, Removed(member=member.id, cut=_cut(change, member)))
+        record_membership(change, owner, EventType.MEMBER_REMOVED, Removed(member=member.id, cut=_cut(change, member)))
         if member.id not in change.roster.removed:
             raise Refused(
                 f"You cannot remove {member.name}: an owner can remove only those owners who are junior to them.",
                 "Ask a more senior owner. The founder stays, and can replace their keys with `muniment team rotate`.",
             )
+        change.ledger.require_understood()
         return member
 
 
@@ -85,7 +87,7 @@ def set_two_person_policy(owner: Reviewer, stakes: Level | None, scopes: Sequenc
         if (present or {(None, ())}) != {(stakes, opaque)}:
             held = Cut(heads=change.ledger.snapshot())
             policy = TwoPersonPolicy(stakes=stakes, scopes=opaque, before=held, after=tuple(sorted(roster.policies)))
-            _record(change, owner, EventType.TWO_PERSON_SET, policy)
+            record_membership(change, owner, EventType.TWO_PERSON_SET, policy)
 
 
 def rotate_keys(workspace: Workspace, passphrase: str) -> None:
@@ -103,7 +105,7 @@ def rotate_keys(workspace: Workspace, passphrase: str) -> None:
         key, device = Signer(seed), renewed.device
         given = consents(reviewer.signer.key, key, device)
         rotated = Rotated(key=key.key, device=device.key, consents=given, cut=_cut(change, member))
-        _record(change, reviewer, EventType.KEY_ROTATED, rotated)
+        record_membership(change, reviewer, EventType.KEY_ROTATED, rotated)
         save_keys(home, keys, entry)  # Inside the transaction: if the keyring refuses, nothing is revoked.
     next_vault(home).replace(home.vault)
 
@@ -117,7 +119,7 @@ def escalate_to(reviewer: Reviewer, ids: Sequence[str], name: str, *, reason: st
     return dispositions.escalate(reviewer, ids, to=member.id, reason=reason)
 
 
-def _record(
+def record_membership(
     change: WriteTransaction, signer: Reviewer, kind: EventType, facts: Value, body: Value | None = None
 ) -> None:
     before = change.roster
@@ -131,12 +133,14 @@ def _opaque_scopes(workspace: str, scopes: Sequence[str]) -> tuple[str, ...]:
 
 
 def _cut(view: ReadTransaction, member: Member) -> Cut:
+    """Keep all that this device has of theirs, up to any event that it cannot understand and that stops everyone."""
     roster = view.roster
-    heads = view.ledger.heads()
-    last = (event for head in heads.values() for event in view.ledger.starting_with(head.hash))
-    theirs = [event.header.chain for event in last if roster.holder(event.header.actor) == member]
-    kept = [event.id for event in roster.counted.values() if roster.holder(event.header.actor) == member]
-    return Cut(heads={chain: heads[chain] for chain in theirs}, kept=tuple(sorted(kept)))
+    heads = chains_signed_by(view, roster.keys_of(member))
+    for header in reversed([event.header for event in view.ledger.not_understood()]):
+        if header.chain in heads:
+            heads[header.chain] = Head(header.seq - 1, header.prev or "")
+    theirs = (event for event in roster.counted.values() if roster.holder(event.header.actor) == member)
+    return Cut(heads=heads, kept=tuple(sorted(event.id for event in theirs)))
 
 
 def _require_fitting(applicant: Applicant, admitted: Admitted, workspace: str) -> None:

@@ -4,20 +4,36 @@ from collections.abc import Iterator, Sequence
 
 from muniment.app.actions.library.log import log_entry
 from muniment.app.actions.packets.assembling import LAST_SYNC
+from muniment.app.actions.serving.grants import grant_events, grant_of, granted_agents
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance import grants
 from muniment.app.governance.authority import Roster
+from muniment.app.governance.delegation import RULES
 from muniment.app.governance.roles import Member
+from muniment.app.governance.two_person import policies_over
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.store import mirrored
 from muniment.app.store.memories import by_scope, contributions
+from muniment.app.store.memories.rules import rules_in
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import misdated
-from muniment.models.errors import BadInput, NotFound
+from muniment.models.errors import BadInput, NotFound, UpgradeNeeded
 from muniment.models.instants import local
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.memories.memory import Ruling
+from muniment.models.review.delegation import RuleMode
 from muniment.models.scopes import enclosing
-from muniment.models.team.status import Contribution, Dispute, Escalation, MirrorStatus, Side, Teammate, TeamStatus
+from muniment.models.team.status import (
+    Contribution,
+    Dispute,
+    Escalation,
+    LeftBehind,
+    MirrorStatus,
+    SecondReviewer,
+    Side,
+    Teammate,
+    TeamStatus,
+)
 from muniment.models.vocabulary import Standing
 
 FINGERPRINT = "join fingerprint"
@@ -50,6 +66,7 @@ def status(workspace: Workspace) -> TeamStatus:
             members=_teammates(view, me),
             disputes=len(_disputes(view)),
             escalations=_escalations(view, me),
+            two_person=_second_reviewers(view),
         )
 
 
@@ -65,6 +82,24 @@ def contributed(workspace: Workspace, member_id: str, limit: int = 50) -> list[C
         member = view.roster.holder(member_id)
         events = contributions.signed_lately(view, view.roster.keys_of(member), limit) if member else []
         return [_contribution(view, event) for event in events if view.roster.permits(event)]
+
+
+def left_behind(workspace: Workspace, member_id: str) -> LeftBehind:
+    """List the tokens, grants and rules of a member who has been removed."""
+    with workspace.reading() as view:
+        roster = view.roster
+        theirs = roster.keys_of(member) if (member := roster.holder(member_id)) else []
+        tokens, held = [], []
+        for agent in granted_agents(view):
+            events = grant_events(view, grants.agent_subject(workspace.id, agent))
+            if grants.token_giver(grants.in_force(agent, events), view.ledger.about) in theirs:
+                tokens.append(agent)
+            if any(event.header.actor in theirs for event in grants.latest(events)):
+                held.append(grant_of(view, agent))
+        signed = {event.subject for event in view.ledger.about(RULES) if event.header.actor in theirs}
+        rules = [rule.id for rule in rules_in(view) if rule.id in signed and rule.mode is not RuleMode.REVOKED]
+    standing = tuple(grant for grant in held if not grant.revoked)
+    return LeftBehind(tokens=tuple(tokens), grants=standing, rules=tuple(rules))
 
 
 def other_reviewers(workspace: Workspace, memory_ids: Sequence[str]) -> dict[str, str]:
@@ -91,6 +126,15 @@ def find_member(roster: Roster, name: str) -> Member:
 
 
 def _warnings(view: ReadTransaction) -> Iterator[str]:
+    try:
+        view.ledger.require_understood()
+    except UpgradeNeeded:
+        newer = (event for event in view.ledger.not_understood() if view.roster.recognises(event))
+        names = ", ".join(sorted({view.roster.name_of(event.header.actor) for event in newer}))
+        yield (
+            f"Writes and packets have stopped at an event from a newer Muniment, signed by {names or 'nobody'}. "
+            "Upgrade. If no such release exists, an owner can remove that member, which voids the event."
+        )
     if lacking := mirrored.lacking(view):
         yield (
             f"Events that reached this device without their text: {len(lacking):,}. "
@@ -111,10 +155,24 @@ def _postponed(view: ReadTransaction) -> Iterator[str]:
         )
 
 
+def _scope_names(view: ReadTransaction) -> dict[str, str]:
+    """Map the opaque id of each scope that is in use to its name."""
+    scopes = {step for scope in by_scope.scopes_in_use(view) for step in enclosing(scope)}
+    return {opaque_scope(view.roster.workspace, scope): scope for scope in scopes}
+
+
+def _second_reviewers(view: ReadTransaction) -> tuple[SecondReviewer, ...]:
+    names = _scope_names(view)
+    return tuple(
+        SecondReviewer(stakes=policy.stakes, scopes=tuple(names.get(each, _UNNAMED_SCOPE) for each in policy.scopes))
+        for policy in (view.roster.policies[each] for each in policies_over(view.roster))
+        if policy.stakes
+    )
+
+
 def _teammates(view: ReadTransaction, me: Member | None) -> tuple[Teammate, ...]:
     roster = view.roster
-    scopes = {step for scope in by_scope.scopes_in_use(view) for step in enclosing(scope)}
-    names = {opaque_scope(roster.workspace, scope): scope for scope in scopes}
+    names = _scope_names(view)
     tallies = contributions.tallies(view)
 
     def teammate(member: Member) -> Teammate:

@@ -35,7 +35,7 @@ def move_mirror(workspace: Workspace, url: str) -> str:
 
 def use_mirror(workspace: Workspace, url: str) -> str:
     """Store an address from `locate`, once it is seen to answer."""
-    with _reaching(workspace, url) as storage:
+    with reaching(workspace, url) as storage:
         storage.create()
         storage.index(workspace.id)
     with workspace.writing() as change:
@@ -57,17 +57,17 @@ def sync(
     from muniment.app.actions.team.mirroring.exchange import exchange
 
     url = _require_url(workspace)
-    with _reaching(workspace, url, afresh=recheck is None) as storage:
+    with reaching(workspace, url, afresh=recheck is None) as storage:
         try:
             return exchange(workspace, storage, recheck, repair, progress)
         except MunimentError as failure:
-            with suppress(MunimentError), workspace.writing() as change:
+            with suppress(MunimentError), workspace.writing(despite_newer=True) as change:
                 change.settings.put(mirrored.FAILURE, str(failure))
             raise
 
 
 @contextmanager
-def _reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
+def reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
     """One process of a workspace at a time: they share a writer's name, and a git clone."""
     cache = workspace.home.path / "mirror-cache"
     with alone_in(cache, _LOCK_TIMEOUT):

@@ -7,29 +7,34 @@ from typer import Argument, BadParameter, Option, Typer, confirm
 from muniment.app.actions.packets.handover import read_trust_root
 from muniment.app.actions.review import joining, members
 from muniment.app.actions.team import overview
-from muniment.app.actions.team.sync import has_mirror, move_mirror, sync
+from muniment.app.actions.team.sync import move_mirror, sync
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, NoKeyring, PassphraseFile
-from muniment.app.cli.output import answer, complain, print_json, print_table, progress_bar, say
+from muniment.app.cli.output import answer, print_json, print_table, progress_bar, say
+from muniment.app.cli.publishing import MIRROR_HELP, publish
 from muniment.app.cli.reviewing import passphrase, unlocked
 from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, require_fingerprint
 from muniment.app.governance.joining import fingerprint as fingerprint_of
 from muniment.app.keys.home import Home
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
-from muniment.models.errors import MunimentError, Refused
+from muniment.models.errors import Refused
 from muniment.models.instants import local
-from muniment.models.team.status import Teammate
+from muniment.models.team.status import Teammate, TeamStatus
 from muniment.models.value import Value
-from muniment.models.vocabulary import Role
+from muniment.models.vocabulary import Level, Role
 
 command = Typer(help="Share one memory through a git remote, an S3 bucket or a folder.", add_completion=False)
 
-Url = Annotated[str, Argument(help="A git URL, a path ending in .git, s3://BUCKET/PREFIX, or a folder.")]
+Url = Annotated[str, Argument(help=MIRROR_HELP)]
 
 
 class _Typed(Value):
     role: Role
+
+
+class _TypedStakes(Value):
+    stakes: Level
 
 
 @command.command()
@@ -90,7 +95,7 @@ def admit(
         raise Refused("Nobody was admitted.", "Ask them for the request and its fingerprint again.")
     with unlocked(passphrase_file) as owner:
         member = members.admit(owner, applicant, wanted, scope or ())
-        published = _publish(owner.workspace)
+        published = publish(owner.workspace)
     facts = {"name": member.name, "role": member.role, "fingerprint": found, "published": published}
     answer(facts, f"Admitted {member.name} as {member.role}, with fingerprint {found}.", as_json)
 
@@ -104,9 +109,41 @@ def remove(
     """Remove a member, and change the team key. Of their events, only those already on this device go on counting."""
     with unlocked(passphrase_file) as owner:
         member = members.remove(owner, name)
-        published = _publish(owner.workspace)
-    said = f"Removed {member.name}. Now take away their access to the mirror's storage."
-    answer({"name": member.name, "published": published}, said, as_json)
+        left = overview.left_behind(owner.workspace, member.id)
+        published = publish(owner.workspace)
+    lines = [
+        f"Removed {member.name}. Now take away their access to the mirror's storage.",
+        "Run `muniment trust export` again for everyone who verifies packets: an older root still trusts their device.",
+        *(
+            f"The token that they gave {agent} has ended. `muniment grant --token` gives another."
+            for agent in left.tokens
+        ),
+        *(f"Their grant to {grant.agent} still holds: {grant.summary}." for grant in left.grants),
+        *(f"They signed rule {rule}. `muniment rules revoke {rule}` reopens what it promoted." for rule in left.rules),
+    ]
+    answer({"name": member.name, "published": published, **left.as_json()}, "\n".join(lines), as_json)
+
+
+@command.command()
+def policy(
+    two_person: Annotated[
+        str | None, Option(help="Ask for a second reviewer from these stakes up: high, medium, low, or off.")
+    ] = None,
+    scope: Annotated[list[str] | None, Option(help="Only for what is served here. Repeatable.")] = None,
+    passphrase_file: PassphraseFile = None,
+    as_json: Json = False,
+) -> None:
+    """Show the two-person policy or, as an owner, replace it. What is already in force stays in force."""
+    if two_person is not None:
+        stakes = None if two_person.strip().lower() == "off" else _TypedStakes.parse({"stakes": two_person}).stakes
+        with unlocked(passphrase_file) as owner:
+            members.set_two_person_policy(owner, stakes, scope or ())
+            publish(owner.workspace)
+    elif scope:
+        raise BadParameter("--scope goes with --two-person.")
+    with Workspace.open() as workspace:
+        found = overview.status(workspace)
+    answer({"two_person": found.two_person}, _policy(found), as_json)
 
 
 @command.command()
@@ -115,7 +152,7 @@ def rotate(passphrase_file: PassphraseFile = None, as_json: Json = False) -> Non
     with Workspace.open() as workspace:
         members.rotate_keys(workspace, passphrase(passphrase_file))
     with Workspace.open() as workspace:
-        published = _publish(workspace)
+        published = publish(workspace)
     said = "Your keys are replaced. Restart the window and your agents, and make a new backup."
     answer({"device": workspace.device.key, "published": published}, said, as_json)
 
@@ -139,6 +176,7 @@ def status(as_json: Json = False) -> None:
     last_sync = local(found.last_sync) if found.last_sync else "never"
     say(f"Mirror: {found.mirror or 'none'}. Last sync: {last_sync}. Events not yet mirrored: {found.unmirrored:,}.")
     say(f"Disputes: {found.disputes:,}. Escalated to you: {sum(each.to_you for each in found.escalations):,}.")
+    say(_policy(found))
     if found.failure:
         say(f"The last sync failed. {found.failure}")
     for warning in found.warnings:
@@ -150,18 +188,17 @@ def status(as_json: Json = False) -> None:
     print_table(("Id", "Member", "Proposals", "Decisions", "Packets", "Role"), rows, waiting)
 
 
+def _policy(found: TeamStatus) -> str:
+    lines = [
+        f"Two people must approve a memory of {each.stakes} stakes{'' if each.stakes is Level.HIGH else ' or higher'}, "
+        f"in {', '.join(each.scopes) or 'every scope'}."
+        for each in found.two_person
+    ]
+    if lines and found.reviewers < 2:
+        lines.append("There is only one reviewer, so such a memory waits until another is admitted.")
+    return "\n".join(lines) or "One reviewer's approval is enough."
+
+
 def _role(member: Teammate) -> str:
     scopes = f" of {', '.join(member.scopes)}" if member.scopes else ""
     return f"{member.role}{scopes}{' (removed)' if member.removed_at else ''}"
-
-
-def _publish(workspace: Workspace) -> bool:
-    """The change is recorded whether or not the mirror can be reached."""
-    if not has_mirror(workspace):
-        return False
-    try:
-        sync(workspace)
-    except MunimentError as failure:
-        complain(f"It is recorded here, and the next sync will publish it. {failure}")
-        return False
-    return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from muniment.app.store.ledger import as_list
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
-from muniment.models.ledger.events import Event, Lane
+from muniment.models.ledger.events import Event, Heads, Lane
 from muniment.models.vocabulary import Standing
 
 _ACTOR, _TYPE = (f"json_extract(CAST(signed AS TEXT), '$.{field}')" for field in ("actor", "type"))
@@ -37,3 +37,10 @@ def signed_lately(view: ReadTransaction, keys: Collection[str], limit: int) -> l
 def ids_standing(view: ReadTransaction, standing: Standing) -> list[str]:
     query = "SELECT id FROM memory WHERE standing = ? ORDER BY recorded_at, id"
     return [memory_id for (memory_id,) in view.db.execute(query, (standing.value,))]
+
+
+def chains_signed_by(view: ReadTransaction, keys: Collection[str]) -> Heads:
+    """Return the heads of the chains whose latest events these keys signed."""
+    heads = view.ledger.heads()
+    latest = (event for head in heads.values() for event in view.ledger.starting_with(head.hash))
+    return {event.header.chain: heads[event.header.chain] for event in latest if event.header.actor in keys}

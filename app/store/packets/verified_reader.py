@@ -74,9 +74,13 @@ class VerifiedReader:
         return statement_salt(body)
 
     def rulings(self, memory_id: str) -> list[Event]:
-        memory = self.memory(memory_id)
-        rulings = memory.rulings if memory else ()
-        return [self._found.events[each] for ruling in rulings for each in (ruling.event, ruling.warrant) if each]
+        """Return the events that prove a memory's standing: every approval, and the latest decisions."""
+        if (memory := self.memory(memory_id)) is None:
+            return []
+        decided = (each for ruling in memory.rulings for each in (ruling.event, ruling.warrant) if each)
+        return [
+            self._found.events[each] for each in dict.fromkeys([*(one.event for one in memory.approvers), *decided])
+        ]
 
     def establish(self, memory_ids: Iterable[str]) -> None:
         """Check several now, which costs less than each when it is first asked for."""

@@ -1,7 +1,7 @@
 """Taking a teammate's events into the ledger: the checks that come before `WriteTransaction.add`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from muniment.app.actions.safety.erasure import drop_bodies
@@ -46,7 +46,7 @@ def checked(segment: Segment, workspace: str) -> list[Event]:
     return events
 
 
-def take(change: WriteTransaction, name: str, events: Sequence[Event]) -> Taken:
+def take(change: WriteTransaction, name: str, events: Sequence[Event], sealed: Collection[str] = ()) -> Taken:
     """Add what is new. An event that no member signed is left out, so a stranger cannot even move our clock."""
     before = change.roster
     membership = [event for event in events if ROSTER in event.header.subjects]
@@ -70,7 +70,7 @@ def take(change: WriteTransaction, name: str, events: Sequence[Event]) -> Taken:
         stored.append(event)
     if membership:
         refold_for_roster(change, before)
-    bodies.account_for(change, stored, new)
+    bodies.account_for(change, stored, new, sealed)
     _keep_erased(change, stored)
     return Taken(stored, len(new))
 

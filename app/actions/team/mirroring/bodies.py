@@ -4,7 +4,7 @@ A signature covers only a body's hash, so whoever passes an event on can leave i
 boundary explains that, this device asks for the body in its tip, and any member who has it sends the event again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from muniment.app.governance.privacy import Privacy
 from muniment.app.governance.state import memories_named
@@ -29,11 +29,14 @@ def meant_for_all(view: ReadTransaction, events: Sequence[Event]) -> set[str]:
     }
 
 
-def account_for(change: WriteTransaction, arrived: Sequence[Event], new: Sequence[Event]) -> None:
-    """Take in the bodies that were lacking, and note those that the new events lack."""
+def account_for(
+    change: WriteTransaction, arrived: Sequence[Event], new: Sequence[Event], sealed: Collection[str]
+) -> None:
+    """Take in the bodies that were lacking or that came sealed, and note those that the new events lack."""
     before = set(mirrored.lacking(change))
     lacking = before | meant_for_all(change, [event for event in new if event.body is None])
-    found = [event for event in arrived if event.body and event.id in lacking]
+    absent = lacking | {each for each in sealed if change.ledger.body(each) is None}
+    found = [event for event in arrived if event.body and event.id in absent]
     for event in found:
         change.restore_body(event)
     lacking -= {event.id for event in found}

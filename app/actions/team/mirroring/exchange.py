@@ -4,7 +4,7 @@ from muniment.app.actions.packets.assembling import LAST_SYNC
 from muniment.app.actions.safety.erasure import scrub
 from muniment.app.actions.team.mirroring import bodies, old_segments
 from muniment.app.actions.team.mirroring.receive import receive
-from muniment.app.actions.team.mirroring.send import announce, exchange_bodies, send, team_key
+from muniment.app.actions.team.mirroring.send import announce, exchange_bodies, send, send_private, team_key
 from muniment.app.actions.team.mirroring.visit import Visit
 from muniment.app.actions.workspace import Workspace
 from muniment.app.mirror.storage import Storage
@@ -20,6 +20,8 @@ def exchange(workspace: Workspace, storage: Storage, recheck: int | None, repair
         received = receive(visit)
     finally:
         _scrub_what_arrived(workspace)
+    with workspace.reading() as view:
+        view.ledger.require_understood()
     if recheck is None:
         old_segments.check_all(visit)
     else:
@@ -37,6 +39,7 @@ def exchange(workspace: Workspace, storage: Storage, recheck: int | None, repair
     key = team_key(visit)
     sent = send(visit, key)
     exchange_bodies(visit, key)
+    send_private(visit, key)
     old_segments.purge(visit, key)
     with visit.saving() as change:
         change.settings.put(LAST_SYNC, at)

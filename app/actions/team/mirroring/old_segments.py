@@ -37,9 +37,10 @@ def check_all(visit: Visit) -> None:
     known = len(visit.problems)
     for name, data in _fetched(visit, names):
         with visit.noting(name):
-            events = checked(unpack(Segment, name, data, visit.identities), visit.workspace.id)
+            segment = unpack(Segment, name, data, visit.identities)
+            worded = [each for each in checked(segment, visit.workspace.id) if each.body or each.id in segment.sealed]
             with visit.workspace.writing() as change:
-                mirrored.purge_later(change, mirrored.erased_among(change, (each for each in events if each.body)))
+                mirrored.purge_later(change, mirrored.erased_among(change, worded))
     visit.bookmarks = visit.bookmarks.but(suspect=tuple(problem.file for problem in visit.problems[known:]))
 
 
@@ -57,9 +58,13 @@ def purge(visit: Visit, key: str) -> None:
             events = checked(segment, visit.workspace.id)
             with visit.workspace.reading() as view:
                 erased = mirrored.erased_among(view, events)
-            cleared = tuple(exhibit(event, with_body=not is_erased(event, erased)) for event in events)
-            if cleared != segment.events:
-                visit.storage.put({name: pack(segment.but(events=cleared), [key])})
+            kept = {event.id for event in events if not is_erased(event, erased)}
+            cleared = segment.but(
+                events=tuple(exhibit(event, with_body=event.id in kept) for event in events),
+                sealed={event_id: body for event_id, body in segment.sealed.items() if event_id in kept},
+            )
+            if cleared != segment:
+                visit.storage.put({name: pack(cleared, [key])})
     with visit.workspace.writing() as change:
         change.settings.remove(mirrored.TO_PURGE)
 

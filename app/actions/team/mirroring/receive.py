@@ -1,6 +1,7 @@
 """Reading the segments that this device has not read. Each is one transaction, so a sync can stop anywhere."""
 
 from muniment.app.actions.team.mirroring.arrivals import TooEarly, checked, take
+from muniment.app.actions.team.mirroring.private_bodies import unsealed
 from muniment.app.actions.team.mirroring.visit import Visit
 from muniment.app.ledger.encoding import digest
 from muniment.app.mirror.files import unpack
@@ -81,9 +82,9 @@ class _Reading:
 
     def _take(self, writer: str, number: int, segment: Segment) -> None:
         visit = self._visit
-        events = checked(segment, visit.workspace.id)
+        events = checked(unsealed(segment, visit.device_identity), visit.workspace.id)
         with visit.saving() as change:
-            taken = take(change, segment.name, events)
+            taken = take(change, segment.name, events, segment.sealed)
             skipped_from = visit.cursor(writer).skipped_from or (number if len(taken.stored) < len(events) else None)
             visit.move(writer, taken.stored, read=number, skipped_from=skipped_from)
             visit.supplied(taken.stored)

@@ -7,7 +7,8 @@ generation, everything that it holds.
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
-from muniment.app.actions.team.mirroring import bodies
+from muniment.app.actions.team.devices import private_recipients
+from muniment.app.actions.team.mirroring import bodies, private_bodies
 from muniment.app.actions.team.mirroring.visit import Visit
 from muniment.app.governance.authority import ROSTER
 from muniment.app.ledger import age
@@ -16,11 +17,13 @@ from muniment.app.ledger.events import exhibit
 from muniment.app.mirror.files import KEYS, TIP, pack
 from muniment.app.mirror.keyrings import seal_keyring, to_write_with, vouched_for
 from muniment.app.store import mirrored
+from muniment.app.store.memories.contributions import chains_signed_by
 from muniment.app.store.packets.verified_reader import check_once
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Refused
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.mirror import MOST_WANTED, Segment, Tip
+from muniment.models.progress import in_batches
 
 _SEGMENT_EVENTS = 500
 _SEGMENT_BYTES = 4 * 2**20
@@ -71,6 +74,26 @@ def exchange_bodies(visit: Visit, key: str) -> None:
         asking_anew = _wanted(view) != visit.cursor(visit.writer).wanted
     if segments or asking_anew:
         _append(visit, segments, key)
+
+
+def send_private(visit: Visit, key: str) -> None:
+    """Send this person's other devices the private bodies that are new, or all of them if one of the devices is new."""
+    this, done = visit.workspace.device.key, visit.bookmarks
+    with visit.workspace.reading() as view:
+        devices, roster = private_recipients(view, this), view.roster
+        ours = chains_signed_by(view, roster.keys_of(roster.devices[this])) if devices else {}
+    # A body may follow only a header that is already in the mirror.
+    heads = {chain: done.heads[chain] for chain in ours if chain in done.heads}
+    from_the_start = not set(devices) <= set(done.sealed_for)
+    for chain in (chain for chain in heads if from_the_start or chain.endswith(f"-{visit.writer}")):
+        first = 0 if from_the_start or chain not in done.sealed else done.sealed[chain].seq
+        for numbers in in_batches(range(first, heads[chain].seq), _SEGMENT_EVENTS * _SEGMENTS_AT_ONCE):
+            with visit.workspace.reading() as view:
+                events = private_bodies.withheld(view, list(islice(view.ledger.chain(chain, numbers[0]), len(numbers))))
+                segments = _segments(visit, view, events)
+            if sealed := [(each.but(sealed=private_bodies.seal(part, devices)), part) for each, part in segments]:
+                _append(visit, sealed, key)
+    visit.bookmarks = visit.bookmarks.but(sealed_for=devices, sealed=heads)
 
 
 def announce(visit: Visit) -> None:

@@ -20,10 +20,11 @@ class Visit:
         self.workspace = workspace
         self.storage = storage
         self.progress = progress
-        with workspace.writing() as change:
+        with workspace.writing(despite_newer=True) as change:
             self.writer = change.own_chain(Lane.INTAKE).partition("-")[2]
             self.bookmarks = mirrored.bookmarks(change)
             self.keyrings = mirrored.keyrings(change)
+        self.device_identity = age.device_identity(workspace.keys.device)
         self.identities = self._identities()
         self.problems: list[Problem] = []
         self.unopened: list[str] = []
@@ -85,7 +86,7 @@ class Visit:
     def hold(self, keyrings: dict[str, Keyring]) -> None:
         self.keyrings = keyrings
         self.identities = self._identities()
-        with self.workspace.writing() as change:
+        with self.workspace.writing(despite_newer=True) as change:
             mirrored.keep_keyrings(change, keyrings)
 
     def tag_keyring(self, name: str, tag: str) -> None:
@@ -96,7 +97,7 @@ class Visit:
         """A transaction that the bookmarks commit with, so that they never run ahead of the ledger."""
         before = self.bookmarks
         try:
-            with self.workspace.writing() as change:
+            with self.workspace.writing(despite_newer=True) as change:
                 yield change
                 mirrored.keep_bookmarks(change, self.bookmarks)
         except BaseException:
@@ -109,7 +110,7 @@ class Visit:
 
     def _read_keyring(self, name: str, data: bytes | None, tag: str) -> None:
         try:
-            keyring = open_keyring(name, data, age.device_identity(self.workspace.keys.device))
+            keyring = open_keyring(name, data, self.device_identity)
         except MirrorDamaged as damage:
             self.problems += damage.problems
             return

@@ -5,11 +5,15 @@ import json
 import pytest
 
 from muniment.app.actions.delegation.rules import apply_rules
+from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.packets.handover import inspect
+from muniment.app.actions.packets.verify import trust_root
 from muniment.app.actions.review import dispositions, members, rules, writing
 from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.safety.audit import audit
 from muniment.models.errors import Refused
+from muniment.models.instants import DAY
 from muniment.models.review.delegation import RuleDraft
 from muniment.models.vocabulary import Level
 from tests.support.team import meet
@@ -55,6 +59,25 @@ def test_a_memory_is_served_only_once_a_second_person_has_approved_it(pair):
 
     undo(eli.reviewer)
     assert RULE not in served(eli)
+
+
+def test_it_waits_in_the_others_needs_you_and_out_of_the_way_of_the_first(pair):
+    dana, eli = pair
+    members.set_two_person_policy(dana.reviewer, Level.LOW)
+    dana.confirm("Standup is at ten", stakes="low")
+    meet(dana, eli)
+    eli.wait(30 * DAY)
+    assert [(each.queue, each.why, each.bulk) for each in inbox(eli.workspace)] == [
+        ("needs_you", ("needs a second approval",), False)
+    ]
+    assert [(each.queue, each.why) for each in inbox(dana.workspace)] == [("snoozed", ("waits for another reviewer",))]
+
+
+def test_a_packet_carries_both_approvals_to_a_verifier_with_a_root_from_before_the_policy(team):
+    dana, eli, root = team.dana, team.add("eli"), trust_root(team.dana.workspace)
+    members.set_two_person_policy(dana.reviewer, Level.HIGH)
+    countersigned(dana, eli)
+    assert [each.approved_by for each in inspect(dana.issue().envelope, root).items] == ["dana, eli"]
 
 
 def test_what_was_in_force_before_the_policy_stays_and_anyone_may_countersign_it(team):
@@ -105,6 +128,14 @@ def test_an_edit_waits_while_the_version_that_two_approved_stays_in_force(pair, 
     assert served(dana) == served(eli) == {RULE}
     dispositions.promote(eli.reviewer, [edited])
     assert served(eli) == {change["content"]}
+
+
+def test_ones_own_other_device_is_no_second_person(team, pair):
+    dana, _ = pair
+    memory_id = dana.confirm(RULE, stakes="high")
+    laptop = team.add_device(dana, "laptop")
+    dispositions.promote(laptop.reviewer, [memory_id], must_keep=False)
+    assert laptop.standing(memory_id) == "approved_once"
 
 
 def test_lowering_the_stakes_of_a_proposal_and_erasing_it_does_not_escape(pair):
@@ -168,7 +199,7 @@ def test_a_rejection_cancels_the_first_approval_and_a_dispute_serves_nothing(pai
     dispositions.promote(dana.reviewer, [disputed])
     meet(dana, eli)
     assert (dana.standing(rejected), dana.standing(disputed)) == ("approved_once", "disputed")
-    assert RULE not in served(dana)
+    assert served(dana) == set()
 
 
 def test_changing_the_policy_puts_nothing_in_force_by_itself(pair):
