@@ -10,6 +10,7 @@ from muniment.app.actions.review.recover import recover
 from muniment.app.actions.review.restore import restore
 from muniment.app.actions.safety.backups import automatic_backups
 from muniment.app.keys.home import Home
+from muniment.app.runtime.control import stop_service
 from muniment.models.errors import BadInput, Locked, NoKeyring
 from muniment.models.progress import Progress
 from muniment.ui.runner import Runner, Task
@@ -33,7 +34,13 @@ def ask_to_restore(parent: QWidget, runner: Runner, home: Home, then: Callable[[
         path = Path(file.text().strip()).expanduser()
         if not path.is_file():
             raise BadInput(tr("There is no such file."), tr("Choose a backup."))
-        return lambda progress: restore(home, path, typed, use_keyring=use_keyring, replace=occupied, progress=progress)
+
+        def work(progress: Progress) -> object:
+            if occupied:
+                stop_service(home)  # Windows cannot replace a database that is open.
+            return restore(home, path, typed, use_keyring=use_keyring, replace=occupied, progress=progress)
+
+        return work
 
     def restored() -> None:
         then()

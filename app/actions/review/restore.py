@@ -1,8 +1,9 @@
-"""Making a workspace from a backup. It is built and checked to one side, so a bad file or passphrase costs nothing."""
+"""This module makes a workspace from a backup. It is built and checked to one side, so a failure costs nothing."""
 
 import shutil
 import tempfile
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from muniment.app.actions.review.recover import authorise_device, fresh_keys, reviewer_of
@@ -18,11 +19,13 @@ from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
 from muniment.app.ledger.events import admit
 from muniment.app.store.safety import archive
-from muniment.models.errors import Damaged, Refused
+from muniment.models.errors import Damaged, Refused, Unavailable
 from muniment.models.instants import local
 from muniment.models.ledger.events import EventType, Exhibit
 from muniment.models.progress import Progress, silent
 from muniment.models.safety import Restored
+
+_CLOSE_OTHERS = "Close Muniment's window and the agents that are connected to it, then try again."
 
 
 def require_room(home: Home, *, replace: bool) -> None:
@@ -65,8 +68,8 @@ def restore(
             _fill(workspace, file, secrets, progress)
             if file.resolve().parent != home.backups.resolve():
                 note_elsewhere(workspace, backup)
-        set_aside = _set_aside(home, world) if replace and home.is_occupied() else None
-        with installing(home):
+        making_room = _setting_aside(home, world) if replace and home.is_occupied() else nullcontext()
+        with making_room as set_aside, installing(home):
             for part in filter(Path.exists, staged.parts()):
                 part.replace(home.path / part.name)
             save_marker(home, workspace.id, entry, lineage=workspace.device.key[:16])
@@ -100,12 +103,38 @@ def _renew_tombstones(reviewer: Reviewer) -> None:
         change.settings.remove(archive.LATER_TOMBSTONES)
 
 
-def _set_aside(home: Home, world: World) -> str:
-    """It stays a whole workspace, which MUNIMENT_HOME can point at."""
+@contextmanager
+def _setting_aside(home: Home, world: World) -> Iterator[str]:
+    """Yield the folder that now holds the old workspace, whole. If the block fails, that workspace is put back."""
+    _require_closed(home)
     home.replaced.mkdir(mode=0o700, exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix=local(world.clock(), "%Y-%m-%d-"), dir=home.replaced))
+    old = Home(Path(tempfile.mkdtemp(prefix=local(world.clock(), "%Y-%m-%d-"), dir=home.replaced)))
     for part in filter(Path.exists, home.parts()):
-        (folder / part.name).hardlink_to(part)
-    give_up(home)  # In one step, so that a kill leaves the workspace whole in one place or the other.
+        (old.path / part.name).hardlink_to(part)
+    give_up(home)  # This is one step, so that a kill leaves the workspace whole in one place or the other.
+    try:
+        yield str(old.path)
+    except (OSError, Unavailable) as error:
+        _put_back(old, home)
+        why = error.cause if isinstance(error, Unavailable) else f"A file could not be replaced ({error.strerror})."
+        raise Unavailable(f"{why} Nothing was changed.", _CLOSE_OTHERS) from None
     shutil.rmtree(home.path / "seeds", ignore_errors=True)  # The restored workspace would never expire them.
-    return str(folder)
+
+
+def _require_closed(home: Home) -> None:
+    """Windows refuses to rename a file that a program has open, even to its own name. Elsewhere this does nothing."""
+    try:
+        if home.database.exists():
+            home.database.replace(home.database)
+    except PermissionError:
+        raise Unavailable("Another program has the workspace open. Nothing was changed.", _CLOSE_OTHERS) from None
+
+
+def _put_back(old: Home, home: Home) -> None:
+    for kept, part in zip(old.parts(), home.parts(), strict=True):
+        if not (kept.exists() and part.exists() and kept.samefile(part)):
+            part.unlink(missing_ok=True)
+            if kept.exists():
+                part.hardlink_to(kept)
+    home.unfinished.unlink(missing_ok=True)
+    shutil.rmtree(old.path, ignore_errors=True)

@@ -8,6 +8,7 @@ from muniment.app.cli.options import Json, NoKeyring, PassphraseFile, RecoveryFi
 from muniment.app.cli.output import print_json, progress_bar, say
 from muniment.app.cli.reviewing import passphrase
 from muniment.app.keys.home import Home
+from muniment.app.runtime.control import stop_service
 from muniment.models.instants import local
 
 
@@ -27,6 +28,8 @@ def command(
     require_room(home, replace=replace)
     secret = passphrase(recovery_file or passphrase_file)
     new = passphrase(passphrase_file) if recovery_file and passphrase_file else None
+    if replace:
+        stop_service(home)  # Windows cannot replace a database that is open.
     with progress_bar() as progress:
         done = restore(
             home, file, secret, use_keyring=not no_keyring, replace=replace, new_passphrase=new, progress=progress
