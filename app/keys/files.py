@@ -1,14 +1,18 @@
-"""Files handled with care: written whole and for their owner alone, and shared in turns."""
+"""These functions write a file whole and for its owner alone, and let processes take turns in a folder."""
 
 import os
 import stat
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from muniment.models.errors import Unavailable
+
+_READER_WAITS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 
 
 @contextmanager
@@ -22,8 +26,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with os.fdopen(descriptor, "wb") as file:
             yield file
             file.flush()
-            os.fsync(descriptor)
-        Path(temporary).replace(path)
+            _flush_to_disk(descriptor)
+        _rename_over(Path(temporary), path)
         sync_folder(path.parent)
     finally:
         Path(temporary).unlink(missing_ok=True)
@@ -31,7 +35,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def rewriting(path: Path, mode_if_new: int = 0o600) -> Iterator[BinaryIO]:
-    """`replacing` for a file of the user's: through a link, as dotfile managers make them, and with its permissions."""
+    """Replace a file of the user's. It keeps its permissions, and a link, as dotfile managers make, stays a link."""
     path = path.resolve()
     mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else mode_if_new
     with replacing(path) as file:
@@ -42,6 +46,26 @@ def rewriting(path: Path, mode_if_new: int = 0o600) -> Iterator[BinaryIO]:
 def write_private(path: Path, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)
+
+
+def _flush_to_disk(descriptor: int) -> None:
+    """On macOS, fsync leaves the data in the drive's own cache. Not every file system there offers more."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def _rename_over(source: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has the target open, which lasts only a moment."""
+    for wait in _READER_WAITS if os.name == "nt" else ():
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait)
+    source.replace(target)
 
 
 def sync_folder(folder: Path) -> None:

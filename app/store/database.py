@@ -51,6 +51,7 @@ class Database:
             f"key = \"x'{self._key.hex()}'\"",
             "journal_mode = WAL",
             "synchronous = FULL",
+            "fullfsync = ON",  # Without this, macOS leaves a commit in the drive's own cache.
             "secure_delete = ON",
             "temp_store = MEMORY",  # SQLCipher does not encrypt the files of sorts and journals.
             "cache_size = -65536",
