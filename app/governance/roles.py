@@ -17,7 +17,13 @@ _REPORTS = frozenset(
     }
 )
 _PROPOSALS = frozenset(
-    {EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED, EventType.MEMORY_PUT_FORWARD, EventType.LINK_PROPOSED}
+    {
+        EventType.MEMORY_PROPOSED,
+        EventType.MEMORY_REPEATED,
+        EventType.MEMORY_PUT_FORWARD,
+        EventType.MEMORY_TAKEN_BACK,
+        EventType.LINK_PROPOSED,
+    }
 )
 _DELEGATED = frozenset({EventType.RULE_APPLIED, EventType.MEMORY_COOLED})
 _WORKSPACE_WIDE = frozenset({EventType.GRANT_SET, EventType.RULE_SET, EventType.POLICY_SET})

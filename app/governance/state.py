@@ -88,6 +88,8 @@ def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -
     if results and not rulings and undecided is Standing.PENDING and not _replaces_another(memory_id, links):
         candidate = delegation.Candidate(proposal, facts, claim, len(witnesses))
         rulings, reopened_at = delegation.result(results, candidate, cited, roster)
+    if any(each.header.actor == proposal.header.actor for each in of_type[EventType.MEMORY_TAKEN_BACK]):
+        undecided = Standing.WITHDRAWN  # Any decision outranks this, a rule's included.
     standing = _standing(rulings) or undecided
     promoted_at = min((ruling.facts.promoted_at for ruling in rulings if ruling.facts.promoted_at), default=None)
     since, until = _interval(facts, standing, rulings, promoted_at, first=not _replaces_another(memory_id, links))

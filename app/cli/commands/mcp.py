@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -12,9 +12,13 @@ def command(
     scope: Scope = None,
     folder: Annotated[Path | None, Option(help="Where the agent works. Its repository names the project.")] = None,
     max_bytes: Annotated[int, Option(min=1_000, help="The longest reply.")] = CHANNEL_BYTES,
+    stands_in_for: Annotated[
+        Literal["memory-server"] | None, Option("--as", help="Offer the reference MCP memory server's tools instead.")
+    ] = None,
 ) -> None:
     """Serve one agent over MCP on stdin and stdout. `muniment connect` sets a client up to run this."""
     from muniment.app.agents.session import SessionOptions
     from muniment.app.agents.stdio import serve_stdio
 
-    serve_stdio(SessionOptions.parse({"agent": agent, "scope": scope, "folder": folder, "max_bytes": max_bytes}))
+    flags = {"agent": agent, "scope": scope, "folder": folder, "max_bytes": max_bytes, "as": stands_in_for}
+    serve_stdio(SessionOptions.parse(flags))
