@@ -1,40 +1,116 @@
-"""The session hook: a packet for the agent, and one line for the person. It never fails, and loads no model."""
+"""The hook answers a client's events with packets and guards.
+
+A bad payload or a fault of ours never blocks the user, and the hook never answers "allow".
+"""
 
 import argparse
 import json
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from muniment.app.agents.hosts import Moment, moment_of
+from muniment.app.agents.hosts import HookEvent, Output, Step, event_of
 from muniment.models.errors import MunimentError
 
-_PATIENCE = 3.0
-_LONGEST_PAYLOAD = 2**22
+if TYPE_CHECKING:
+    from muniment.app.actions.workspace import Workspace
+
+LONGEST_PAYLOAD = 2**24
+_TIMEOUT = 3.0
+_STARTS = (Step.START, Step.COMPACTED, Step.RESUMED)
+
+OpenWorkspace = Callable[[str | None], AbstractContextManager["Workspace"]]
+"""It is given the value of `--home`, if there is one."""
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """It holds all that one run of the hook is given, so that any process can answer it."""
+
+    arguments: Sequence[str]
+    payload: str
+    folder: Path
+    environment: Mapping[str, str] = field(default_factory=dict)
+    meaning: bool = False
+    """The models are loaded already, so ranking by meaning costs little."""
+    repeated: bool = False
+    """An earlier attempt may have noted its packet as served, without delivering it."""
+
+
+class Answer(NamedTuple):
+    out: str
+    err: str = ""
 
 
 def run_hook(arguments: Sequence[str]) -> None:
-    """Prints one JSON object, whatever happens: to a host, anything else may mean "block the user's prompt"."""
+    """Answer the payload on standard input, in this process."""
+    payload = "" if sys.stdin.isatty() else sys.stdin.read(LONGEST_PAYLOAD)
+    answer = answer_hook(Invocation(arguments, payload, Path(), os.environ), open_workspace)
+    sys.stdout.write(answer.out)
+    sys.stderr.write(answer.err)
+
+
+def open_workspace(home: str | None) -> "Workspace":
+    from muniment.app.actions.workspace import Workspace
+    from muniment.app.keys.home import Home
+
+    return Workspace.open(Home.at(home) if home else Home.default(), timeout=_TIMEOUT)
+
+
+def answer_hook(invocation: Invocation, opener: OpenWorkspace) -> Answer:
+    """Return one JSON object, or nothing at a moment with nothing to say. It never raises."""
     try:
-        output = _respond(arguments)
+        output = _respond(invocation, opener)
     except Exception as error:
-        print(f"muniment: the hook did nothing: {error}", file=sys.stderr)
-        output = {}
-    print(json.dumps(output, ensure_ascii=False))
+        # A bug's own message could quote a prompt or a command, and clients log what a hook prints.
+        cause = str(error) if isinstance(error, MunimentError | _NoPayload) else type(error).__name__
+        return Answer("{}\n", f"muniment: the hook did nothing: {cause}\n")
+    if output is None:
+        return Answer("{}\n")
+    return Answer(json.dumps(output, ensure_ascii=False) + "\n" if output else "")
 
 
-def _respond(arguments: Sequence[str]) -> dict[str, object]:
-    options = _options(arguments)
-    text = "" if sys.stdin.isatty() else sys.stdin.read(_LONGEST_PAYLOAD).lstrip("\ufeff")
-    payload = json.loads(text) if text.strip() else None
-    if not isinstance(payload, dict):
-        raise ValueError("it expects a client's JSON payload on stdin. `muniment connect` sets that up.")
-    moment = moment_of(payload)
-    if moment is None:
+class _NoPayload(Exception):
+    def __str__(self) -> str:
+        return "it expects a client's JSON payload on stdin. `muniment connect` sets that up."
+
+
+def _respond(invocation: Invocation, opener: OpenWorkspace) -> Output | None:
+    options = _options(invocation.arguments)
+    event = event_of(_parsed(invocation.payload), invocation.folder.absolute(), options.agent)
+    if event is None:
+        return None
+    if event.step in (Step.BEFORE_TOOL, Step.AFTER_TOOL) and event.call is None:
         return {}
+    from muniment.app.agents.hook_moments import respond, session_of
+
+    session = session_of(event, options.agent, options.scope, invocation.environment)
     try:
-        return moment.output(*_packet_and_notice(moment, options))
+        with opener(options.home) as workspace:
+            return respond(workspace, session, event, meaning=invocation.meaning, repeated=invocation.repeated)
     except (MunimentError, OSError) as error:
-        return moment.output(f"Muniment served no memory to this session. {error}", f"Muniment: {error}")
+        return _failure(event, error)
+
+
+def _failure(event: HookEvent, error: MunimentError | OSError) -> Output:
+    """Say so at a start. To say it again at every prompt and tool call would only be noise."""
+    if event.step in _STARTS:
+        return event.output(f"Muniment served no memory to this session. {error}", f"Muniment: {error}")
+    raise error
+
+
+def _parsed(text: str) -> Mapping[str, object]:
+    try:
+        payload = json.loads(text.lstrip("\ufeff"))
+    except ValueError:
+        raise _NoPayload from None
+    if not isinstance(payload, dict):
+        raise _NoPayload
+    return payload
 
 
 def _options(arguments: Sequence[str]) -> argparse.Namespace:
@@ -43,37 +119,3 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
     for name in ("--agent", "--scope", "--home"):
         parser.add_argument(name)
     return parser.parse_known_args(arguments)[0]
-
-
-def _packet_and_notice(moment: Moment, options: argparse.Namespace) -> tuple[str, str]:
-    from muniment.app.actions.inbox.queues import waiting
-    from muniment.app.actions.serving.agent_api import text_for
-    from muniment.app.actions.serving.instruction_files import loaded_by
-    from muniment.app.actions.serving.projects import caller_in
-    from muniment.app.actions.workspace import Workspace
-    from muniment.app.keys.home import Home
-    from muniment.models.packets.grant import CHANNEL_BYTES
-    from muniment.models.packets.packet import Format, PacketRequest
-
-    home = Home.at(options.home) if options.home else Home.default()
-    with Workspace.open(home, timeout=_PATIENCE) as workspace:
-        caller = caller_in(workspace, options.agent or moment.host, moment.folder, options.scope)
-        fresh = not (moment.compacted or moment.for_subagent)  # Only then are its instruction files surely loaded.
-        request = PacketRequest(
-            purpose=moment.purpose,
-            recipient=caller.agent,
-            max_bytes=CHANNEL_BYTES,
-            format=Format.SEED if moment.compacted else Format.TEXT,
-            skip=tuple(sorted(loaded_by(workspace, moment.host, moment.folder))) if fresh else (),
-        )
-        text, manifest = text_for(workspace, caller, request, meaning=False, repository=moment.folder)
-        return text, _notice(waiting(workspace).needs_you if fresh else 0, complete=manifest.complete)
-
-
-def _notice(needs_you: int, *, complete: bool) -> str:
-    notes = {
-        f"{needs_you:,} {'item needs' if needs_you == 1 else 'items need'} you.": needs_you,
-        "Some must-keep memories did not fit this session's packet.": not complete,
-    }
-    said = [note for note, applies in notes.items() if applies]
-    return " ".join(["Muniment:", *said, "Open it, or run `muniment inbox`."]) if said else ""

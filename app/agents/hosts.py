@@ -1,13 +1,16 @@
-"""The programs that run our hook: knowing each by its payload, and answering in its own shape."""
+"""Each program that runs our hook is known by its payload, and is answered in its own shape."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import Any
 
-_INJECTING = ("SessionStart", "SubagentStart", "sessionStart")
+from muniment.app.agents.tool_calls import tool_call_of
+from muniment.models.packets.sessions import ToolCall
+
+Output = dict[str, object]
 
 
 class Host(StrEnum):
@@ -20,56 +23,129 @@ class Host(StrEnum):
     VSCODE = "vscode"
 
 
+class Step(Enum):
+    """It is what an event means for the session's context."""
+
+    START = auto()
+    COMPACTED = auto()
+    RESUMED = auto()
+    """The context comes back with all that it was served."""
+    EMPTIED = auto()
+    """The context loses what it was served, and the host takes nothing at this event."""
+    PROMPT = auto()
+    BEFORE_TOOL = auto()
+    AFTER_TOOL = auto()
+
+
+_STEPS = {
+    **dict.fromkeys(("SessionStart", "SubagentStart", "sessionStart"), Step.START),
+    **dict.fromkeys(("UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt"), Step.PROMPT),
+    **dict.fromkeys(("PreToolUse", "BeforeTool", "preToolUse", "beforeShellExecution"), Step.BEFORE_TOOL),
+    **dict.fromkeys(("PostToolUse", "AfterTool", "postToolUse"), Step.AFTER_TOOL),
+    **dict.fromkeys(("PreCompress", "preCompact"), Step.EMPTIED),
+}
+_GEMINI_EVENTS = ("BeforeAgent", "BeforeTool", "AfterTool", "PreCompress")
+_TAKE_NO_CONTEXT = ("BeforeTool", "beforeShellExecution")
+
+
 @dataclass(frozen=True)
-class Moment:
-    """All that we keep of a payload. Cursor's also holds the user's email address."""
+class HookEvent:
+    """This is all that is kept of a payload, and only while the hook runs. Cursor's also holds an email address."""
 
     host: Host
-    event: str
+    name: str
+    step: Step
     folder: Path
-    compacted: bool
+    session: str = ""
+    subagent: str = ""
+    prompt: str = ""
+    call: ToolCall | None = None
 
     @property
-    def for_subagent(self) -> bool:
-        return self.event == "SubagentStart"
+    def takes_context(self) -> bool:
+        return self.name not in _TAKE_NO_CONTEXT
 
     @property
-    def purpose(self) -> str:
-        return "Subagent start" if self.for_subagent else "After compaction" if self.compacted else "Session start"
+    def can_ask(self) -> bool:
+        """Codex refuses the answer "ask", and Cursor heeds it only before a shell command."""
+        return self.host is not Host.CODEX and self.name != "preToolUse"
 
-    def output(self, context: str, notice: str) -> dict[str, object]:
+    def output(self, context: str, notice: str = "") -> Output:
         """The agent reads `context`, and the person `notice`. Codex refuses any key that it does not know."""
         if self.host is Host.CURSOR:
-            return {"additional_context": context}
-        injected = {"hookSpecificOutput": {"hookEventName": self.event, "additionalContext": context}}
-        return {**injected, **({"systemMessage": notice} if notice else {})}
+            return {"additional_context": context} if context else {}
+        injected = {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": context}}
+        return {**(injected if context else {}), **({"systemMessage": notice} if notice else {})}
+
+    def denial(self, reason: str, notice: str) -> Output:
+        if self.host is Host.CURSOR:
+            return {"permission": "deny", "agent_message": reason, "user_message": notice}
+        if self.host is Host.GEMINI:
+            return {"decision": "deny", "reason": reason}
+        return self._decision(permissionDecision="deny", permissionDecisionReason=reason)
+
+    def question(self, context: str, question: str) -> Output:
+        if self.host is Host.CURSOR:
+            return {"permission": "ask", "agent_message": context, "user_message": question}
+        if self.host is Host.GEMINI:
+            return {"decision": "ask", "reason": question, "systemMessage": question}
+        return self._decision(permissionDecision="ask", permissionDecisionReason=question, additionalContext=context)
+
+    def _decision(self, **parts: str) -> Output:
+        return {"hookSpecificOutput": {"hookEventName": self.name, **parts}}
 
 
-def moment_of(payload: Mapping[str, Any]) -> Moment | None:
-    """None where the host takes no context, as before compaction or at the end of a turn."""
-    host = _host(payload)
-    event = payload.get("hook_event_name", "sessionStart" if host is Host.CURSOR else None)
-    if event not in _INJECTING:
+def event_of(payload: Mapping[str, Any], working_in: Path, agent: str | None = None) -> HookEvent | None:
+    """Return None for an event that means nothing to us, such as the end of a turn."""
+    host = _host(payload, agent)
+    name = str(payload.get("hook_event_name", "sessionStart" if host is Host.CURSOR else ""))
+    step = _step(host, name, payload)
+    if step is None:
         return None
-    return Moment(host, event, _folder(payload), payload.get("source") == "compact")
+    subagent = payload.get("agent_id") or ("subagent" if name == "SubagentStart" else "")
+    return HookEvent(
+        host=host,
+        name=name,
+        step=step,
+        folder=_folder(payload, working_in),
+        session=str(payload.get("conversation_id") or payload.get("session_id") or ""),
+        subagent=str(subagent),
+        prompt=prompt if isinstance(prompt := payload.get("prompt"), str) else "",
+        call=tool_call_of(payload) if step in (Step.BEFORE_TOOL, Step.AFTER_TOOL) else None,
+    )
 
 
-def _folder(payload: Mapping[str, Any]) -> Path:
+def _step(host: Host, name: str, payload: Mapping[str, Any]) -> Step | None:
+    source = payload.get("source") if name == "SessionStart" else None
+    if name == "PreCompress" and payload.get("trigger") != "manual":
+        return None  # Gemini CLI sends this before every turn, whether or not it then compresses.
+    if source == "compact":
+        return Step.COMPACTED
+    if source == "clear" and host is Host.GEMINI:
+        return Step.EMPTIED  # It throws away what a hook gives it after /clear.
+    if source == "resume" and host is not Host.GEMINI:
+        return Step.RESUMED
+    return _STEPS.get(name)
+
+
+def _folder(payload: Mapping[str, Any], working_in: Path) -> Path:
     """On Windows, Cursor writes a root as /c:/shop."""
     roots = payload.get("workspace_roots")
-    folder = roots[0] if isinstance(roots, list) and roots else payload.get("cwd")
-    return Path(re.sub(r"^/(?=[A-Za-z]:/)", "", str(folder or ".")))
+    folder = str((roots[0] if isinstance(roots, list) and roots else payload.get("cwd")) or ".")
+    return Path(folder[1:]) if re.match(r"/[A-Za-z]:/", folder) else working_in / folder
 
 
-def _host(payload: Mapping[str, Any]) -> Host:
+def _host(payload: Mapping[str, Any], agent: str | None) -> Host:
     """Cursor and VS Code also run the hooks in Claude Code's settings, so where one is configured proves nothing."""
+    name = payload.get("hook_event_name")
     if payload.keys() & {"conversation_id", "workspace_roots", "cursor_version"}:
         return Host.CURSOR
+    if name in _GEMINI_EVENTS:
+        return Host.GEMINI
     if "timestamp" in payload:
-        by_vscode = payload.get("source") == "new" or payload.get("hook_event_name") == "SubagentStart"
-        return Host.VSCODE if by_vscode else Host.GEMINI
+        return Host.GEMINI if name == "SessionStart" and payload.get("source") != "new" else Host.VSCODE
     transcript, model = str(payload.get("transcript_path") or ""), str(payload.get("model") or "claude")
     if ".claude" in transcript or Path(transcript).match("projects/*/*.jsonl"):  # Its folder and model can be others.
         return Host.CLAUDE_CODE
-    by_codex = "rollout-" in transcript or "turn_id" in payload or "claude" not in model.lower()
+    by_codex = "rollout-" in transcript or "turn_id" in payload or "claude" not in model.lower() or agent == Host.CODEX
     return Host.CODEX if by_codex else Host.CLAUDE_CODE

@@ -79,10 +79,11 @@ class Agent:
         budget: int | None = None,
         format: Literal["text", "seed"] = "text",
         parent_packet: str | None = None,
+        paths: Sequence[str] = (),
     ) -> SignedPacket:
         """What was decided, for a purpose. Give its `text` to the model, and check `complete`."""
         asked = {"purpose": purpose, "scope": scope, "budget": budget, "format": format, "parent": parent_packet}
-        request = PacketRequest.parse({**asked, "recipient": self._caller.agent})
+        request = PacketRequest.parse({**asked, "paths": paths, "recipient": self._caller.agent})
         issued = packet_for(self._workspace, self._caller, request, repository=self._folder)
         return SignedPacket(**dict(issued.packet), envelope=issued.envelope)
 

@@ -1,6 +1,7 @@
 """This module answers tool calls. Every call gets a prompt and true answer, which says so when nothing was saved."""
 
 import logging
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -78,7 +79,7 @@ class ToolHandler:
         return Reply(self._tools[tool](workspace, caller, given))
 
     def _get_packet(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
-        asked = {name: arguments.get(name) for name in ("purpose", "scope", "budget", "format")}
+        asked = {name: arguments.get(name) for name in ("purpose", "scope", "budget", "format", "paths")}
         asked |= {"parent": arguments.get("parent_packet"), "recipient": caller.agent, "max_bytes": self._max_bytes}
         text, _ = text_for(workspace, caller, PacketRequest.parse(asked), repository=self.folder)
         return text
@@ -116,11 +117,12 @@ class LocalToolHandler(ToolHandler):
         super().__init__(lazy_workspace, max_bytes)
         self.folder = folder
         self._scope = scope
-        self._started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        # Two sessions can start in the same second, so the time alone does not name a run.
+        self._run = f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {secrets.token_hex(3)}"
 
     def caller(self, workspace: Workspace, agent: str) -> Caller:
         """Asked each time, since the branch and the project's name can change under a session."""
-        return caller_in(workspace, agent, self.folder, self._scope, run=f"{agent} {self._started}")
+        return caller_in(workspace, agent, self.folder, self._scope, run=f"{agent} {self._run}")
 
 
 def _brief(receipt: Receipt) -> dict[str, Any]:

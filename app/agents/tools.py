@@ -40,6 +40,7 @@ TOOLS = (
             budget={"type": "integer", "description": "Tokens; 2000 by default"},
             format={"type": "string", "enum": ["text", "seed"], "description": "seed: a short index, for a handover"},
             parent_packet=text_schema("A packet's id, to narrow it for a subagent"),
+            paths=list_schema(text_schema(), "Files that you will work on, to get the rules for them"),
         ),
         reads=True,
     ),

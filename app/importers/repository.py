@@ -1,5 +1,6 @@
 """Which git repository a folder is in. It reads a few small files, since a hook cannot afford to start git."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,11 +20,16 @@ class Repository:
     branch: str
 
 
-def repository_of(folder: Path) -> Repository | None:
+def working_tree(folder: Path) -> Path | None:
     """A repository at the home folder holds dotfiles, and does not make one project of everything below it."""
     folder = folder.resolve()
-    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
-    if top is None or top == Path.home().resolve():
+    top = next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), None)  # noqa: PTH110
+    return None if top == Path.home().resolve() else top
+
+
+def repository_of(folder: Path) -> Repository | None:
+    top = working_tree(folder)
+    if top is None:
         return None
     git = top / ".git"
     if git.is_file():

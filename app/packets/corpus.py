@@ -192,6 +192,20 @@ class Corpus:
         return sorted(each for each in self.conditional if self.eligible[each].applies_when.commands)
 
     @cached_property
+    def guarded(self) -> bool:
+        return any(entry.guard for group in self.by_condition.values() for entry in group)
+
+    @cached_property
+    def file_names(self) -> set[str]:
+        """Statements were imported from files with these names, in any folder."""
+        return {file.rpartition("/")[2] for file in set(map(attrgetter("file"), self.eligible.values())) if file}
+
+    def begun_after(self, instant: Instant) -> list[str]:
+        if self._from <= instant:
+            return []
+        return [entry.id for entry in self.eligible.values() if entry.since > instant]
+
+    @cached_property
     def contested(self) -> list[str]:
         return [entry.id for entry in filter(attrgetter("contested"), self.eligible.values())]
 

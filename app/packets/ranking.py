@@ -24,10 +24,20 @@ Scores = Mapping[str, int]
 def lexical(basis: Basis, corpus: Corpus) -> Scores:
     scores: Counter[str] = Counter()
     for term in set(terms(basis.request.purpose)):
-        if term not in corpus.postings:
-            corpus.postings[term] = _bm25(term, corpus)
-        scores.update(corpus.postings[term])
+        scores.update(postings(term, corpus))
     return scores
+
+
+def postings(term: str, corpus: Corpus) -> Scores:
+    """Return the term's score in each memory that holds it."""
+    if term not in corpus.postings:
+        corpus.postings[term] = _bm25(term, corpus)
+    return corpus.postings[term]
+
+
+def rarity(holders: int, corpus: Corpus) -> int:
+    """It is in thousandths. Decimal's logarithm is the same on every platform."""
+    return int(1000 * (Decimal(2 * len(corpus.eligible) + 2) / (2 * holders + 1)).ln())
 
 
 def fused(basis: Basis, corpus: Corpus) -> Scores:
@@ -58,13 +68,13 @@ def best(scores: Scores, limit: int) -> list[str]:
 
 
 def _bm25(term: str, corpus: Corpus) -> dict[str, int]:
-    """With k1 = 1.2 and b = 0.75, in thousandths. Decimal's logarithm is the same on every platform."""
+    """Score in thousandths, with k1 = 1.2 and b = 0.75."""
     holders = corpus.holding(term).items()
     size, total = len(corpus.eligible), corpus.total_terms
-    rarity = int(1000 * (Decimal(2 * size + 2) / (2 * len(holders) + 1)).ln())
+    weight = rarity(len(holders), corpus)
     scores = {}
     for memory_id, text in holders:
         words = text.split()
         count = words.count(term)
-        scores[memory_id] = 1 + rarity * 22 * count * total // ((10 * count + 3) * total + 9 * len(words) * size)
+        scores[memory_id] = 1 + weight * 22 * count * total // ((10 * count + 3) * total + 9 * len(words) * size)
     return scores

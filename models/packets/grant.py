@@ -9,6 +9,8 @@ from muniment.models.vocabulary import Boundary
 
 CHANNEL_BYTES = 9_000
 """The longest reply to an agent. Claude Code and Codex both cut a hook's text at about 10,000 characters."""
+CHANNEL_TOKENS = 3_000
+"""A hook's packet has this budget, so that in English the channel is what limits it."""
 
 
 class Grant(Value):

@@ -12,11 +12,13 @@ class Moment(Word):
     PROMPT = "prompt"
     TOOL = "tool"
     """A file is read or edited, or a command is run."""
+    GUARD = "guard"
+    """A guard holds a tool call back, and the packet is its reason."""
 
     @property
     def follows_start(self) -> bool:
         """The context already holds a packet, so this one adds to it and repeats none of its framing."""
-        return self in (Moment.PROMPT, Moment.TOOL)
+        return self in (Moment.PROMPT, Moment.TOOL, Moment.GUARD)
 
 
 class Drawn(Value):

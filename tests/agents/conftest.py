@@ -94,7 +94,7 @@ def hook(monkeypatch, capsys, tmp_path):
     def hook(payload, *arguments):
         monkeypatch.setattr(sys, "stdin", io.StringIO(json.dumps({"cwd": str(tmp_path), **payload})))
         run_hook(arguments)
-        return json.loads(capsys.readouterr().out)
+        return json.loads(capsys.readouterr().out or "{}")
 
     return hook
 

@@ -7,7 +7,7 @@ import pytest
 
 from muniment.app.actions.packets.exposure import servings
 from muniment.app.actions.review import dispositions
-from muniment.app.agents.hosts import moment_of
+from muniment.app.agents.hosts import event_of
 from tests.agents.conftest import CLAUDE, START, context
 from tests.bench import MUNIMENT
 
@@ -40,7 +40,7 @@ def test_cursor_gets_its_own_shape_for_its_own_folder(bench, hook, git):
 
 
 def test_cursors_root_on_windows_is_a_path_with_a_drive():
-    assert moment_of({"conversation_id": "c", "workspace_roots": ["/c:/shop"]}).folder == Path("c:/shop")
+    assert event_of({"conversation_id": "c", "workspace_roots": ["/c:/shop"]}, Path()).folder == Path("c:/shop")
 
 
 def test_the_person_is_told_in_one_line_and_only_when_something_needs_them(bench, hook):

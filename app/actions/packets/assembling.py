@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from muniment.app.actions.analysis.meaning import affinity
 from muniment.app.actions.workspace import Workspace
@@ -10,34 +11,56 @@ from muniment.app.packets.assembly import CURRENT, Assembled, assemble
 from muniment.app.packets.cards import IndexMismatch
 from muniment.app.packets.corpus import Corpus, Visibility, entry_of
 from muniment.app.packets.descent import narrowed, no_such_packet
+from muniment.app.packets.drawing import for_paths
 from muniment.app.packets.ranking import with_affinity
 from muniment.app.packets.renderers import VERSIONS
 from muniment.app.store.memories.rules import may_skip_review
 from muniment.app.store.packets import receipts
 from muniment.app.store.packets.verified_reader import VerifiedReader, memories_at, roster_at
 from muniment.app.store.read_transaction import ReadTransaction
-from muniment.models.fields import MAX_NOTE
+from muniment.models.fields import MAX_NAME, MAX_NOTE
+from muniment.models.packets.moments import Drawn, Notice
 from muniment.models.packets.packet import Basis, Descent, Format, Packet, PacketRequest, SeedSetting
 
 LAST_SYNC = "last sync"
 
 
-def basis_of(workspace: Workspace, view: ReadTransaction, request: PacketRequest, seed: SeedSetting | None) -> Basis:
+class Occasion(NamedTuple):
+    """A moment of a session adds this to its request."""
+
+    drawn: Drawn | None = None
+    notices: tuple[Notice, ...] = ()
+
+
+NO_OCCASION = Occasion()
+
+
+def basis_of(
+    workspace: Workspace,
+    view: ReadTransaction,
+    request: PacketRequest,
+    seed: SeedSetting | None,
+    occasion: Occasion = NO_OCCASION,
+) -> Basis:
     view.ledger.require_understood()
     request, descent = _descend(view, request) if request.parent else (request, None)
     if may_skip_review(view, request.recipient, workspace.device.key):
         request = request.but(return_contract=request.return_contract.but(human_review_required=False))
     as_of = view.now if request.as_of is None else request.as_of
+    purpose = screen(request.purpose)[0][:MAX_NOTE].strip()
+    paths = tuple(screen(each)[0][:MAX_NAME].strip() for each in request.paths)
     return Basis(
         workspace=workspace.id,
         snapshot=view.ledger.snapshot(as_of),
-        request=request.but(purpose=screen(request.purpose)[0][:MAX_NOTE].strip()),
+        request=request.but(purpose=purpose, paths=paths),
         as_of=as_of,
         valid_at=as_of if request.valid_at is None else request.valid_at,
         versions=CURRENT.but(renderer=VERSIONS[request.format]),
         last_sync=view.settings.get(LAST_SYNC, None),
         descent=descent,
         seed=seed if request.format is Format.SEED else None,
+        drawn=occasion.drawn,
+        notices=occasion.notices,
     )
 
 
@@ -49,6 +72,8 @@ def assemble_checked(
     def made_from(corpus: Corpus, reader: VerifiedReader) -> tuple[Assembled, VerifiedReader]:
         near = affinity(workspace, view, basis.request.purpose, corpus) if meaning else None
         ranked = with_affinity(_naming_only(corpus, basis), near)
+        if basis.request.paths:
+            ranked = ranked.but(drawn=for_paths(corpus, basis.request, near.scores if near else {}))
         return assemble(ranked, corpus, reader, reader.roster.owner.name), reader
 
     if basis.snapshot == view.ledger.snapshot():

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from muniment.app.actions.packets import seeds
-from muniment.app.actions.packets.assembling import assemble_checked, basis_of
+from muniment.app.actions.packets.assembling import NO_OCCASION, Occasion, assemble_checked, basis_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.importers.worktree import observe
 from muniment.app.ledger.encoding import to_base64
@@ -68,16 +68,27 @@ def issue(
 
 
 def issue_text(
-    workspace: Workspace, request: PacketRequest, *, meaning: bool = True, repository: Path | None = None
+    workspace: Workspace,
+    request: PacketRequest,
+    *,
+    meaning: bool = True,
+    repository: Path | None = None,
+    occasion: Occasion = NO_OCCASION,
+    with_receipt: Callable[[WriteTransaction, Manifest], None] | None = None,
 ) -> tuple[str, Manifest]:
-    """For an agent that reads only the text, whose id the signed receipt holds. It is spared the items' records."""
-    if request.format is Format.SEED:
-        packet = issue(workspace, request, meaning=meaning, repository=repository).packet
-        return packet.text, packet.manifest
+    """Issue a packet to an agent that reads only its text, whose id the signed receipt holds.
+
+    `with_receipt` writes whatever must be saved together with the receipt.
+    """
+    seed = _seed_setting(workspace, repository, None) if request.format is Format.SEED else None
     with workspace.reading() as view:
-        made, _ = assemble_checked(workspace, view, basis_of(workspace, view, request, None), meaning=meaning)
-        issuance = _issuance(view, made.manifest)
+        made, _ = assemble_checked(workspace, view, basis_of(workspace, view, request, seed, occasion), meaning=meaning)
+        issuance, packet = _issuance(view, made.manifest), made.packet() if seed else None
     with workspace.writing() as change:
+        if with_receipt:
+            with_receipt(change, made.manifest)
+        if packet:
+            seeds.write_seed(change, packet, issuance.expires_at)
         _sign_receipt(change, made.id, made.manifest, issuance)
     return made.text, made.manifest
 
@@ -110,7 +121,7 @@ def issue_together(
 
 def _issuance(view: ReadTransaction, manifest: Manifest) -> Issuance:
     return Issuance(
-        request=manifest.request,
+        request=manifest.request.but(skip=()),  # It can name hundreds of memories, and the manifest has them.
         items=tuple(each.id for each in manifest.items),
         descent=manifest.descent,
         last_review=view.ledger.last_review(),

@@ -7,12 +7,16 @@ from muniment.app.actions.intake.propose import submit
 from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.packets.issuing import Issued, issue, issue_text
 from muniment.app.actions.serving.grants import Caller, access_of, charge
+from muniment.app.actions.serving.locating import as_named_by_agent
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets.contract import require_allowed
+from muniment.app.store.memories.by_scope import scopes_in_use
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import NotFound
 from muniment.models.memories.claim import Draft, Receipt
 from muniment.models.packets.packet import Manifest, PacketRequest
 from muniment.models.packets.returns import Return
+from muniment.models.scopes import encloses, enclosing
 
 _TRUNKS = ("main", "master", "trunk")
 _UNLINKED = "No packet that you were served has that packet_id, so the proposal is linked to none."
@@ -21,13 +25,13 @@ _UNLINKED = "No packet that you were served has that packet_id, so the proposal 
 def packet_for(
     workspace: Workspace, caller: Caller, asked: PacketRequest, *, meaning: bool = True, repository: Path | None = None
 ) -> Issued:
-    return issue(workspace, _granted(workspace, caller, asked), meaning=meaning, repository=repository)
+    return issue(workspace, _granted(workspace, caller, asked, repository), meaning=meaning, repository=repository)
 
 
 def text_for(
     workspace: Workspace, caller: Caller, asked: PacketRequest, *, meaning: bool = True, repository: Path | None = None
 ) -> tuple[str, Manifest]:
-    return issue_text(workspace, _granted(workspace, caller, asked), meaning=meaning, repository=repository)
+    return issue_text(workspace, _granted(workspace, caller, asked, repository), meaning=meaning, repository=repository)
 
 
 def propose_for(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None = None) -> Receipt:
@@ -41,16 +45,27 @@ def propose_for(workspace: Workspace, caller: Caller, draft: Draft, request_id: 
     return receipt.but(note=receipt.note or _UNLINKED)
 
 
-def _granted(workspace: Workspace, caller: Caller, asked: PacketRequest) -> PacketRequest:
-    """A boundary or budget that was not asked for is the grant's own."""
+def _granted(workspace: Workspace, caller: Caller, asked: PacketRequest, folder: Path | None) -> PacketRequest:
+    if asked.paths:
+        asked = asked.but(paths=tuple(as_named_by_agent(each, folder) for each in asked.paths))
     with workspace.reading() as view:
-        access = access_of(view, caller)
+        return within_grant(view, caller, asked)
+
+
+def within_grant(view: ReadTransaction, caller: Caller, asked: PacketRequest) -> PacketRequest:
+    """Cut a request down to the agent's grant. A boundary or budget that was not asked for is the grant's own."""
+    access = access_of(view, caller)
     own = {
         "boundary": access.grant.boundary,
         "budget": access.grant.budget or asked.budget,
         "branch": "" if caller.branch in _TRUNKS else caller.branch,
     }
     unasked = {name: value for name, value in own.items() if name not in asked.model_fields_set}
+    if not asked.scope and caller.subfolder and encloses(access.scope, caller.subfolder):
+        # A session that starts in a folder also gets what is scoped to that folder.
+        in_use = set(scopes_in_use(view))
+        deepest = (each for each in sorted(enclosing(caller.subfolder), key=len, reverse=True) if each in in_use)
+        unasked["scope"] = max(access.scope, next(deepest, ""), key=len)
     return access.limited(asked.but(recipient=caller.agent, **unasked))
 
 

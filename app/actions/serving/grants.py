@@ -30,6 +30,8 @@ class Caller(Value):
     """The scope that it was started with, if one was named."""
     project: Scope = ""
     """The scope of the repository that it works in."""
+    subfolder: Scope = ""
+    """It is the project's scope followed by the folders below the repository's root in which it works."""
     branch: Name = ""
     run: Name = ""
 
@@ -88,7 +90,8 @@ def access_of(view: ReadTransaction, caller: Caller) -> Access:
 
 
 def grant_of(view: ReadTransaction, agent: str) -> Grant:
-    return grants.in_force(agent, grant_events(view, grants.agent_subject(view.roster.workspace, agent)))
+    grant = grants.in_force(agent, grant_events(view, grants.agent_subject(view.roster.workspace, agent)))
+    return grants.without_ended_token(grant, view.roster, view.ledger.about)
 
 
 def granted_agents(view: ReadTransaction, subject: str = grants.GRANTS) -> list[str]:

@@ -1,17 +1,18 @@
 """Which scope a repository's agents work in. Worktrees and clones share one; namesakes do not."""
 
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
-from muniment.app.importers.repository import Repository, repository_of, suggested_project
+from muniment.app.importers.repository import Repository, repository_of, suggested_project, working_tree
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
-from muniment.models.errors import NotFound
+from muniment.models.errors import BadInput, NotFound
 from muniment.models.fields import MAX_NAME
-from muniment.models.scopes import PERSONAL
+from muniment.models.scopes import PERSONAL, parse_scope
 from muniment.models.text import well_formed
 from muniment.models.value import Value
 
@@ -27,11 +28,13 @@ class Project(Value):
 def caller_in(workspace: Workspace, agent: str, folder: Path, scope: str | None = None, run: str = "") -> Caller:
     """An agent that works in this folder. A scope that was named takes the place of the project."""
     repository = repository_of(folder)
+    project = _known(workspace, repository).scope if repository and scope is None else ""
     return Caller.parse(
         {
             "agent": agent,
             "scope": scope,
-            "project": _known(workspace, repository).scope if repository and scope is None else "",
+            "project": project,
+            "subfolder": project and _subfolder(project, folder),
             "branch": repository and screen(repository.branch)[0][:MAX_NAME],
             "run": run,
         }
@@ -69,6 +72,15 @@ def rename(change: WriteTransaction, old: str, new: str) -> None:
     if not any(each.scope == old for each in known):
         raise NotFound(f"No project is named {old!r}.", "See `muniment project list`.")
     _store(change, [each.but(scope=new) if each.scope == old else each for each in known])
+
+
+def _subfolder(project: str, folder: Path) -> str:
+    """Follow the folders down for as long as their names can be steps of a scope."""
+    scope = project
+    with suppress(BadInput):
+        for name in folder.resolve().relative_to(working_tree(folder) or folder.resolve()).parts:
+            scope = parse_scope(f"{scope}/{name}")
+    return scope if scope != project else ""
 
 
 def _known(workspace: Workspace, repository: Repository) -> Project:

@@ -18,6 +18,8 @@ from muniment.app.agents.setup.locations import (
 from muniment.models.errors import BadInput
 
 _START_SECONDS = 30  # The defaults of Codex and OpenCode are short for a first start from a cold disk.
+_CLAUDE_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse")
+"""Codex has the same ones."""
 _CODEX_INHERITS = {"env_vars": [SESSION_BUS, "XDG_RUNTIME_DIR"]} if sys.platform == "linux" else {}
 
 
@@ -44,9 +46,12 @@ class Client:
     @property
     def served(self) -> str:
         if self.compacts:
-            return "At the start, after compaction, in subagents, and when it asks"
-        has_hooks = any(isinstance(part, Hooks) for part in self.parts)
-        return "At the start, and when it asks" if has_hooks else "When it asks"
+            return "At the start, at prompts, files and commands, after compaction, and when it asks"
+        return "At the start, at prompts, files and commands, and when it asks" if self.has_hooks else "When it asks"
+
+    @property
+    def has_hooks(self) -> bool:
+        return any(isinstance(part, Hooks) for part in self.parts)
 
 
 # Cursor runs Claude Code's hooks too, and drops one whose command equals its own, so neither hook names its agent.
@@ -58,7 +63,8 @@ _ROWS = (
             Server(lambda: movable("CLAUDE_CONFIG_DIR") / ".claude.json", type="stdio"),
             Hooks(
                 lambda: movable("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
-                ("SessionStart", "SubagentStart"),
+                _CLAUDE_EVENTS,
+                tools="Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit",
                 names_agent=False,
             ),
         ),
@@ -75,7 +81,11 @@ _ROWS = (
                 section="mcp_servers",
                 settings={**_CODEX_INHERITS, "startup_timeout_sec": _START_SECONDS},
             ),
-            Hooks(lambda: movable("CODEX_HOME", ".codex") / "hooks.json", ("SessionStart", "SubagentStart")),
+            Hooks(
+                lambda: movable("CODEX_HOME", ".codex") / "hooks.json",
+                _CLAUDE_EVENTS,
+                tools="Bash|Edit|Write|apply_patch",
+            ),
         ),
         "Start a new session, and trust Muniment's hooks under /hooks.",
         aliases=("codex-cli",),
@@ -89,7 +99,8 @@ _ROWS = (
             Server(lambda: movable("GEMINI_CLI_HOME") / ".gemini/settings.json"),
             Hooks(
                 lambda: movable("GEMINI_CLI_HOME") / ".gemini/settings.json",
-                ("SessionStart",),
+                ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "PreCompress"),
+                tools="run_shell_command|read_file|read_many_files|write_file|replace",
                 timeout=HOOK_SECONDS * 1000,
             ),
         ),
@@ -105,7 +116,7 @@ _ROWS = (
             ),
             Hooks(
                 lambda: Path.home() / ".cursor/hooks.json",
-                ("sessionStart",),
+                ("sessionStart", "beforeSubmitPrompt", "preToolUse", "preCompact"),
                 names_agent=False,
                 grouped=False,
                 required={"version": 1},

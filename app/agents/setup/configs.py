@@ -55,6 +55,8 @@ class Hooks:
 
     file: Callable[[], Path]
     events: tuple[str, ...]
+    tools: str = ""
+    """At the events of tool calls, the hook runs only for the tools whose names match this."""
     timeout: int = HOOK_SECONDS
     """The number is in the client's own unit."""
     names_agent: bool = True
@@ -66,5 +68,7 @@ class Hooks:
         command = launch.hook("--agent", launch.agent) if self.names_agent else launch.hook()
         typed = {"type": "command", "command": command, "timeout": self.timeout}
         handler = typed if self.grouped else {"command": command}
-        entries = tuple(HookEntry(event, handler, self.grouped) for event in self.events)
+        entries = tuple(
+            HookEntry(event, handler, self.grouped, self.tools * ("Tool" in event)) for event in self.events
+        )
         return Config(self.file(), entries, self.required)

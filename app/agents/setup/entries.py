@@ -37,6 +37,8 @@ class HookEntry:
     value: Mapping[str, object]
     grouped: bool
     """Cursor lists handlers directly. The others put them in groups, which a matcher could narrow."""
+    matcher: str = ""
+    """The client runs the hook only for the tools whose names match this."""
 
     def found_in(self, document: Any) -> Path | None:
         """Return the path of the whole group, unless the user has put handlers of their own in it."""
@@ -50,7 +52,8 @@ class HookEntry:
     def placed_in(self, document: Any) -> tuple[Path, object]:
         """A new hook goes at the end, since Codex remembers which hooks are trusted by their position."""
         path = self.found_in(document) or ("hooks", self.event, len(self._listed(document)))
-        return path, {"hooks": [self.value]} if self.grouped and path[-2] == self.event else self.value
+        group = {**({"matcher": self.matcher} if self.matcher else {}), "hooks": [self.value]}
+        return path, group if self.grouped and path[-2] == self.event else self.value
 
     def _listed(self, document: Any) -> list[Any]:
         return list(_part(_part(document, "hooks", dict), self.event, list))

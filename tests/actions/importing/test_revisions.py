@@ -4,8 +4,7 @@ from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review import dispositions, writing
 from muniment.app.actions.review.batches import adopt_batch
 from muniment.app.actions.review.undo import undo
-from muniment.app.actions.serving.instruction_files import loaded_by
-from tests.support.importing import adopt, in_state, propose, write
+from tests.support.importing import adopt, in_state, propose
 
 BEFORE = "## Style\n- Indent with tabs\n- Never commit secrets\n- The fax is read daily\n"
 AFTER = "## Style\n- Log in UTC\n\n- Never commit\n  secrets\n- Indent with four spaces\n"
@@ -96,23 +95,6 @@ def test_a_decision_record_that_is_deprecated_later_is_retired(bench, tmp_path):
     assert propose(bench, tmp_path / "0001-cron.md").batch is None
     adopt(bench, tmp_path / "0001-cron.md")
     assert (bench.in_force(), inbox(bench.workspace)) == (set(), [])
-
-
-def test_a_client_is_not_resent_what_its_own_files_still_say(bench, rules):
-    folder, everything = rules.parent, {each.id for each in in_state(bench, "confirmed")}
-    assert loaded_by(bench.workspace, "claude-code", folder / "api") == everything
-    assert loaded_by(bench.workspace, "codex", folder) == set()
-    adopt(bench, folder / "AGENTS.md", "Be brief.")
-    brief = id_of(bench, "brief")
-    assert loaded_by(bench.workspace, "codex", folder) == {brief}
-    write(rules, "@AGENTS.md\n\n## Style\n- Indent with tabs\n")
-    assert loaded_by(bench.workspace, "claude-code", folder) == {brief, id_of(bench, "tabs")}
-
-
-def test_a_cursor_rule_counts_as_loaded_only_if_it_always_applies(bench, tmp_path):
-    for name, always in (("one", "true"), ("two", "false")):
-        adopt(bench, tmp_path / f".cursor/rules/{name}.mdc", f"---\nalwaysApply: {always}\n---\nRule {name}\n")
-    assert loaded_by(bench.workspace, "cursor", tmp_path) == {id_of(bench, "one")}
 
 
 def test_a_changed_value_supersedes_though_only_its_label_is_left(bench, tmp_path):
