@@ -1,6 +1,6 @@
-"""A thing that a person can do, declared once. Its keys, menu entry, palette entry and help all come from here."""
+"""A command is declared once. Its keys and its entries in the menus, the palette and the help come from that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -19,6 +19,15 @@ class Menu(Enum):
     HELP = auto()
 
 
+class Group(Enum):
+    """A page's commands are listed in these groups. The context menu offers the first two."""
+
+    ACT = auto()
+    OTHER = auto()
+    VIEW = auto()
+    MOVE = auto()
+
+
 @dataclass(frozen=True)
 class Command:
     title: str
@@ -30,11 +39,18 @@ class Command:
     enabled: Callable[[], bool] = lambda: True
     repeats: bool = False
     """Whether holding the key repeats it. A decision never does."""
+    group: Group = Group.ACT
+    retitled: Callable[[], str] = str
+    """It gives the title for what is on the screen now, where that differs: "Keep both" for "Promote"."""
 
     def __call__(self) -> None:
         if self.enabled():
             with right_of_way():
                 self.run()
+
+    @property
+    def label(self) -> str:
+        return self.retitled() or self.title
 
     @property
     def hint(self) -> str:
@@ -43,21 +59,26 @@ class Command:
     def action(self, parent: QObject) -> QAction:
         action = QAction(self.title.replace("&", "&&"), parent)
         action.setShortcuts([QKeySequence(key) for key in self.keys])
+        action.setShortcutVisibleInContextMenu(True)
         action.setAutoRepeat(self.repeats)
         action.triggered.connect(lambda: self())
         return action
 
 
 class CommandMenu(QMenu):
-    """Entries are greyed only while it is open. A key always asks its command afresh."""
+    """While it is open, it lists only what can be done. While it is closed, a key asks its command afresh."""
 
     def __init__(self, title: str, parent: QWidget) -> None:
         super().__init__(title, parent)
+        self.setSeparatorsCollapsible(True)
         self._commands: dict[QAction, Command] = {}
-        self.aboutToShow.connect(lambda: self._grey(True))
-        self.aboutToHide.connect(lambda: self._grey(False))
+        self.aboutToShow.connect(lambda: self._narrow(True))
+        self.aboutToHide.connect(lambda: self._narrow(False))
 
-    def fill(self, *groups: Sequence[Command]) -> None:
+    def fill(self, *groups: Sequence[Command], submenus: Mapping[str, Sequence[Command]] | None = None) -> None:
+        for earlier in self.findChildren(CommandMenu):
+            earlier.clear()
+            earlier.deleteLater()
         self.clear()
         self._commands = {}
         for group in filter(None, groups):
@@ -66,7 +87,12 @@ class CommandMenu(QMenu):
             actions = {command.action(self): command for command in group}
             self.addActions(list(actions))
             self._commands |= actions
-        self.menuAction().setEnabled(bool(self._commands))
+        self.addSeparator()
+        for title, commands in (submenus or {}).items():
+            if commands:
+                self.addMenu(submenu := CommandMenu(title, self))
+                submenu.fill(commands)
+        self.menuAction().setEnabled(len(self.actions()) > 1)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keys that it shows work while it is open."""
@@ -78,6 +104,10 @@ class CommandMenu(QMenu):
         else:
             super().keyPressEvent(event)
 
-    def _grey(self, is_open: bool) -> None:
+    def _narrow(self, is_open: bool) -> None:
+        """If nothing can be done, every entry stays and is greyed, because an empty menu looks broken."""
+        usable = {action: not is_open or command.enabled() for action, command in self._commands.items()}
         for action, command in self._commands.items():
-            action.setEnabled(not is_open or command.enabled())
+            action.setText(command.label.replace("&", "&&"))
+            action.setVisible(usable[action] or not any(usable.values()))
+            action.setEnabled(usable[action])

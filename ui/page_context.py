@@ -68,6 +68,11 @@ class PageContext(QObject):
     def runners(self) -> tuple[Runner, ...]:
         return self.writes, self.reads, self.long_reads, self.queues.runner, self.chores
 
+    @property
+    def in_team(self) -> bool:
+        """Until the workspace has a mirror, whatever is only for teams stays out of the way."""
+        return self.queues.in_team
+
     def read(
         self,
         work: Callable[[Workspace], T],

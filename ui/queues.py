@@ -1,12 +1,14 @@
-"""What awaits review, read once for the sidebar, the tray and the three queues."""
+"""What awaits review is read once, for the sidebar, the tray and the three queues."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from muniment.app.actions.inbox.queues import inbox_rows, scopes
+from muniment.app.actions.team.solo import is_solo
 from muniment.app.actions.workspace import Workspace
 from muniment.models.progress import Progress
 from muniment.models.review.inbox import InboxRow
@@ -15,6 +17,12 @@ from muniment.ui.places import Place
 from muniment.ui.runner import Runner, Task
 
 QUEUES = {Place.NEEDS_YOU: Queue.NEEDS_YOU, Place.ROUTINE: Queue.ROUTINE, Place.SNOOZED: Queue.SNOOZED}
+
+
+class _Reading(NamedTuple):
+    rows: dict[Queue, list[InboxRow]]
+    projects: dict[str, int]
+    in_team: bool
 
 
 class Queues(QObject):
@@ -30,6 +38,7 @@ class Queues(QObject):
         """Empty until the first reading ends."""
         self.projects: dict[str, int] = {}
         """Every project, with the number of its rows in Needs you."""
+        self.in_team = False
         self.begun = 0
         """How many readings have begun."""
         self.ended = 0
@@ -59,8 +68,8 @@ class Queues(QObject):
             self.begun += 1
             self.runner.start(Task(partial(_read, self._workspace), self._take, self.failed.emit))
 
-    def _take(self, found: tuple[dict[Queue, list[InboxRow]], dict[str, int]]) -> None:
-        self.rows, self.projects = found
+    def _take(self, found: _Reading) -> None:
+        self.rows, self.projects, self.in_team = found
         self.ended = self.begun
         if self._stale:
             self.reload()
@@ -71,9 +80,10 @@ def project_of(scope: str) -> str:
     return scope.partition("/")[0]
 
 
-def _read(workspace: Workspace, progress: Progress) -> tuple[dict[Queue, list[InboxRow]], dict[str, int]]:
+def _read(workspace: Workspace, progress: Progress) -> _Reading:
     rows: dict[Queue, list[InboxRow]] = {queue: [] for queue in Queue}
     for row in inbox_rows(workspace, progress):
         rows[row.queue].append(row)
     waiting = Counter(project_of(row.scope) for row in rows[Queue.NEEDS_YOU])
-    return rows, {each: waiting[each] for each in sorted({*waiting, *map(project_of, scopes(workspace))})}
+    projects = {each: waiting[each] for each in sorted({*waiting, *map(project_of, scopes(workspace))})}
+    return _Reading(rows, projects, not is_solo(workspace))

@@ -35,6 +35,8 @@ class Colours:
     surface: str
     sunken: str
     selected: str
+    chosen: str
+    scrim: str
     code_wash: str
     line: str
     outline: str
@@ -64,6 +66,8 @@ LIGHT = Colours(
     surface="#ffffff",
     sunken="#f6f7f9",
     selected="#f0f3fe",
+    chosen="#e6e9ef",
+    scrim="#481b1f2a",
     code_wash="#145b6475",
     line="#e9ebef",
     outline="#d5d9e0",
@@ -86,7 +90,9 @@ DARK = Colours(
     surface="#14161b",
     sunken="#1a1d23",
     selected="#1f2539",
-    code_wash="#229ca5b6",
+    chosen="#292e39",
+    scrim="#96000000",
+    code_wash="#1c9ca5b6",
     line="#252932",
     outline="#383d4a",
     text="#e7e9ee",

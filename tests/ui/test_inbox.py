@@ -85,7 +85,7 @@ def test_the_heading_of_an_imported_note_is_not_marked_as_a_difference(ui, bench
     bench.confirm("The admin port is 8443.")
     propose(bench, tmp_path / "notes.md", "# Network\n\n## Ports\n\n- The admin port is 8444.\n")
     ui.notice()
-    assert "Ports: " in cards(ui)[0].text()
+    assert ui.page.review.view.cards.left.headings.text().endswith("Ports")
     assert [each.marked for each in cards(ui)] == [["8444"], ["8443"]]
 
 
@@ -176,7 +176,8 @@ def test_a_duplicate_is_merged_into_any_memory_that_the_reviewer_finds(ui, bench
     ui.type("monday")
     ui.press("Return", "2")
     assert bench.show(cautions[0]).standing == "merged"
-    assert kept in ui.said
+    assert bench.show(kept).content[:20] in ui.said
+    assert kept not in ui.said
 
 
 def test_must_keep_is_preselected_and_can_be_turned_off(ui, bench, cautions):

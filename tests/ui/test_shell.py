@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 
 from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.review import sample
@@ -20,6 +20,7 @@ from muniment.ui.places import Place
 from muniment.ui.shell.crash import catch_bugs
 from muniment.ui.shell.tray import Tray
 from muniment.ui.widgets.dialog import Dialog
+from muniment.ui.widgets.entry_list import EntryList
 from tests.ui.driver import held
 
 
@@ -48,8 +49,8 @@ def test_the_palette_runs_a_command_and_the_help_lists_its_key(ui):
     ui.press("Return")
     assert ui.workbench.stage.place is Place.LIBRARY
     ui.press("F1")
-    listed = ui.dialog.findChild(QTableView).values
-    assert ("Retire", "T") in [(command.title, keys) for command, keys in listed]
+    listed = ui.dialog.findChild(EntryList).entries
+    assert ("Actions", "Retire", "T") in [(each.section, each.title, each.note) for each in listed]
 
 
 def test_cancelling_long_work_rolls_it_back(ui, qtbot, bench):

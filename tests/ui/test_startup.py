@@ -39,7 +39,8 @@ def start(qtbot):
 
 
 def says(window, words):
-    return any(words in each.text() for each in window.findChildren(QLabel) if each.isVisible())
+    shown = (*window.findChildren(QLabel), *window.findChildren(QPushButton))
+    return any(words in each.text() for each in shown if each.isVisible())
 
 
 def button(window, title):

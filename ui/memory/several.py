@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.library.records import records
@@ -19,6 +20,9 @@ _MOST_SHOWN = 500
 
 
 class Several(QWidget):
+    opened = Signal(str)
+    """The row of the memory with this id was clicked."""
+
     def __init__(self, context: PageContext, advice: str) -> None:
         super().__init__()
         self._context = context
@@ -34,6 +38,7 @@ class Several(QWidget):
             whole=True,
         )
         self.table.setSelectionMode(Table.SelectionMode.NoSelection)  # A key acts on all of them, not on one row.
+        self.table.clicked.connect(lambda index: self.opened.emit(self.table.values[index.row()].id))
         parts = self.title, Prose(advice, "muted"), self.table, self._rest
         self.setLayout(column(*parts, margins=(GUTTER, 19, GUTTER, 0), grow=self.table))
 

@@ -1,10 +1,10 @@
-"""The verbs that the inbox and the library share, so that each has one key everywhere."""
+"""The inbox and the library share these verbs, so that each has one key everywhere."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QScrollArea
 
-from muniment.ui.commands import Command
+from muniment.ui.commands import Command, Group
 from muniment.ui.widgets.verbs import Verb
 from muniment.ui.words import tr
 
@@ -23,6 +23,20 @@ def scroll_commands(area: QScrollArea) -> list[Command]:
         bar.setValue(bar.value() + direction * bar.pageStep() * 2 // 3)
 
     return [
-        Command(tr("Scroll the cards down"), partial(scroll, 1), ("D",), enabled=area.isVisible, repeats=True),
-        Command(tr("Scroll the cards up"), partial(scroll, -1), ("Shift+D",), enabled=area.isVisible, repeats=True),
+        Command(
+            tr("Scroll the cards down"),
+            partial(scroll, 1),
+            ("D",),
+            enabled=area.isVisible,
+            repeats=True,
+            group=Group.MOVE,
+        ),
+        Command(
+            tr("Scroll the cards up"),
+            partial(scroll, -1),
+            ("Shift+D",),
+            enabled=area.isVisible,
+            repeats=True,
+            group=Group.MOVE,
+        ),
     ]

@@ -1,4 +1,6 @@
-"""The window's own settings. Other features add tabs beside them."""
+"""This page holds the window's own settings. Other features add tabs beside them."""
+
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -8,8 +10,9 @@ from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.preferences import APPEARANCE, DIGEST, IDLE_MINUTES, TRAY, Preference
 from muniment.ui.theme import Appearance
+from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.fields import Choice, Form
-from muniment.ui.widgets.layout import GUTTER, column, frame
+from muniment.ui.widgets.layout import GUTTER, column, frame, row
 from muniment.ui.widgets.text import Prose
 from muniment.ui.words import counted, tr
 
@@ -31,6 +34,8 @@ class GeneralSettings(Page):
         self.tray = form.field("", self._switch(tr("Stay in the tray when the window is closed"), TRAY))
         self.digest = form.field("", self._switch(tr("Tell me once a day what needs me"), DIGEST))
         form.field(tr("Workspace"), Prose(str(context.workspace.home.path)))
+        team = Button(tr("Share memory with a team…"), partial(context.go, Place.TEAM))
+        form.field(tr("Team"), frame(row(team, None)))
         fields = frame(form)
         fields.setMaximumWidth(560)
         self.setLayout(column(fields, None, margins=GUTTER))

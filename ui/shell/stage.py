@@ -1,4 +1,4 @@
-"""Holds the pages: builds each when it is first visited, and refreshes only the one that is shown."""
+"""The stage holds the pages. It builds each when it is first visited, and refreshes only the one that is shown."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""The bottom line: what was just done, long work with its progress, and the first keys to learn."""
+"""The status bar says what was just done, shows the progress of long work, and names the first keys to learn."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
@@ -27,7 +27,7 @@ class StatusBar(QFrame):
         self.cancel = Button(tr("Cancel"), self._cancel, "link")
         self.working = frame(row(self._stage, self._bar, self.cancel))
         self.setLayout(row(self.message, self.undo, None, self.working, self.hints, margins=(19, 0, 19, 0)))
-        styled(self, role="status").setFixedHeight(36)
+        styled(self, role="status").setFixedHeight(34)
         self.undo.hide()
         self.working.hide()
         self.expiry = QTimer(self, singleShot=True, interval=_SAID_FOR)

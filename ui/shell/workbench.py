@@ -1,4 +1,4 @@
-"""An open workspace on the screen: the sidebar, the current page and the status bar, with every feature wired in."""
+"""The workbench shows an open workspace: the sidebar, the current page and the status bar, with every feature."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
 
 from muniment.ui.commands import Command, Menu
@@ -14,8 +14,8 @@ from muniment.ui.feature import Drop, Feature, Mount
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.shell.jobs import JobReports
-from muniment.ui.shell.menus import Menus
-from muniment.ui.shell.palette import Palette, show_keys
+from muniment.ui.shell.menus import Menus, show_keys
+from muniment.ui.shell.palette import Palette
 from muniment.ui.shell.sidebar import Sidebar
 from muniment.ui.shell.stage import Stage
 from muniment.ui.shell.status import StatusBar
@@ -24,8 +24,6 @@ from muniment.ui.widgets.dialog import inform
 from muniment.ui.widgets.layout import column, frame, row
 from muniment.ui.widgets.text import Elided, label
 from muniment.ui.words import scope_name, tr
-
-_PLACE_KEYS = {place: f"Ctrl+{(at + 1) % 10}" for at, place in enumerate(Place)} | {Place.SETTINGS: "Ctrl+,"}
 
 
 class Workbench(QWidget):
@@ -39,20 +37,22 @@ class Workbench(QWidget):
         self._own = self._own_commands()
         self._of_features: list[Sequence[Command]] = []
         self._of_the_page: Sequence[Command] = ()
-        self._menus = Menus(menu_bar)
+        self.menus = Menus(menu_bar)
 
         self._title, self._project = label(role="title"), Elided(role="muted")
         search = Button.of(self._palette, "search")
-        search.setFixedWidth(320)
+        search.setFixedWidth(300)
+        search.show_icon("search")
         header = frame(row(self._title, self._project, None, search, spacing=12, margins=(19, 0, 19, 0)), "header")
-        header.setFixedHeight(53)
+        header.setFixedHeight(48)
         right = column(header, self.stage, self.status, spacing=0, grow=self.stage)
         self.setLayout(row(self.sidebar, right, spacing=0, grow=right))
 
         self.stage.turned.connect(self._turned)
         self.stage.hinted.connect(self._hint)
         self.sidebar.chosen.connect(self._chosen)
-        self.sidebar.places.activated.connect(self.stage.focus_page)
+        for places in (self.sidebar.places, self.sidebar.foot):
+            places.activated.connect(self.stage.focus_page)
         context.going.connect(self._go)
         context.scope_changed.connect(self._say_project)
 
@@ -67,17 +67,22 @@ class Workbench(QWidget):
             self._of_features.append(feature.commands(self.context))
             self.jobs.reactions += feature.reactions
             self._drops += feature.drops
-        self._menus.fill(*self._of_features, self._own)
+        self.menus.fill(*self._of_features, self._own)
         self.setAcceptDrops(bool(self._drops))
         self.stage.mount(mounts)
 
     def take(self, path: Path) -> None:
-        """A file or folder that was dropped on the window."""
+        """Handle a file or folder that was dropped on the window."""
         in_order = sorted(self._drops, key=lambda drop: drop.order)
         if drop := next((each for each in in_order if each.accepts(path)), None):
             drop.handle(self.context, path)
         else:
             self.context.say(tr("Muniment cannot read {name}.").format(name=path.name))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The click has made a row current. Its menu opens once that row has been read."""
+        if self.stage.geometry().contains(event.pos()):
+            self.context.reads.after(partial(self.menus.open_at, event.globalPos()))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -91,9 +96,7 @@ class Workbench(QWidget):
     def _own_commands(self) -> list[Command]:
         context, lock = self.context, self.context.lock
         places = [
-            Command(
-                tr("Go to {place}").format(place=each.title), partial(context.go, each), (_PLACE_KEYS[each],), Menu.GO
-            )
+            Command(tr("Go to {place}").format(place=each.title), partial(context.go, each), (each.key,), Menu.GO)
             for each in Place
         ]
         return [
@@ -107,7 +110,7 @@ class Workbench(QWidget):
             Command(tr("Next tab"), partial(self.stage.next_tab, 1), ("Ctrl+PgDown",), Menu.GO),
             Command(tr("Previous tab"), partial(self.stage.next_tab, -1), ("Ctrl+PgUp",), Menu.GO),
             Command(tr("Choose a project"), self.sidebar.projects.setFocus, ("Ctrl+P",), Menu.GO),
-            Command(tr("All keys"), lambda: show_keys(context, self.commands), ("?", "F1"), Menu.HELP),
+            Command(tr("All keys"), lambda: show_keys(context.window, self.menus.entries()), ("?", "F1"), Menu.HELP),
             Command(tr("About Muniment"), self._about, (), Menu.HELP),
         ]
 
@@ -120,13 +123,13 @@ class Workbench(QWidget):
 
     def _chosen(self, place: Place) -> None:
         self.stage.turn_to(place)
-        if not self.sidebar.places.hasFocus():
+        if not self.sidebar.isAncestorOf(QApplication.focusWidget() or self):
             self.stage.focus_page()
 
     def _turned(self) -> None:
         page, place = self.stage.page, self.stage.place
         self._of_the_page = page.commands() if page else ()
-        self._menus.of_the_page.fill(self._of_the_page)
+        self.menus.fill_for_page(self._of_the_page)
         self._title.setText(place.title if place else "")
         self._hint()
 
@@ -138,7 +141,7 @@ class Workbench(QWidget):
         self._project.setText("" if self.context.scope is None else scope_name(self.context.scope))
 
     def _open_palette(self) -> None:
-        Palette(self.context, [each for each in self.commands if each is not self._palette]).open()
+        Palette(self.context, [each for each in self.menus.entries() if each.value is not self._palette])
 
     def _about(self) -> None:
         text = tr("Agents propose. You decide. Agents get a signed packet of what was decided.\n\nWorkspace: {path}")

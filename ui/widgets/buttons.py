@@ -1,22 +1,23 @@
-"""Buttons, which show the key that does the same."""
+"""A button shows the key that does the same."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton
 
 from muniment.ui.commands import Command
 from muniment.ui.theme import colours, font
+from muniment.ui.widgets.icons import paint_icon
 from muniment.ui.widgets.layout import styled
 
 
 class Button(QPushButton):
-    """The roles are `primary`, `danger` and `link`."""
+    """The roles are `primary`, `danger`, `link`, `quiet`, `filter` and `search`."""
 
     def __init__(self, text: str, run: Callable[[], object], role: str = "", hint: str = "") -> None:
         super().__init__(autoDefault=False)
-        self._hint = hint
+        self._hint, self._icon = hint, ""
         self.setText(text)
         styled(self, role=role, keyed=bool(hint))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -28,6 +29,10 @@ class Button(QPushButton):
 
     def setText(self, text: str, /) -> None:
         super().setText(text.replace("&", "&&"))
+
+    def show_icon(self, name: str) -> None:
+        self._icon = name
+        styled(self, pictured=bool(name)).update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Outside a dialog, Qt's buttons answer only to the space bar."""
@@ -47,6 +52,8 @@ class Button(QPushButton):
         super().paintEvent(event)
         filled = self.property("role") == "primary" and self.isEnabled()
         with QPainter(self) as painter:
+            if self._icon:
+                paint_icon(painter, self._icon, QRect(10, (self.height() - 16) // 2, 16, 16), colours().muted)
             painter.setFont(font(11))
             painter.setPen(QColor(colours().on_primary if filled else colours().muted))
             right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

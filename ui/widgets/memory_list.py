@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView
 
-from muniment.ui.commands import Command
+from muniment.ui.commands import Command, Group
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.row_painters import TICK_WIDTH, RowPainter
 from muniment.ui.widgets.rows import Loader, RowModel
@@ -80,14 +80,15 @@ class MemoryList(QListView):
         def any_rows() -> bool:
             return self.current is not None
 
+        move = partial(Command, enabled=any_rows, group=Group.MOVE)
         return [
-            Command(tr("Next"), partial(self.step, 1), ("J",), enabled=any_rows, repeats=True),
-            Command(tr("Previous"), partial(self.step, -1), ("K",), enabled=any_rows, repeats=True),
-            Command(tr("Select or deselect"), self._toggle, ("X",), enabled=any_rows),
-            Command(tr("Select downwards"), partial(self._extend, 1), ("Shift+J",), enabled=any_rows, repeats=True),
-            Command(tr("Select upwards"), partial(self._extend, -1), ("Shift+K",), enabled=any_rows, repeats=True),
-            Command(tr("Select all"), lambda: self.tick(set(self.rows.keys)), ("Ctrl+A",), enabled=any_rows),
-            Command(tr("Select none, and return to the list"), self._escape, ("Escape",)),
+            move(tr("Next"), partial(self.step, 1), ("J",), repeats=True),
+            move(tr("Previous"), partial(self.step, -1), ("K",), repeats=True),
+            move(tr("Select or deselect"), self._toggle, ("X",)),
+            move(tr("Select downwards"), partial(self._extend, 1), ("Shift+J",), repeats=True),
+            move(tr("Select upwards"), partial(self._extend, -1), ("Shift+K",), repeats=True),
+            move(tr("Select all"), lambda: self.tick(set(self.rows.keys)), ("Ctrl+A",)),
+            Command(tr("Select none, and return to the list"), self._escape, ("Escape",), group=Group.MOVE),
         ]
 
     def keyboardSearch(self, search: str) -> None:

@@ -1,7 +1,6 @@
-"""The row of buttons under a memory. A verb keeps its key; which verbs are on offer depends on the memory."""
+"""A row of buttons stands under a memory. A verb keeps its key, and the memory decides which verbs are on offer."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -9,17 +8,19 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from muniment.ui.commands import Command, CommandMenu
+from muniment.ui.commands import Command, CommandMenu, Group
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.layout import styled
 from muniment.ui.words import tr
 
-_GAP = 7
+_GAP = 6
+_MOST_BUTTONS = 5
 
 
 class Verb(NamedTuple):
     title: str
     key: str
+    group: Group = Group.ACT
 
 
 class Offer(NamedTuple):
@@ -33,17 +34,24 @@ Offers: TypeAlias = Mapping[Verb, Offer]
 
 
 class VerbBar(QWidget):
-    """Offers are shown in order while there is room. "More" lists them all."""
+    """Offers are shown in order while there is room, and never more than a few. "More" lists them all."""
 
     def __init__(self, verbs: Sequence[Verb]) -> None:
         super().__init__()
         self.offers: Offers = {}
         self._commands = {
-            verb: Command(verb.title, partial(self._run, verb), (verb.key,), enabled=partial(self._has, verb))
+            verb: Command(
+                verb.title,
+                partial(self._run, verb),
+                (verb.key,),
+                enabled=partial(self._has, verb),
+                group=verb.group,
+                retitled=partial(self._label, verb),
+            )
             for verb in verbs
         }
         self._buttons = {verb: Button.of(command) for verb, command in self._commands.items()}
-        more = Command(tr("More"), self._open_menu, ("0",), enabled=lambda: bool(self.offers))
+        more = Command(tr("More"), self._open_menu, ("0",), enabled=lambda: bool(self.offers), group=Group.VIEW)
         self.commands = [*self._commands.values(), more]
         self._more = Button.of(more)
         self._menu = CommandMenu("", self)
@@ -73,8 +81,8 @@ class VerbBar(QWidget):
     def _arrange(self) -> None:
         shown = [self._buttons[verb] for verb in self.offers]
         widths = {button: button.sizeHint().width() for button in (*shown, self._more)}
-        if shown and sum(widths[button] + _GAP for button in shown) > self.width():
-            shown.append(self._more)
+        if len(shown) > _MOST_BUTTONS or (shown and sum(widths[button] + _GAP for button in shown) > self.width()):
+            shown[_MOST_BUTTONS:] = [self._more]
             while len(shown) > 1 and sum(widths[button] + _GAP for button in shown) - _GAP > self.width():
                 del shown[-2]
         left = 0
@@ -87,12 +95,14 @@ class VerbBar(QWidget):
     def _has(self, verb: Verb) -> bool:
         return verb in self.offers
 
+    def _label(self, verb: Verb) -> str:
+        return self.offers[verb].label if verb in self.offers else ""
+
     def _run(self, verb: Verb) -> None:
         self.offers[verb].run()
 
     def _open_menu(self) -> None:
-        offered = self.offers.items()
-        self._menu.fill([replace(self._commands[verb], title=offer.label or verb.title) for verb, offer in offered])
+        self._menu.fill([self._commands[verb] for verb in self.offers])
         corner = (self._more if self._more.isVisible() else self).mapToGlobal(self.rect().topLeft())
         corner.setY(corner.y() - self._menu.sizeHint().height() - 4)
         self._menu.popup(corner)

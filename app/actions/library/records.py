@@ -1,4 +1,4 @@
-"""Reading memory: lists, and one memory with its history."""
+"""These actions read memory: lists of records, and one memory with its history."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -18,7 +18,7 @@ from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.record import Record
 from muniment.models.scopes import overlaps
 from muniment.models.value import Value
-from muniment.models.vocabulary import PromotionState
+from muniment.models.vocabulary import PromotionState, Standing
 
 
 class Listing(Value):
@@ -41,6 +41,13 @@ class Shown(Record):
 def records(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
     with workspace.reading() as view:
         return [view.record(memory) for memory in view.memories(ids)]
+
+
+def snooze_ends(workspace: Workspace, ids: Sequence[str]) -> dict[str, Instant | None]:
+    """Return when each of these that is snoozed comes back. A snooze may have no end."""
+    with workspace.reading() as view:
+        snoozed = (each for each in view.memories(ids) if each.standing is Standing.DEFERRED)
+        return {each.id: each.ruling.facts.until for each in snoozed if each.ruling}
 
 
 def list_records(workspace: Workspace, listing: Listing) -> list[Record]:

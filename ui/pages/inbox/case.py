@@ -181,7 +181,8 @@ class Case:
 
     def extra_facts(self, now: Instant) -> tuple[dict[str, str], dict[str, str]]:
         item, other = self.item, self.other
-        links = (f"{tr(each.relation.label)} {each.target}" for each in item.links)
+        words = {each.record.id: quoted(describe.text_of(each.record)) for each in self.briefing.counterparts}
+        links = (f"{tr(each.relation.label)} {words.get(each.target, each.target)}" for each in item.links)
         ours = {tr("Also said by"): ", ".join(map(name_of, item.witnesses)), tr("Links"): "\n".join(links)}
         theirs = {}
         if other and other.last_served is not None:

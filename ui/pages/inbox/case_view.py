@@ -44,18 +44,16 @@ class CaseView(QWidget):
         self._case, now, other = case, self._context.now(), case.other
         self.standing.display(*case.standing(now))
         self.relation.display(*case.relation())
-        counterparts, title, note = case.briefing.counterparts, "", ""
+        counterparts, title = case.briefing.counterparts, ""
         if other:
             said = tr("Related · {standing}") if case.likeness is Likeness.RELATED else "{standing}"
             title = said.format(standing=standing_chip(other.record).text)
-            if len(counterparts) > 1:
-                note = tr("{at} of {count} (N)").format(at=counterparts.index(other) + 1, count=len(counterparts))
+            self.cards.right.pager.display(counterparts.index(other), len(counterparts))
         self.cards.display(
             case.item,
             other.record if other else None,
             now,
             titles=("", title),
-            note=note,
             extra=case.extra_facts(now),
             tones=case.tones,
         )

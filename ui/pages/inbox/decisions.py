@@ -19,6 +19,7 @@ from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import ask_to_escalate, ask_to_retract
 from muniment.ui.pages.inbox.case import Case
+from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line
 from muniment.ui.widgets.verbs import Offer, Offers, Verb
@@ -91,7 +92,8 @@ class Decisions:
         offers[SNOOZE] = later[SNOOZE]
         offers[RULE_OUT] = offer(tr("Ruled out {text}"), dispositions.reject, ids=ids, ruled_out=True)
         offers[ESCALATE] = offer(tr("Escalated {text}"), dispositions.escalate, ids=ids)
-        offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._context, ids))
+        if self._context.in_team:
+            offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._context, ids))
         offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
         offers |= {verb: each for verb, each in beside.items() if verb not in offers}
         first = next(iter(offers))
@@ -104,14 +106,14 @@ class Decisions:
         ours, theirs, offer = case.item.id, case.other.record.id, partial(self._offer, case)
         both = partial(dispositions.keep_both, new=ours, other=theirs, must_keep=must_keep)
         replace = partial(dispositions.supersede, old=theirs, new=ours, must_keep=must_keep)
-        give_way = offer(tr("Superseded {text} with {other}."), dispositions.supersede, old=ours, new=theirs)
+        give_way = offer(tr("Superseded {text} with {other}"), dispositions.supersede, old=ours, new=theirs)
         return {
             SUPERSEDE: give_way._replace(label=tr("Let it be replaced"))
             if case.would_be_superseded
             else offer(tr("Superseded {other} with {text}"), replace),
-            DUPLICATE: offer(tr("Merged {text} into {other}."), dispositions.merge, duplicate=ours, into=theirs),
-            CONTRADICT: offer(tr("Promoted {text} in conflict with {other}."), both, contradict=True),
-            PROMOTE: offer(tr("Promoted {text} beside {other}."), both, contradict=False)._replace(
+            DUPLICATE: offer(tr("Merged {text} into {other}"), dispositions.merge, duplicate=ours, into=theirs),
+            CONTRADICT: offer(tr("Promoted {text} in conflict with {other}"), both, contradict=True),
+            PROMOTE: offer(tr("Promoted {text} beside {other}"), both, contradict=False)._replace(
                 label=tr("Keep both")
             ),
         }
@@ -141,15 +143,16 @@ class Decisions:
         if (proposed := case.link) is None:
             return {}
         link = LinkRequest(source=proposed.source, relation=proposed.relation, target=proposed.target)
-        confirm = self._offer(case, tr("Confirmed the link to {other}."), links.confirm_link, link=link)
-        reject = self._offer(case, tr("Rejected the link to {other}."), links.reject_link, link=link)
+        confirm = self._offer(case, tr("Confirmed the link to {other}"), links.confirm_link, link=link)
+        reject = self._offer(case, tr("Rejected the link to {other}"), links.reject_link, link=link)
         return {
             PROMOTE: confirm._replace(label=tr("Confirm link"), primary=True),
             REJECT: reject._replace(label=tr("Reject link")),
         }
 
     def _offer(self, case: Case, said: str, action: Action, /, **arguments: object) -> Offer:
-        message = said.format(text=quoted(case.item.content), other=case.other.record.id if case.other else "")
+        other = quoted(text_of(case.other.record), 40) if case.other else ""
+        message = said.format(text=quoted(text_of(case.item), 40 if "{other}" in said else 60), other=other)
         return Offer(partial(self._decide, [case.item.id], _quick(action, **arguments), lambda _: message))
 
     def _snoozes(self, snooze: Callable[[Instant], object]) -> dict[Verb, Offer]:

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from muniment.app.actions.library.records import records
+from muniment.app.actions.library.records import records, snooze_ends
 from muniment.app.actions.workspace import Workspace
 from muniment.models.instants import Instant
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxRow, Matter
 from muniment.models.review.reasons import Attention
-from muniment.models.vocabulary import Level, Standing
+from muniment.models.vocabulary import Level, Queue, Standing
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.chips import Chip
 from muniment.ui.widgets.rows import Row
-from muniment.ui.words import counted, name_of, quoted, tr
+from muniment.ui.words import counted, day, name_of, quoted, tr
 
 _RUN = "run "
 
@@ -43,7 +43,12 @@ class Listing:
         firsts = {key: self.runs.get(key, [key])[0] for key in keys}
         found = {record.id: record for record in records(workspace, list(firsts.values()))}
         now = workspace.world.clock()
-        return {key: self._row(key, found[first], now) for key, first in firsts.items() if first in found}
+        rows = {key: self._row(key, found[first], now) for key, first in firsts.items() if first in found}
+        snoozed = [key for key in rows if key in self.rows and self.rows[key].queue is Queue.SNOOZED]
+        for key, until in snooze_ends(workspace, snoozed).items() if snoozed else ():
+            returns = tr("No return date") if until is None else tr("Returns {day}").format(day=day(until, now))
+            rows[key] = rows[key]._replace(chips=[Chip(returns, Tone.ACCENT), *rows[key].chips])
+        return rows
 
     def _row(self, key: str, record: Record, now: Instant) -> Row:
         if key not in self.runs:
@@ -53,8 +58,8 @@ class Listing:
         title = title.format(
             who=self.rows[record.id].group if _is_import(record) else name_of(record.provenance.author)
         )
-        chips = [Chip(tr("One run"), Tone.ACCENT), Chip(quoted(record.content, 28))]
-        return Row(f"{'▾' if key in self._opened else '▸'}  {title}", chips, describe.byline(record, now))
+        first = quoted(describe.text_of(record), 120)
+        return Row(title, [Chip(tr("One run"), Tone.ACCENT)], first, icon="down" if key in self._opened else "right")
 
 
 def _is_import(record: Record) -> bool:
@@ -63,7 +68,7 @@ def _is_import(record: Record) -> bool:
 
 def _chips(record: Record, row: InboxRow) -> list[Chip]:
     """Most pressing first, since a narrow list leaves out the last."""
-    replaces = tr("Replaces {id}").format(id=record.supersedes[0]) if record.supersedes else ""
+    replaces = tr("Replacement") if record.supersedes else ""
     proposal = row.matter is Matter.PROPOSAL
     times = counted("Proposed {n} time", "Proposed {n} times", record.repeats + 1)
     competes = {Attention.CONFLICT, Attention.REVISES}.intersection(row.reasons)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from muniment.app.actions.review.transaction import Outcome
 from muniment.models.vocabulary import Queue
-from muniment.ui.commands import Command
+from muniment.ui.commands import Command, Group
 from muniment.ui.feature import Page
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import choose_client, choose_import
@@ -59,13 +59,15 @@ class QueuePage(Page):
         left = frame(column(self.list, self._footer, spacing=0))
         left.setMinimumWidth(260)
         self._content = OrEmpty(
-            split(left, self.review, 350), EmptyState(*_NOTHING[self._queue], self._routine, self._first_steps)
+            split(left, self.review, 380), EmptyState(*_NOTHING[self._queue], self._routine, self._first_steps)
         )
         self.setLayout(column(self._content))
         self.setFocusProxy(self.list)
         self._content.hide()
         self.list.moved.connect(self._show_current)
         self.list.activated.connect(self._toggle_run)
+        self.list.picked.connect(lambda key: key in self.listing.runs and self._toggle_run())
+        self.review.several.opened.connect(self.reveal)
         self.review.reason.returnPressed.connect(self.list.setFocus, Qt.ConnectionType.QueuedConnection)
         context.queues.loaded.connect(self._loaded)
         context.restored.connect(self._seek)
@@ -85,7 +87,7 @@ class QueuePage(Page):
         self._show_current()
 
     def commands(self) -> Sequence[Command]:
-        fold = Command(tr("Open or close the run"), self._toggle_run, ("G",))
+        fold = Command(tr("Open or close the run"), self._toggle_run, ("G",), group=Group.VIEW)
         return [*self.review.commands(), *self.list.commands(), *([fold] if self._queue is Queue.ROUTINE else [])]
 
     def reveal(self, subject: str) -> None:
@@ -94,6 +96,7 @@ class QueuePage(Page):
         if subject in self.listing.rows and (run := self.listing.run_of(subject)) and subject not in self.listing.keys:
             self._opened.add(run)
             self.refresh()
+        self.list.tick(set())
         self.list.select(subject)
 
     def _say_routine(self, count: int) -> None:

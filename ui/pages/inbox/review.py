@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from muniment.app.actions.inbox.briefing import Briefing
 from muniment.models.record import Record
 from muniment.models.review.inbox import Matter
-from muniment.ui.commands import Command
+from muniment.ui.commands import Command, Group
 from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
 from muniment.ui.page_context import PageContext
@@ -52,6 +52,7 @@ class Review(QWidget):
         below = column(self.reason, self.verbs, spacing=10, margins=(GUTTER, 0, GUTTER, 16))
         self.setLayout(column(self._stack, below, spacing=10, grow=self._stack))
         self.view.must_keep.clicked.connect(self._toggle_must_keep)
+        self.view.cards.right.pager.turned.connect(self._turn)
         self.ahead.arrived.connect(self._take)
 
     def show_one(self, memory_id: str, upcoming: Sequence[str]) -> None:
@@ -82,17 +83,20 @@ class Review(QWidget):
 
         return [
             *self.verbs.commands,
-            Command(tr("Must keep, on or off"), self._toggle_must_keep, ("M",), enabled=proposed),
-            Command(tr("Give a reason"), self._ask_for_reason, ("R",), enabled=self.isVisible),
-            Command(tr("Compare with the next"), partial(self._turn, 1), ("N",), enabled=shown),
-            Command(tr("Compare with the previous"), partial(self._turn, -1), ("Shift+N",), enabled=shown),
-            Command(tr("Compare with another memory…"), self._pick, ("O",), enabled=proposed),
+            Command(tr("Must keep, on or off"), self._toggle_must_keep, ("M",), enabled=proposed, group=Group.OTHER),
+            Command(tr("Give a reason"), self._ask_for_reason, ("R",), enabled=self.isVisible, group=Group.OTHER),
+            Command(tr("Compare with the next"), partial(self._turn, 1), ("N",), enabled=shown, group=Group.VIEW),
+            Command(
+                tr("Compare with the previous"), partial(self._turn, -1), ("Shift+N",), enabled=shown, group=Group.VIEW
+            ),
+            Command(tr("Compare with another memory…"), self._pick, ("O",), enabled=proposed, group=Group.OTHER),
             *scroll_commands(self.view.scroller),
             Command(
                 tr("Show in the library"),
                 lambda: self._context.go(Place.LIBRARY, self._wanted or ""),
                 ("V",),
                 enabled=shown,
+                group=Group.OTHER,
             ),
         ]
 

@@ -16,7 +16,7 @@ from muniment.ui.words import tr
 
 def _commands(context: PageContext) -> list[Command]:
     return [
-        Command(tr("Sync now"), partial(sync_now, context), ("F5",)),
+        Command(tr("Sync now"), partial(sync_now, context), ("F5",), enabled=lambda: context.in_team),
         Command(tr("Verify a packet…"), partial(choose_packet, context), menu=Menu.FILE),
     ]
 
