@@ -45,7 +45,7 @@ _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "six": 6, "einer"
 _MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|\.|º)?"
 _YEAR = r"(?:,? (?:de )?(\d{4}))?\b"
-_DAY_FIRST = re.compile(rf"(?<![\w.]){_DAY} (?:of |de )?({_MONTH})\b(?! (?:be|not|have)\b)\.?{_YEAR}", re.IGNORECASE)
+_DAY_FIRST = re.compile(rf"(?<![\w.]){_DAY} (?:of |de )?(?!may [a-z])(?i:({_MONTH}))\b\.?{_YEAR}")
 _MONTH_FIRST = re.compile(rf"\b(?!may )(?i:({_MONTH})\.? {_DAY}(?![\d:]){_YEAR})")
 _WHOLE_MONTH = re.compile(rf"(?<!\d )(?<!\d\. )(?<!\d de )\b({_MONTH}) (?:de )?(\d{{4}})\b", re.IGNORECASE)
 _IN_FIGURES = re.compile(r"(?<![\w./-])(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})(?![\d/-]|\.\w)")

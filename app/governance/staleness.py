@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from muniment.app.governance import policy
+from muniment.app.governance import plans, policy
 from muniment.app.governance.succession import newest_versions
 from muniment.models.errors import BadInput
 from muniment.models.instants import FOREVER, Instant, iso, start_of
@@ -12,6 +12,7 @@ from muniment.models.review.checks import Cause, Occasion
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _RESTS_ON = {Relation.DEPENDS_ON: "depends on", Relation.DERIVED_FROM: "is derived from"}
+_PASSED = "day passed"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATE = re.compile(
@@ -28,7 +29,7 @@ def check_from(memory: Memory) -> Instant | None:
     links_wait = any(link.state is PromotionState.PROPOSED for link in memory.outgoing())
     if ruling.sampled or claim.reopen_conditions or links_wait or any(_foundations(memory)):
         return 0
-    first = min(memory.until, ruling.facts.review_by or FOREVER)
+    first = min(memory.until, ruling.facts.review_by or FOREVER, plans.passed_at(memory) or FOREVER)
     return None if first == FOREVER else first
 
 
@@ -45,6 +46,9 @@ def causes(memory: Memory, lookup: Lookup, now: Instant, echoes: Iterable[Memory
     if (review_by := ruling.facts.review_by) and now >= review_by:
         why = f"Its review date, {_day(review_by)}, has come."
         found.append(Cause(occasion=Occasion.REVIEW_DATE, why=why, since=review_by))
+    if (passed := plans.passed_at(memory)) and now >= passed:
+        why = f"It is about a day that has passed, {_day(passed - 1)}."
+        found.append(Cause(occasion=Occasion.DAY_PASSED, why=why, since=max(passed, memory.recorded_at), mark=_PASSED))
     if ruling.sampled:
         why = f"Rule {ruling.rule} promoted it, and it was drawn for a spot check."
         found.append(Cause(occasion=Occasion.RULE_SAMPLE, why=why, since=ruling.at))

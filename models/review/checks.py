@@ -9,6 +9,7 @@ class Occasion(Word):
     DEPENDENCY = "dependency"
     CONDITION = "condition"
     EXPIRED = "expired"
+    DAY_PASSED = "day_passed"
     REVIEW_DATE = "review_date"
     RULE_SAMPLE = "rule_sample"
 

@@ -8,6 +8,7 @@ from muniment.app.actions.inbox.queues import inbox_items
 from muniment.app.actions.serving.grants import grant_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import delegation, policy, two_person
+from muniment.app.governance.sensitive import sensitive_subject
 from muniment.app.governance.statement import commit_claim, statement_salt
 from muniment.app.governance.succession import accepted
 from muniment.app.store.memories import lookups
@@ -89,7 +90,7 @@ def _plainly_covered(view: ReadTransaction, terms: Terms, memory: Memory) -> boo
     claim = memory.claim
     if claim is None or claim.object_id or claim.unresolved or any(memory.outgoing()):
         return False
-    if not two_person.allows_rule(view.roster, claim):
+    if not two_person.allows_rule(view.roster, claim) or sensitive_subject(claim.content):
         return False
     return delegation.covers(terms, view.roster.workspace, claim, len(memory.witnesses))
 

@@ -1,4 +1,4 @@
-"""Whether an imported record is one that the store, or the import itself, already holds."""
+"""Says whether an imported record is one that the store, or the import itself, already holds."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from muniment.models.vocabulary import Standing
 
 
 def identity(claim: Claim) -> tuple[object, ...]:
-    """Equal for two records of one import that say the same. Records that the file names apart stay apart."""
+    """Return what two records of one import share if they say the same, and the file does not name them apart."""
     names = (claim.claimed.id, claim.object_id, claim.version)
     times = (claim.valid_from, claim.valid_to)
     return fingerprint(claim.content), claim.scope, claim.applies_when, claim.branch, names, times, claim.unresolved

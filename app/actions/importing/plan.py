@@ -1,4 +1,4 @@
-"""What an import would change. Planning only reads, so a dry run and the real one cannot disagree."""
+"""Works out what an import would change. Planning only reads, so a dry run and the real one cannot disagree."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -14,14 +14,14 @@ from muniment.models.memories.claim import Claim, Reference
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress
-from muniment.models.vocabulary import PromotionState, Relation
+from muniment.models.vocabulary import Guard, PromotionState, Relation
 
 _STANDS = (None, PromotionState.CONFIRMED)
 
 
 @dataclass
 class Plan:
-    """By entry number. An entry that is in none of `known`, `twins` and `refused` is new."""
+    """Its mappings go by entry number. An entry that is in none of `known`, `twins` and `refused` is new."""
 
     reading: Reading
     known: dict[int, str] = field(default_factory=dict)
@@ -30,7 +30,7 @@ class Plan:
     refused: dict[int, Skipped] = field(default_factory=dict)
     absorbs: dict[int, str] = field(default_factory=dict)
     """New entries whose adoption makes a duplicate of someone else's pending copy."""
-    revision: revisions.Revision = field(default_factory=lambda: revisions.Revision({}, [], []))
+    revision: revisions.Revision = field(default_factory=lambda: revisions.Revision({}, [], [], {}))
     edges: list[Edge] = field(default_factory=list)
     unresolved: dict[int, list[Reference]] = field(default_factory=dict)
     replaced: dict[int, list[Memory]] = field(default_factory=dict)
@@ -42,8 +42,18 @@ class Plan:
         return not (number in self.known or number in self.twins or number in self.refused)
 
     def claim_of(self, number: int, entry: Entry) -> Claim:
-        replaced = self.replaced.get(number)
-        return gate.with_reach(entry.claim, gate.Proposer(IMPORTER), replaced) if replaced else entry.claim
+        """Return the entry's claim, with the reach and guard that it takes over from what it replaces."""
+        claim = entry.claim
+        if replaced := self.replaced.get(number):
+            claim = gate.with_reach(claim, gate.Proposer(IMPORTER), replaced)
+        if (old := self.revision.replaces.get(number) or next(iter(replaced or ()), None)) is None:
+            return claim
+        stated = claim.applies_when if "applies_when" in claim.model_fields_set else old.wording.applies_when
+        if (condition := self.revision.conditions.get(number, stated)) != claim.applies_when:
+            claim = claim.but(applies_when=condition)
+        if old.guard is not Guard.REMIND and claim.claimed.guard is None:
+            claim = claim.but(claimed=claim.claimed.but(guard=old.guard))
+        return claim
 
     def report(self) -> ImportReport:
         repeats = len((self.known.keys() | self.twins.keys()) - self.refused.keys())
@@ -111,8 +121,13 @@ class _Planner:
 
     def _copy_of(self, number: int, entry: Entry) -> Memory | None:
         claim, view = entry.claim, self._view
-        same_text = [each for each in view.with_text(claim.content) if not self._changes.outdates(number, claim, each)]
-        copy = matching.copy_among(same_text, claim, view.memory, view.now)
+        stored = view.with_text(claim.content)
+        restated = stored if claim.use_guidance else map(revisions.as_read_today, stored)
+        same_text = [each for each in restated if not self._changes.outdates(number, claim, each)]
+        # A reviewer's later version may have the same words, but the file goes on tracing its line to its own.
+        own = [each for each in same_text if self._changes.gave_last(number, each)]
+        copy = matching.copy_among(own, claim, view.memory, view.now)
+        copy = copy or matching.copy_among(same_text, claim, view.memory, view.now)
         confirming = self._adopting and not entry.derived and claim.claimed.promotion_state in _STANDS
         if copy and confirming and copy.standing in UNDECIDED and not repeats.can_stand_for(copy, claim):
             if copy.wording.scope == claim.scope:

@@ -16,10 +16,13 @@ __all__ = ["Reading", "dry_run", "import_reading", "preview", "read_paths"]
 _PREVIEWED = 500
 
 
-def import_reading(workspace: Workspace, reading: Reading, progress: Progress = silent) -> ImportReport:
-    """One batch, written whole or not at all."""
+def import_reading(
+    workspace: Workspace, reading: Reading, progress: Progress = silent, *, put_forward: bool = False
+) -> ImportReport:
+    """Write one batch, whole or not at all. With `put_forward`, candidates go straight to the inbox."""
     with workspace.writing() as change:
-        writing = Writing(change, make_plan(change, reading, progress), change.new_id("b"), progress)
+        plan = make_plan(change, reading, progress)
+        writing = Writing(change, plan, change.new_id("b"), progress, put_forward=put_forward)
         for _ in writing.records():
             pass
         writing.links()
@@ -35,7 +38,7 @@ def dry_run(
 
 
 def preview(workspace: Workspace, reading: Reading, progress: Progress = silent) -> Preview:
-    """A dry run, with the records themselves."""
+    """Make a dry run that also lists the records themselves."""
     with workspace.reading() as view:
         plan = make_plan(view, reading, progress)
     shown = heapq.nsmallest(_PREVIEWED, _foreseen(plan), key=lambda each: each.fate.rank)

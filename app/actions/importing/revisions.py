@@ -1,4 +1,4 @@
-"""A file that is imported again: which of its records changed, and which are gone."""
+"""Works out which records of a file have changed, and which are gone, when it is imported again."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,10 +9,12 @@ from typing import NamedTuple
 from muniment.app.actions.importing.reading import Document, Entry, Reading
 from muniment.app.governance.records import object_id
 from muniment.app.governance.succession import newest_versions
+from muniment.app.importers.conditions import condition_in_guidance
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories.batches import Noted, add_reading, is_undone, readings
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.claim import Claim
+from muniment.models.memories.conditions import AppliesWhen
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
@@ -31,6 +33,8 @@ class Revision(NamedTuple):
     """What each file, named by its label, no longer says."""
     notices: list[str]
     """Retirements that an earlier import of these files proposed, and that still wait."""
+    conditions: dict[int, AppliesWhen]
+    """By number, the conditions that a reviewer gave to what an entry replaces, and that its file cannot state."""
 
 
 class _Past(NamedTuple):
@@ -57,7 +61,7 @@ def note_reading(
 
 
 class Changes:
-    """Told of each entry, it pairs the new ones with what they replace."""
+    """Is told of each entry in turn, and then pairs the new ones with what they replace."""
 
     def __init__(self, view: ReadTransaction, reading: Reading) -> None:
         self._view = view
@@ -77,6 +81,10 @@ class Changes:
             return True
         return any(getattr(old, name) != getattr(claim, name) for name in _REACH)
 
+    def gave_last(self, number: int, known: Memory) -> bool:
+        """Say whether this entry's document gave the memory when it was last imported."""
+        return number in self._past_of and known.id in self._past_of[number].last
+
     def note_known(self, number: int, entry: Entry, known: Memory) -> None:
         """A decision record that now calls itself deprecated, with no successor, no longer says what it said."""
         ended = entry.claim.claimed.promotion_state is PromotionState.SUPERSEDED and not entry.successors
@@ -89,7 +97,7 @@ class Changes:
 
     def settle(self) -> Revision:
         view, still_said = self._view, self._still_said
-        revision = Revision({}, [], [])
+        revision = Revision({}, [], [], {})
         revision.removed.extend((label, view.get(memory_id)) for label, memory_id in self._dropped)
         for document, past in self._pasts.items():
             gone = [each for each in view.memories(past.last) if each.id not in still_said and each.claim]
@@ -100,6 +108,8 @@ class Changes:
                 head = newest_versions(old, view.memory)[0]
                 if old.id in pairs and head.claim and head.standing in LIVE and head.id not in still_said:
                     revision.replaces[pairs[old.id]] = head
+                    if self._new[pairs[old.id]].applies_when == as_read_today(old).wording.applies_when:
+                        revision.conditions[pairs[old.id]] = as_read_today(head).wording.applies_when
                 elif not self._notices(old):
                     revision.removed.append((document.label, old))
             for old in view.memories(sorted(past.ever - still_said)):
@@ -109,6 +119,15 @@ class Changes:
     def _notices(self, memory: Memory) -> list[Memory]:
         sources = self._view.memories(link.source for link in memory.incoming(Relation.SUPERSEDES))
         return [each for each in sources if each.claim and each.claim.retires]
+
+
+def as_read_today(memory: Memory) -> Memory:
+    """Restate a memory that the first release imported, whose condition is a sentence of use guidance."""
+    claim = memory.claim
+    condition = condition_in_guidance(claim.use_guidance) if claim and not claim.applies_when else None
+    if claim is None or condition is None:
+        return memory
+    return memory.but(claim=claim.but(applies_when=condition, use_guidance=""))
 
 
 def pair_rewrites(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:

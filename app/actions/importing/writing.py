@@ -1,4 +1,4 @@
-"""Carrying out a plan: every event of it names one batch, so that one undo withdraws it all."""
+"""Carries out an import's plan. Every event names one batch, so that one undo withdraws it all."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ from muniment.models.ledger.events import EventType
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import UNDECIDED, Memory
 from muniment.models.progress import Progress
-from muniment.models.vocabulary import Kind, Level, PromotionState, Relation, Standing
+from muniment.models.vocabulary import BranchStatus, Kind, Level, PromotionState, Relation, Standing
 
 
 @dataclass
@@ -30,6 +30,8 @@ class Writing:
     batch: str
     progress: Progress
     adopting: bool = False
+    put_forward: bool = False
+    """Candidates from conversations go to the inbox at once, apart from those on an abandoned branch."""
     ids: list[str] = field(default_factory=list)
     """By entry number; empty for one that was refused."""
 
@@ -51,7 +53,9 @@ class Writing:
                     memory = self._record(entry.claim, derived=self._is_derived(entry))
                 else:
                     memory = known[plan.known[number]]
-                    if memory.standing is Standing.DERIVED and not (entry.derived or _claims_derived(entry)):
+                    if memory.standing is Standing.DERIVED and not (
+                        self._is_held_back(entry) or _claims_derived(entry)
+                    ):
                         self.change.append(EventType.MEMORY_PUT_FORWARD, [memory.id, self.batch])
                 self.ids.append(memory.id)
                 pairs.append((memory, entry))
@@ -103,10 +107,13 @@ class Writing:
         return claim
 
     def _is_derived(self, entry: Entry) -> bool:
-        return entry.derived or (self.adopting and _claims_derived(entry))
+        return self._is_held_back(entry) or (self.adopting and _claims_derived(entry))
+
+    def _is_held_back(self, entry: Entry) -> bool:
+        return entry.derived and not (self.put_forward and entry.claim.branch_status is BranchStatus.CANONICAL)
 
     def _record(self, claim: Claim, *, derived: bool = False) -> Memory:
-        """The memory as folding its one event would leave it."""
+        """Record the claim, and return the memory as folding its one event would leave it."""
         event = propose.record(self.change, claim, [self.batch], derived=derived)
         return Memory(
             id=event.subject,
