@@ -26,7 +26,7 @@ _TOPICS = {
     "Packets": "packet fan-out return loops verify replay trust",
     "Agents": "agents grant project mcp serve hook service",
     "Less to review": "rules cooling warm analyse models",
-    "Team": "team sync disputes settle",
+    "Team": "team devices sync disputes settle report",
     "Safety": "audit rebuild backup restore recover passphrase erase",
     "Measure": "evaluate",
 }

@@ -12,7 +12,6 @@ _REPORTS = frozenset(
         EventType.PACKET_ISSUED,
         EventType.PACKET_RETURNED,
         EventType.MEMORY_WARMED,
-        EventType.MEMORY_EXPLAINED,
         EventType.DEVICE_NAMED,
     }
 )

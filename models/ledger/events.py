@@ -50,7 +50,6 @@ class EventType(StrEnum):
     EVENT_WITHDRAWN = "event.withdrawn/1"
     PACKET_ISSUED = "packet.issued/1"
     PACKET_RETURNED = "packet.returned/1"
-    MEMORY_EXPLAINED = "memory.explained/1"
 
 
 KNOWN_TYPES = frozenset(EventType)
@@ -62,7 +61,6 @@ HARMLESS_TO_SKIP = frozenset(
         EventType.MEMORY_REPEATED,
         EventType.MEMORY_PUT_FORWARD,
         EventType.MEMORY_TAKEN_BACK,
-        EventType.MEMORY_EXPLAINED,
         EventType.PACKET_ISSUED,
         EventType.PACKET_RETURNED,
     }

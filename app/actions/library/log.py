@@ -28,7 +28,6 @@ _DID: Mapping[str, str] = {
     EventType.DEVICE_AUTHORISED: "authorised a device",
     EventType.DEVICE_REMOVED: "removed a device",
     EventType.DEVICE_NAMED: "took a name",
-    EventType.MEMORY_EXPLAINED: "explained a memory",
     EventType.PRIVATE_SYNC_SET: "set whether private memory syncs",
     EventType.KEY_ROTATED: "replaced their keys",
     EventType.POLICY_SET: "set the cooling policy",

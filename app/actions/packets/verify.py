@@ -15,7 +15,7 @@ from muniment.app.packets.verifier import Authentic, authenticate
 from muniment.app.store.packets.receipts import manifest_of
 from muniment.app.store.packets.verified_reader import VerifiedReader, check_once
 from muniment.app.store.read_transaction import ReadTransaction
-from muniment.models.errors import BudgetTooSmall, Damaged, NotFound, UpgradeNeeded
+from muniment.models.errors import BudgetTooSmall, Damaged, MunimentError, NotFound, UpgradeNeeded
 from muniment.models.instants import iso
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.packets.packet import Manifest, Payload, Replay, ReplayResult, TrustRoot, Verdict
@@ -87,6 +87,18 @@ def replay(workspace: Workspace, packet: bytes | str) -> Replay:
         if found := manifest_of(view, packet):
             return _replay(workspace, view, found, None)
     raise NotFound(f"No packet or file is named {packet[:80]!r}.", "Give its file, or the id in its closing line.")
+
+
+def remade(workspace: Workspace, view: ReadTransaction, packet_id: str) -> tuple[str | None, str]:
+    """Return the exact text of a packet that was issued here, or else None and the reason."""
+    try:
+        manifest = manifest_of(view, packet_id)
+        again = manifest and assemble_from(manifest.basis, *from_ledger(workspace, view, manifest.basis))
+    except MunimentError as failure:
+        return None, failure.cause
+    if again and again.manifest == manifest:
+        return again.text, ""
+    return None, f"Its text cannot be made again. `muniment replay {packet_id}` says why."
 
 
 def _receipts(workspace: Workspace | None, packet_id: str) -> list[Event]:

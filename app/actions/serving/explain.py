@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from muniment.app.actions.packets.listings import record_listing
 from muniment.app.actions.serving.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.gate import Proposer
@@ -14,10 +15,13 @@ from muniment.models.instants import iso
 from muniment.models.ledger.events import EventType
 from muniment.models.memories.claim import Repeat
 from muniment.models.memories.memory import UNDECIDED, Lookup, Memory
+from muniment.models.packets.packet import PacketRequest
 from muniment.models.record import Record
 from muniment.models.vocabulary import PromotionState, Standing
 
 UNKNOWN_ID = "No memory that you may see has that id."
+EXPLAINED = "explain"
+"""This is the purpose on the receipt of an explanation."""
 
 _READABLE = frozenset({Standing.CONFIRMED, Standing.SUPERSEDED, Standing.RETIRED, Standing.RULED_OUT})
 _LONGEST_LINEAGE = 20
@@ -33,9 +37,11 @@ _FATES = {
 
 
 def explain(workspace: Workspace, caller: Caller, reference: str) -> str:
-    """A reviewed memory with its lineage; of the agent's own proposal, only its fate and never its text."""
+    """Describe a reviewed memory with its lineage, and leave a receipt. Of a proposal, only its fate is told."""
     with workspace.reading() as view:
-        agent = access_of(view, caller).proposer
+        view.ledger.require_understood()
+        access = access_of(view, caller)
+        agent = access.proposer
         reader = workspace.corpus_cache.reader(view)
 
         def readable(memory_id: str) -> bool:
@@ -57,7 +63,13 @@ def explain(workspace: Workspace, caller: Caller, reference: str) -> str:
             return reader.memory(memory_id) if readable(memory_id) else None
 
         record = to_record(memory, visible, view.now, view.now, readable)
-        return "\n".join([*_account(record), *_lineage(memory, visible), *_sources(record)])
+        replaced = _lineage(memory, visible)
+    boundary = max((each.facts.boundary for each in (memory, *replaced)), key=lambda each: each.rank)
+    request = PacketRequest(purpose=EXPLAINED, recipient=caller.agent, scope=access.scope, boundary=boundary)
+    with workspace.writing() as change:
+        record_listing(change, request, [each.id for each in (memory, *replaced)])
+    lineage = (_line(f"Replaces {old.id}, no longer in force", old.wording.content) for old in replaced)
+    return "\n".join([*_account(record), *lineage, *_sources(record)])
 
 
 def _reviewed(memory: Memory) -> bool:
@@ -110,13 +122,13 @@ def _account(record: Record) -> list[str]:
     return [f"Memory {record.id}", *(_line(name, value) for name, value in facts.items() if value)]
 
 
-def _lineage(memory: Memory, visible: Lookup) -> list[str]:
-    """The versions that it replaces, nearest first, as far back as the agent may read."""
+def _lineage(memory: Memory, visible: Lookup) -> list[Memory]:
+    """Return the versions that it replaces, nearest first, as far back as the agent may read."""
     line = [memory]
     for version in line:
         older = map(visible, version.predecessors)
         line += [each for each in older if each and each not in line and len(line) <= _LONGEST_LINEAGE]
-    return [_line(f"Replaces {old.id}, no longer in force", old.wording.content) for old in line[1:]]
+    return line[1:]
 
 
 def _sources(record: Record) -> list[str]:

@@ -1,23 +1,43 @@
-from muniment.app.actions.library.records import show
+from muniment.app.actions.library.records import Shown, show
+from muniment.app.actions.team.report import show_packet
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.commands.log import print_log
+from muniment.app.cli.commands.report import print_packet
 from muniment.app.cli.options import Id, Json
 from muniment.app.cli.output import print_json, say
+from muniment.models.errors import NotFound
 from muniment.models.instants import local
+from muniment.models.team.report import ShownPacket
 
 
 def command(memory: Id, as_json: Json = False) -> None:
-    """Show one memory, with its provenance and history."""
+    """Show one memory, with its provenance and history; or, given a packet's id, what that packet served."""
     with Workspace.open() as workspace:
-        shown = show(workspace, memory)
+        shown = _memory_or_packet(workspace, memory)
     if as_json:
         print_json(shown)
-        return
+    elif isinstance(shown, ShownPacket):
+        print_packet(shown)
+    else:
+        _print_memory(shown)
+
+
+def _memory_or_packet(workspace: Workspace, reference: str) -> Shown | ShownPacket:
+    try:
+        return show(workspace, reference)
+    except NotFound:
+        if reference.strip().lower().startswith("p-"):
+            return show_packet(workspace, reference)
+        raise
+
+
+def _print_memory(shown: Shown) -> None:
     start, end = shown.valid_time.start, shown.valid_time.end
     fields = {
         "Id": f"{shown.id} ({shown.object_id}@{shown.version})",
         "Standing": shown.standing.label + ", must keep" * shown.must_keep + ", cooled" * shown.cooled,
         "Decided by": shown.decided_by,
+        "Approved by": shown.approved_by != (shown.decided_by,) and ", ".join(shown.approved_by),
         "Branch": shown.branch and f"{shown.branch} ({shown.branch_status})",
         "Kind": f"{shown.kind.label}; {shown.stakes} stakes, {shown.confidence} confidence",
         "Scope": shown.scope or "everywhere",

@@ -1,0 +1,92 @@
+"""An auditor learns what an agent was served, who approved it, and what has become of it."""
+
+import csv
+import io
+
+from muniment.app.actions.review import dispositions, writing
+from muniment.app.actions.review.erase import erase
+from muniment.app.actions.review.undo import undo
+from muniment.app.actions.serving.explain import explain
+from muniment.app.actions.serving.grants import Caller
+from muniment.app.actions.team.report import report
+from muniment.models.instants import DAY, iso
+from muniment.models.team.report import Inquiry
+from tests.support.team import Team, meet
+
+
+def asked(bench, agent="codex", **period):
+    return report(bench.workspace, Inquiry.parse({"agent": agent, **period}))
+
+
+def test_each_serving_names_its_approvers_then_and_its_fate_since(bench, tmp_path):
+    with Team(bench, tmp_path) as team:
+        dana, eli = team.dana, team.add("eli")
+        retracted, replaced, erased, kept = (
+            dana.confirm(f"The {each} is blue") for each in ("sky", "sea", "key", "car")
+        )
+        approved_at = dana.now
+        meet(dana, eli)
+        undone = eli.confirm("The door is blue")
+        eli.issue("blue", recipient="Codex")
+        undo(eli.reviewer)
+        eli.wait(DAY)
+        dispositions.promote(eli.reviewer, [kept])
+        dispositions.retract(eli.reviewer, [retracted], reason="It is grey")
+        writing.edit(eli.reviewer, [replaced], {"content": "The sea is green"})
+        erase(eli.reviewer, erased)
+        eli.issue("blue")
+        meet(eli, dana)
+        first, second = asked(dana)
+
+    items = {each.id: each for each in first.items}
+    assert (first.issued_by, first.how, items[erased].content) == ("eli", "asked", "")
+    assert {each.id: (each.approved_by, each.since and each.since.standing) for each in first.items} == {
+        retracted: (("dana",), "retracted"),
+        replaced: (("dana",), "superseded"),
+        erased: (("dana",), "erased"),
+        kept: (("dana",), None),
+        undone: (("eli",), "pending"),
+    }
+    assert items[retracted].approvals[0].at == approved_at
+    assert dict(items[retracted].since) == {"standing": "retracted", "at": eli.now, "by": "eli", "reason": "It is grey"}
+    assert {each.content: each.approved_by for each in second.items} == {
+        "The car is blue": ("dana", "eli"),
+        "The sea is green": ("eli",),
+    }
+
+
+def test_an_explanation_is_reported_with_its_lineage_and_evidence_and_only_within_the_period(bench):
+    old = bench.confirm("Logs are kept a week")
+    new = bench.confirm("Logs are kept a month", supersedes=old, evidence="ops/logging.tf")
+    pending = bench.propose("Logs are compressed")
+    bench.issue(recipient="gemini")
+    bench.issue()
+    bench.wait(2 * DAY)
+    for each in (new, pending):
+        explain(bench.workspace, Caller(agent="codex"), each)
+
+    day = iso(bench.now)[:10]
+    (serving,) = asked(bench, "agent:codex", start=day, end=day)
+    assert (serving.how, [each.id for each in serving.items]) == ("explain", [new, old])
+    assert "Evidence: ops/logging.tf" in serving.items[0].words
+    assert [each.how for each in asked(bench, end=iso(bench.now - DAY)[:10])] == ["asked"]
+
+
+def test_the_command_gives_a_table_json_and_a_csv_without_formulas_and_show_gives_the_text(cli, tmp_path):
+    memory_id = cli.json("propose", '=HYPERLINK("x", "Grüße")')["id"]
+    cli("promote", memory_id, *cli.unlock)
+    packet = cli.json("packet", "--purpose", "Greet", "--recipient", "codex")
+    cli("retract", memory_id, *cli.unlock)
+
+    (serving,) = cli.json("report", "--agent", "codex")
+    assert (serving["packet_id"], serving["items"][0]["approved_by"]) == (packet["id"], ["dana"])
+    assert "Since retracted by dana" in cli("report", "--agent", "codex").out
+    cli("report", "--agent", "codex", "-o", tmp_path / "report.CSV")
+    (row,) = csv.DictReader(io.StringIO((tmp_path / "report.CSV").read_text("utf-8-sig")))
+    assert (row["words"], row["since"]) == ('\'=HYPERLINK("x", "Grüße")', "retracted")
+    assert cli.json("show", packet["id"][:10])["text"] == packet["text"]
+    assert "have been served: codex" in cli("report", "--agent", "codx").out
+    assert (
+        "ends before" in cli("report", "--agent", "codex", "--from", "2026-02-02", "--to", "2026-01-01", status=1).err
+    )
+    assert "No one packet" in cli("show", "p-x", status=1).err
