@@ -15,7 +15,7 @@ from muniment.models.ledger.facts import Proposed
 from muniment.models.memories.claim import PROSE, Claim, Draft, Reference, Wording
 from muniment.models.memories.conditions import ALWAYS, AppliesWhen
 from muniment.models.memories.memory import TURNED_DOWN, Memory
-from muniment.models.scopes import overlaps
+from muniment.models.scopes import is_personal, overlaps
 from muniment.models.vocabulary import (
     Boundary,
     BranchStatus,
@@ -63,12 +63,18 @@ class Proposer:
     def is_person(self) -> bool:
         return self.author.startswith("human:")
 
+    @property
+    def is_given_personal(self) -> bool:
+        """For an agent, "everywhere" leaves out the personal project, which its grant or its start must name."""
+        return self.sees_unreviewed or any(map(is_personal, self.scopes))
+
     def reaches(self, memory: Memory) -> bool:
         """Say whether the memory's scope and boundary are within their grant."""
         if memory.claim is None or not self.boundary.admits(memory.facts.boundary):
             return False
         scope = memory.claim.scope
-        return any(overlaps(granted, scope) for granted in self.scopes)
+        within = any(overlaps(granted, scope) for granted in self.scopes)
+        return within and (self.is_given_personal or not is_personal(scope))
 
     def may_know_of(self, memory: Memory) -> bool:
         if memory.claim and self.author in (memory.claim.author, *memory.witnesses):

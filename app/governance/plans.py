@@ -7,7 +7,7 @@ from muniment.app.governance.days import day_said, days_named
 from muniment.models.instants import DAY, Instant, to_datetime
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import Memory
-from muniment.models.vocabulary import Kind, Relation
+from muniment.models.vocabulary import Kind, Standing
 
 _PLAN_KINDS = (Kind.EVENT, Kind.OPEN_LOOP)
 _LOOKS_AHEAD = re.compile(
@@ -24,13 +24,13 @@ _LONGEST_PLAN = 400
 def announced_at(memory: Memory) -> Instant | None:
     """Return when a plan that starts later may first be served, as upcoming, which is when it was approved.
 
-    A rule or a successor that starts later is no plan: served early, it would be obeyed early.
+    A rule that starts later is no plan: served early, it would be obeyed early.
     """
     claim, approved = memory.claim, memory.promoted_at
     if claim is None or approved is None or memory.since is None or memory.since <= approved:
         return None
     is_plan = claim.kind in _PLAN_KINDS or (claim.kind in (Kind.FACT, Kind.DECISION) and _looks_ahead(claim))
-    return approved if is_plan and not any(memory.outgoing(Relation.SUPERSEDES)) else None
+    return approved if is_plan and memory.standing is Standing.CONFIRMED else None
 
 
 def passed_at(memory: Memory) -> Instant | None:

@@ -8,7 +8,7 @@ from muniment.app.governance.records import challenged, displaced, opponents
 from muniment.app.governance.succession import accepted, newest_versions
 from muniment.app.packets.corpus import Corpus, entry_of
 from muniment.models.errors import Damaged
-from muniment.models.instants import Instant
+from muniment.models.instants import Instant, iso
 from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Relation, Standing
 
@@ -72,9 +72,11 @@ class CardSet:
         return {old.id for memory_id in on_branch for old in displaced(self[memory_id].memory, self.lookup)}
 
     def _card(self, memory: Memory) -> Card:
-        by_rule = ["promoted by rule"] if memory.rule else []
+        notes = ["promoted by rule"] if memory.rule else []
+        if (since := self.corpus.eligible[memory.id].since) > self._valid_at:
+            notes.append(f"upcoming, from {iso(since).removesuffix('T00:00:00Z')}")
         if not (memory.links or memory.rivals):
-            return Card(memory, markers=tuple(by_rule))
+            return Card(memory, markers=tuple(notes))
         eligible = self.corpus.eligible
         rivals = {*memory.rivals, *(other.id for other in opponents(memory, self.lookup, self._valid_at))}
         replaced = self._linked(memory, Relation.SUPERSEDES) if accepted(memory) else []
@@ -93,7 +95,7 @@ class CardSet:
             replaces=tuple(filter(self.corpus.visibility.sees, replaced)),
             rivals=tuple(sorted(rivals & eligible.keys())),
             needs=tuple(sorted(needs & eligible.keys())),
-            markers=(*by_rule, *(marker for marker, applies in markers.items() if applies)),
+            markers=(*notes, *(marker for marker, applies in markers.items() if applies)),
         )
 
     def _linked(self, memory: Memory, relation: Relation) -> list[Memory]:

@@ -8,6 +8,7 @@ from itertools import accumulate, filterfalse
 from operator import attrgetter
 from typing import NamedTuple
 
+from muniment.app.governance.plans import announced_at
 from muniment.app.governance.policy import GOVERNING_KINDS
 from muniment.app.ledger.encoding import opaque, opaque_scope
 from muniment.app.packets.generality import generality
@@ -60,6 +61,8 @@ class Entry(NamedTuple):
     """It is a low estimate of its tokens, with which to tell cheaply that a project cannot be served whole."""
     says: str | None = None
     file: str | None = None
+    announced: Instant | None = None
+    """A plan is served from then until its start, as upcoming."""
 
     @property
     def applies_when(self) -> AppliesWhen:
@@ -134,11 +137,15 @@ def _with_wording(entry: Entry, memory: Memory, claim: Claim) -> Entry:
         # What was ruled out, or stands in for something else, never says the same as anything.
         says=memory.id if memory.standing is Standing.RULED_OUT or any(memory.outgoing()) else wording_key(claim),
         file=place[0] if place else None,
+        announced=announced_at(memory),
     )
 
 
 class Corpus:
-    def __init__(self, entries: Iterable[Entry], visibility: Visibility, valid_at: Instant) -> None:
+    def __init__(
+        self, entries: Iterable[Entry], visibility: Visibility, valid_at: Instant, *, upcoming: bool = True
+    ) -> None:
+        """The first release's packets held no `upcoming` plans, and are replayed without them."""
         self.visibility = visibility
         self.eligible: dict[str, Entry] = {}
         self.missing: list[str] = []
@@ -151,10 +158,15 @@ class Corpus:
         self._ordered: dict[Weight, list[str]] = {}
         entries = list(entries)
         edges = {-FOREVER, FOREVER, *map(attrgetter("since"), entries), *map(attrgetter("until"), entries)}
+        plans = list(filter(attrgetter("announced"), entries)) if upcoming else []
+        edges.update(map(attrgetter("announced"), plans))
         self._from = max(edge for edge in edges if edge <= valid_at)
         self._until = min(edge for edge in edges if edge > valid_at)
         branches = (None, visibility.branch)
         self._admit(each for each in entries if each.since <= valid_at < each.until and each.branch in branches)
+        self._admit(
+            each for each in plans if (each.announced or 0) <= valid_at < each.since and each.branch in branches
+        )
 
     def stands_at(self, valid_at: Instant) -> bool:
         """Whether it would come out the same at another valid time."""

@@ -116,6 +116,7 @@ class EntryRow(SQLModel, table=True):
     size: int
     says: str | None
     file: str | None
+    announced: int | None
 
 
 class SessionRow(SQLModel, table=True):

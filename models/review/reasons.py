@@ -18,6 +18,7 @@ class Attention(StrEnum):
     REVIVES = "turned down before"
     CONFLICT = "conflict"
     REVISES = "may replace a memory"
+    PERSONAL = "looks personal"
     FLAGGED = "flagged"
     ESCALATED = "escalated"
     SNOOZE_ENDED = "snooze ended"

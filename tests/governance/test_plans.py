@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from muniment.app.actions.inbox.checks import due
+from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.review.renewal import renew
 from muniment.app.governance.days import days_named
 from muniment.models.instants import DAY, to_datetime
@@ -71,3 +72,18 @@ def test_a_plan_that_is_told_after_its_day_is_due_at_once_and_history_is_not(ben
     for content in (*plans, "The outage was on 3 March 2020.", "Born on 3 March 1990."):
         bench.confirm(content)
     assert sorted(each.content for each in due(bench.workspace)) == plans
+
+
+def test_a_plan_is_served_before_its_day_as_upcoming_and_a_future_rule_is_not(bench):
+    day = in_days(bench, 3)
+    bench.confirm("Kim flies to Oslo.", valid_from=day, valid_to=day)
+    bench.confirm("Kim's trip is secret.", valid_from=day, boundary="private")
+    bench.confirm("Use pnpm.", kind="instruction", valid_from=day)
+    early = bench.packet()
+    assert [each.content for each in early.items] == ["Kim flies to Oslo."]
+    assert f"upcoming, from {day}" in early.text
+    assert bench.in_force() == set()
+    bench.wait(3 * DAY)
+    assert "Oslo" in bench.packet().text
+    assert "upcoming" not in bench.packet().text
+    assert replay(bench.workspace, early.id).result == "identical"

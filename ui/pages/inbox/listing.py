@@ -78,6 +78,7 @@ def _chips(record: Record, row: InboxRow) -> list[Chip]:
         describe.standing_chip(record): record.standing in (Standing.DISPUTED, Standing.ESCALATED),
         Chip(replaces, Tone.ACCENT): proposal and replaces,
         Chip(tr("Likely conflict"), Tone.DANGER): Attention.CONFLICT in row.reasons and not replaces,
+        Chip(tr("Looks personal"), Tone.WARNING): Attention.PERSONAL in row.reasons,
         Chip(tr("Turned down before"), Tone.DANGER): Attention.REVIVES in row.reasons,
         Chip(tr("May replace"), Tone.WARNING): competes == {Attention.REVISES} and not replaces,
     }
