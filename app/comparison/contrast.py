@@ -8,6 +8,10 @@ from itertools import groupby
 from muniment.app.comparison.statements import Statement
 from muniment.app.comparison.words import Role, Term
 
+_MOSTLY_SHARED = 0.65
+_LONG = 6
+"""Texts that share this many terms are one statement, whatever its tense seems to be."""
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -66,6 +70,18 @@ class Contrast:
         return not (self.asks or self.amounts or self._differ_twice)
 
     @property
+    def cannot_be_versions(self) -> bool:
+        """Questions and past events replace nothing, and neither do two rows of one list."""
+        rows = self._differ_twice and self._subjects_differ and self.overlap < _MOSTLY_SHARED
+        rows = rows or self._name_two_things
+        events = self.one.happened and self.other.happened and len(self.shared) < _LONG
+        return self.asks or rows or events
+
+    @property
+    def names_alternatives(self) -> bool:
+        return not self.families[0].isdisjoint(self.families[1])
+
+    @property
     def _may_be_reworded(self) -> bool:
         """As with "the seat price is $12" and "a seat costs $15": the subjects touch, and the grammar differs."""
         subjects = (term.key for each in (self.one, self.other) for term in each.having(Role.SUBJECT)[:2])
@@ -93,6 +109,13 @@ class Contrast:
         # "The launch rehearsal" is not "the launch".
         extends = bool(shorter) and longer[: len(shorter)] == shorter and longer[-1] not in self.shared
         return extends or bool(self.apart(lambda term: term.role is Role.SUBJECT))
+
+    @property
+    def _name_two_things(self) -> bool:
+        """They say the same of "the date module" and of "the tax module"."""
+        definite = all(each.text.lower().startswith("the ") for each in (self.one, self.other))
+        only_subjects = all(term.role is Role.SUBJECT and term.label == "word" for own in self.own for term in own)
+        return definite and only_subjects and all(self.own)
 
     @property
     def _differ_twice(self) -> bool:

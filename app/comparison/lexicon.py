@@ -60,6 +60,21 @@ CHANGES = _words(
     "moved migrated switched changed upgraded downgraded replaced renamed raised lowered "
     "postponed rewritten bumped replace switch migrate"
 )
+COMMONPLACE = _stems(" ".join(SMALL | NEGATORS) + " use run make sure important note tip warning example e g dont")
+"""Instructions on any subject are full of these, so sharing them shows nothing."""
+ANNOUNCING = (
+    *("no longer", "any ?more", "from now on", "as of (?:now|today)", "used to be", "turn(?:s|ed) out", "after all"),
+    *("(?:went|gone|going|go) back to", "(?:i|we|that|this) (?:was|were) (?:wrong|mistaken)", "correction"),
+    *("(?:moved|migrated|switched|changed|reverted)(?: \\S+){0,4} (?:to|from)", "(?:replaced|superseded) (?:by|with)"),
+    *("(?:is|are) now", "now (?:uses?|lives?|runs?|requires?)", "(?:was|were|been|being) (?:removed|dropped|renamed)"),
+    "we (?:dropped|stopped|replaced|removed|abandoned)",
+)
+"""These patterns are how a text says that it corrects what was known before."""
+FOREIGN = _words(
+    "der das und ist nicht werden wird mit le la les des est dans pour une el los las que en se de del por para con "
+    "il che di sono het een van zijn och att är ikke og em não uma jest się na"
+)
+"""A text with one of these words is not in English, which is all that the models can read."""
 CHOOSING = _stems("use prefer")
 OWNING = _stems("own lead maintain manage")
 ADDING = _stems(

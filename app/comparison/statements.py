@@ -10,8 +10,6 @@ from muniment.app.comparison.words import Role, Term, cut
 _MOST_SENTENCES = 12
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n+")
-_TEMPLATE_WORDS = re.compile(r"\bChosen option:")
-"""Every decision record in the MADR layout has them, so they show nothing in common."""
 _CONTRACTED = re.compile(r"\b(?:(can)(?:not|['’]t)|won['’]t|(\w+)n['’]t)\b", re.IGNORECASE)
 _STOPPED = re.compile(r"\b(?:no longer|stopped|off limits)\b", re.IGNORECASE)
 _SWITCHED = re.compile(r"\b(is|are|turned) (?:(on)|off)(?= by\b| in\b| for\b|\W*$)")
@@ -58,7 +56,7 @@ class Statement:
 
 
 def read(text: str) -> tuple[Statement, ...]:
-    sentences = _SENTENCE_END.split(_TEMPLATE_WORDS.sub("", text), _MOST_SENTENCES)
+    sentences = _SENTENCE_END.split(text, _MOST_SENTENCES)
     return tuple(_statement(each.strip()) for each in sentences if each.strip())
 
 

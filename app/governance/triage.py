@@ -27,6 +27,7 @@ _CLAIMS = {
     Relation.DERIVED_FROM: Ground.CLAIMED_DERIVATION,
     Relation.DEPENDS_ON: Ground.CLAIMED_DEPENDENCE,
 }
+_ALTERNATIVES = (Ground.DENIAL, Ground.OPPOSITES, Ground.GIVEN_UP, Ground.NAMES, Ground.ONE_DIFFERENCE)
 _STAGE = "Sorting the queues"
 _SERIES = 5
 """So many proposals by one author that are all rivals or duplicates are a series, not so many disagreements."""
@@ -55,6 +56,16 @@ def declared(memory: Memory, lookup: Lookup) -> Iterator[Pair]:
                 yield Pair(
                     memory.id, target, Likeness.CONFLICT if opposed else Likeness.RELATED, reason, 1000, declared=True
                 )
+
+
+def beside_turned_down(pair: Pair, standing: Standing) -> Pair:
+    """Reconsider a pair of which one was turned down. Repeating that one matters, and disagreeing with it does not."""
+    pair = pair._replace(turned_down=standing)
+    if pair.relation in (Likeness.DUPLICATE, Likeness.RELATED):
+        return pair
+    ground = pair.finding.ground
+    repeats = ground is Ground.SAME_SUBJECT if standing is Standing.REJECTED else ground not in _ALTERNATIVES
+    return pair._replace(relation=Likeness.REVISES if repeats else Likeness.RELATED)
 
 
 def arrange(

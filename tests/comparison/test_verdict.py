@@ -2,15 +2,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from muniment.app.comparison.headings import Note, comparable
-from muniment.app.comparison.statements import read
+from muniment.app.comparison.notes import Note
 from muniment.app.comparison.verdict import Advice, compare
+from muniment.models.review.groups import Group
 from muniment.models.review.inbox import Likeness
 from muniment.models.review.vectors import Inference
 
 
 def verdict(one, other, advice=None):
-    return compare(read(one), read(other), advice)
+    one, other = (each if isinstance(each, Note) else Note(each) for each in (one, other))
+    return compare(one, [other], advice)[0]
 
 
 def relations(one, other, advice=None):
@@ -18,8 +19,8 @@ def relations(one, other, advice=None):
     return {found and found.relation for found in (verdict(one, other, advice), verdict(other, one, advice))}
 
 
-def saying(contradiction=0.0, entailment=0.0, **rest):
-    return Advice(800, lambda premise, hypothesis: Inference(contradiction, entailment), **rest)
+def saying(contradiction=0.0, entailment=0.0):
+    return Advice([800], lambda premise, hypothesis: Inference(contradiction, entailment))
 
 
 @pytest.mark.parametrize(
@@ -75,16 +76,25 @@ def test_two_spellings_of_one_statement_are_duplicates(one, other):
         ("Debug logs are kept for 30 days.", "Audit logs are kept for 7 years."),
         ("The flag is enabled in staging.", "The flag is disabled in production."),
         ("Build 412 failed on lint.", "Build 413 failed on lint."),
+        ("Is the queue durable?", "The queue is not durable."),
+    ],
+)
+def test_statements_that_only_look_alike_are_merely_related(one, other):
+    assert relations(one, other) == {Likeness.RELATED}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
         ("Never deploy on Fridays.", "Never deploy on Sundays."),
         ("The app supports French.", "The app supports Spanish."),
-        ("Is the queue durable?", "The queue is not durable."),
         ("Billing calls shipping.", "Shipping calls billing."),
         ("Nightly build ✅", "Nightly build ❌"),
         ("The limit is 5 and the burst is 3.", "The limit is 3 and the burst is 5."),
     ],
 )
-def test_statements_that_only_look_alike_are_merely_related(one, other):
-    assert relations(one, other) == {Likeness.RELATED}
+def test_near_copies_that_may_both_be_true_are_left_to_a_person(one, other):
+    assert relations(one, other) == {Likeness.REVISES}
 
 
 def test_a_difference_at_the_end_of_a_long_text_is_not_a_duplicate():
@@ -93,15 +103,16 @@ def test_a_difference_at_the_end_of_a_long_text_is_not_a_duplicate():
 
 
 def test_the_model_adds_conflicts_and_duplicates_that_are_reworded():
-    pair = "The library is released under the GPL.", "The library is proprietary."
-    assert relations(*pair) == relations(*pair, saying(contradiction=0.6)) == {Likeness.RELATED}
+    pair = "The library is released under a copyleft licence.", "Our library is proprietary."
+    assert relations(*pair) == {Likeness.RELATED}
+    assert relations(*pair, saying(contradiction=0.6)) == {Likeness.REVISES}
     assert relations(*pair, saying(contradiction=0.99)) == {Likeness.CONFLICT}
     assert relations(*pair, saying(entailment=0.99)) == {Likeness.DUPLICATE}
 
 
-def test_the_model_is_not_believed_about_different_subjects():
+def test_the_model_cannot_make_a_conflict_of_different_subjects():
     pair = "The office is in Lisbon.", "The warehouse is in Porto."
-    assert relations(*pair, saying(contradiction=1.0)) == {Likeness.RELATED}
+    assert relations(*pair, saying(contradiction=1.0)) == {Likeness.REVISES}
 
 
 @pytest.mark.parametrize("other", ["The timeout is 2 minutes.", "The timeout is not 30 seconds."])
@@ -127,8 +138,68 @@ def test_the_wording_of_a_template_makes_no_conflict_of_two_decision_records():
     assert relations(one, other) == {None}
 
 
-def test_a_nested_bullet_does_not_conflict_with_the_parent_that_it_qualifies():
-    parent = Note("Deploys: Releases go out from main", "fact", "CLAUDE.md:2")
-    nested = Note(f"{parent.content} — Never on Fridays", "caution", "CLAUDE.md:3")
-    assert relations(parent.content, nested.content) == {Likeness.CONFLICT}
-    assert relations(*comparable(parent, nested)) == relations(*comparable(nested, parent)) == {None}
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Deploys: Releases go out from main", "Deploys: Releases go out from main — Never on Fridays"),
+        ("Git: Run tests before committing", "Git: Review diffs before committing"),
+        ("Step 1: Read the plan", "Step 2: Read the plan"),
+    ],
+)
+def test_lines_of_one_imported_file_are_only_related(one, other):
+    lines = (Note(text, f"CLAUDE.md:{line}", imported=True) for line, text in enumerate((one, other)))
+    assert relations(*lines) == {Likeness.RELATED}
+
+
+def test_an_agent_cannot_hide_a_conflict_by_naming_the_same_file():
+    known = Note("Indent with tabs", "CLAUDE.md:2", imported=True)
+    assert relations(known, Note("Indent with spaces", "CLAUDE.md:3")) == {Likeness.CONFLICT}
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "reason"),
+    [
+        ("Check types with `tsc --noEmit`", "Check types with `flow check`", ("tsc --noEmit", "flow check")),
+        ("Docs: see the handbook in the wiki", "Docs: read the guide in the wiki folder", ()),
+        ("We no longer squash, as bisecting got hard.", "Squash before merging.", ("no longer",)),
+        ("I was wrong: the importer streams its input.", "The importer loads files whole.", ("I was wrong",)),
+    ],
+)
+def test_a_proposal_about_the_same_thing_may_replace_the_memory(new, old, reason):
+    found = verdict(new, old)
+    assert found.relation.competes
+    assert found.relation is Likeness.CONFLICT or found.finding.quotes == reason
+
+
+def test_only_the_nearest_line_of_a_list_may_be_replaced():
+    known = [Note(f"`task {name}` - {does}") for name, does in (("lint", "Lint all code"), ("fmt", "Format all code"))]
+    found = compare(Note("`just lint` - Lint all code"), known)
+    assert [each.relation.competes for each in found] == [True, False]
+
+
+def test_less_likeness_is_enough_beside_a_must_keep_caution():
+    idea, rule = "Putting carts in Redis would speed up the checkout page.", "Never make Redis a source of truth."
+    assert verdict(idea, Note(rule, group=Group.CAUTION)).relation is Likeness.REVISES
+    assert verdict(idea, rule) is None
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Delete it with `git branch -d`.", "Delete it with `git branch -D`."),
+        ("Delete it with git branch -d", "Delete it with git branch -D"),
+        ("Push with --force", "Push with force"),
+        ("The uplink carries 10 Mb.", "The uplink carries 10 MB."),
+        ("Pin `httpx>=1`.", "Pin `httpx<=1`."),
+        ("Settings are in app/config.py", "Settings are kept in app/config.pyi"),
+        ("The labels are `bug`, `docs` and `ci`.", "The labels are `bug` and `docs`."),
+        ("Run flake before you push.", "Run prek before you push."),
+        ("Reviews go to Priya.", "Send any review to Marcus, please."),
+        ("Die Protokolle werden drei Tage aufbewahrt.", "Wir bewahren die Protokolle fünf Tage auf."),
+        ("Los registros se guardan tres semanas.", "Guardamos los registros cinco semanas."),
+        ("日志保留三天", "日志保留五天"),
+        ("تحفظ السجلات ٣ أيام", "تحفظ السجلات ٥ أيام"),
+    ],
+)
+def test_nothing_is_a_duplicate_where_a_literal_a_name_or_a_numeral_differs(one, other):
+    assert Likeness.DUPLICATE not in relations(one, other) | relations(one, other, saying(entailment=1.0))

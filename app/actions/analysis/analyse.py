@@ -57,9 +57,10 @@ def contradictions(workspace: Workspace, ids: Sequence[str], progress: Progress 
     found: set[Pair] = set()
     for batch in in_batches(ids, _BY_WORDS, "Comparing", progress):
         with workspace.reading() as view:
-            shortlists = shortlists_for(view, batch, None, as_waiting=True)
-        found.update(pair for pair in judge(shortlists, None) if pair.relation is Likeness.CONFLICT)
-    return sorted(found)
+            shortlists = shortlists_for(view, batch, None, among_decided=True)
+            judged = pairs.still_comparable(view, judge(shortlists, None))
+        found.update(pair for pair in judged if pair.relation is Likeness.CONFLICT and not pair.turned_down)
+    return sorted(found, key=lambda pair: pair[:2])
 
 
 def _embed(workspace: Workspace, embedder: "Embedder", progress: Progress, most: int | None) -> int:

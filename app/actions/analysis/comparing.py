@@ -1,29 +1,29 @@
-"""Choosing what each memory is compared with, and comparing them."""
+"""These functions choose what each memory is compared with, and compare them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
-from muniment.app.comparison.headings import Note, comparable
-from muniment.app.comparison.statements import read
-from muniment.app.comparison.verdict import Advice, Infer, compare
+from muniment.app.comparison.notes import Note
+from muniment.app.comparison.verdict import Advice, Infer, Verdict, compare
 from muniment.app.store.analysis.shortlist import Candidate, Shortlist
 from muniment.app.store.read_transaction import ReadTransaction
+from muniment.models.files.imports import IMPORTER
+from muniment.models.review.groups import Group
 from muniment.models.review.inbox import Likeness, Pair
+from muniment.models.vocabulary import Kind
 
 if TYPE_CHECKING:
     from muniment.app.store.analysis.vectors import Matrix
 
 Shortlists: TypeAlias = dict[Candidate, list[Candidate]]
 Pause: TypeAlias = Callable[[], object]
-"""Called between small steps, for a door to hold the work up or to stop it."""
+"""It is called between small steps, so that a door can hold the work up or stop it."""
 
 _LOOKED_AT = 120
-_COMPARED = 5
-"""Of those in force, and again of those that wait: a flood of proposals must not crowd out what is in force."""
-_READ_BY_MODEL = 3
+_COMPARED = {Group.IN_FORCE: 8, Group.WAITING: 5, Group.CAUTION: 3, Group.TURNED_DOWN: 3}
 _RELATED_KEPT = 5
 
 
@@ -32,13 +32,12 @@ class Models:
     matrix: "Matrix"
     infer: Infer | None
 
-    def advice(self, one: Candidate, other: Candidate, *, closely: bool) -> Advice:
-        cosine = self.matrix.cosine(one.id, other.id)
-        return Advice(cosine, self.infer if closely else None, wary=one.waiting and other.waiting)
+    def advice(self, subject: Candidate, others: Sequence[Candidate]) -> Advice:
+        return Advice([self.matrix.cosine(subject.id, other.id) for other in others], self.infer)
 
 
 def compare_by_words(view: ReadTransaction, ids: Sequence[str]) -> list[Pair]:
-    """For those who cannot wait for the analysis. Nothing is stored."""
+    """Compare these for a caller that cannot wait for the analysis. Nothing is stored."""
     return judge(shortlists_for(view, ids, None), None)
 
 
@@ -47,49 +46,55 @@ def shortlists_for(
     ids: Sequence[str],
     models: Models | None,
     *,
-    as_waiting: bool = False,
+    among_decided: bool = False,
     between: Pause = lambda: None,
 ) -> Shortlists:
-    """With models, the nearest in meaning come first."""
+    """Two decided memories are compared only if `among_decided` is set."""
     shortlist = Shortlist(view)
     found = {}
-    for named in shortlist.named(ids):
+    for subject in shortlist.named(ids):
         between()
-        subject = named._replace(waiting=True) if as_waiting else named
-        groups = shortlist.by_words(subject.content, _LOOKED_AT)
-        others = [other for group in groups for other in islice(filter(subject.can_meet, group), _COMPARED)]
+        rankings = [shortlist.by_words(subject.content, _LOOKED_AT)]
         if models:
             near = models.matrix.nearest(models.matrix.vector(subject.id), _LOOKED_AT, 0)
-            others = _first(subject, shortlist.named(list(near))) + [
-                each for each in others if each.id in models.matrix.row_of
-            ]
-        found[subject] = list(dict.fromkeys(others))
+            rankings = [shortlist.named(list(near)), [each for each in rankings[0] if each.id in models.matrix.row_of]]
+        others = (other for ranked in rankings for other in _best_of_each_group(subject, ranked))
+        found[subject] = [each for each in dict.fromkeys(others) if among_decided or subject.waiting or each.waiting]
     return found
-
-
-def _first(subject: Candidate, ranked: Sequence[Candidate], count: int = _COMPARED) -> list[Candidate]:
-    return [
-        other
-        for waiting in (False, True)
-        for other in islice((each for each in ranked if each.waiting == waiting and subject.can_meet(each)), count)
-    ]
 
 
 def judge(shortlists: Shortlists, models: Models | None, between: Pause = lambda: None) -> list[Pair]:
-    reading = cache(read)
-    found = []
+    """Where each of two memories has the other on its shortlist, the closer verdict stands."""
+    note = cache(note_of)
+    found: list[Pair] = []
     for subject, others in shortlists.items():
-        own = []
-        nearest = _first(subject, others, _READ_BY_MODEL)
-        for other in others:
-            between()
-            one, two = sorted((subject, other))
-            advice = models.advice(one, two, closely=other in nearest) if models else None
-            texts = comparable(*(Note(each.content, each.kind, each.source) for each in (one, two)))
-            if verdict := compare(reading(texts[0]), reading(texts[1]), advice):
-                own.append(Pair(one.id, two.id, *verdict))
-        found += _worth_keeping(own)
-    return found
+        between()
+        advice = models.advice(subject, others) if models else None
+        verdicts = zip(others, compare(note(subject), [note(each) for each in others], advice), strict=True)
+        found += _worth_keeping(_pair(subject, other, verdict) for other, verdict in verdicts if verdict)
+    return list({pair[:2]: pair for pair in sorted(found, key=lambda pair: -pair.relation.rank)}.values())
+
+
+def note_of(candidate: Candidate) -> Note:
+    return Note(
+        candidate.content,
+        candidate.source,
+        imported=candidate.author == IMPORTER,
+        is_fact=candidate.kind == Kind.FACT,
+        group=candidate.group,
+    )
+
+
+def _pair(one: Candidate, other: Candidate, verdict: Verdict) -> Pair:
+    return Pair(min(one.id, other.id), max(one.id, other.id), *verdict)
+
+
+def _best_of_each_group(subject: Candidate, ranked: Iterable[Candidate]) -> Iterator[Candidate]:
+    taken: Counter[Group] = Counter()
+    for other in ranked:
+        if taken[other.group] < _COMPARED[other.group] and subject.can_meet(other):
+            taken[other.group] += 1
+            yield other
 
 
 def _worth_keeping(found: Iterable[Pair]) -> list[Pair]:

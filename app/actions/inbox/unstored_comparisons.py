@@ -37,7 +37,7 @@ def likely_pairs(workspace: Workspace, view: ReadTransaction, wanted: Collection
         found = (*interim.found, *compare_by_words(view, uncompared))
         interim = replace(interim, compared=interim.compared | due, found=found)
     _interims[workspace] = interim
-    return pairs.still_live(view, interim.found)
+    return pairs.still_comparable(view, interim.found)
 
 
 def _up_to_date(earlier: _UnstoredComparisons, view: ReadTransaction) -> _UnstoredComparisons:

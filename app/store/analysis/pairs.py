@@ -1,14 +1,17 @@
 """The stored results of comparing memories. They are advice and a cache: nothing is lost if they are deleted."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from muniment.app.governance.triage import beside_turned_down
 from muniment.app.store.ledger import as_list
-from muniment.app.store.memories.waiting import AWAITING, LIVE
+from muniment.app.store.memories.waiting import AWAITING, COMPARABLE, TURNED_DOWN
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.review.inbox import Likeness, Pair
 from muniment.models.review.reasons import Finding
+from muniment.models.vocabulary import Standing
 
 WORDS = "words/1"
 """The method that needs no model. Any other method includes it."""
@@ -68,12 +71,16 @@ def store_pairs(change: WriteTransaction, method: str, compared: Iterable[str], 
         change.db.execute("DELETE FROM pair")
         change.db.execute("DELETE FROM compared")
         change.settings.put(_STORED_EDITION, _EDITION)
-    insert = f"INSERT OR {'IGNORE' if method == WORDS else 'REPLACE'} INTO"
+    # Words only add to what is known. The models correct them, but keep what they found from the other end.
+    found_before = "EXISTS (SELECT 1 FROM compared WHERE id IN (one, other) AND method = ?6)"
+    replaces = f"relation = 'related' OR (?6 != '{WORDS}' AND (?3 != 'related' OR NOT {found_before}))"
     with_text = "FROM memory WHERE fingerprint IS NOT NULL AND id IN"
     change.db.executemany(
-        f"{insert} pair SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) {with_text} (?1, ?2)) = 2",
-        [(*pair[:2], pair.relation.value, pair.finding.model_dump_json(), pair.nearness) for pair in pairs],
+        f"INSERT INTO pair SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) {with_text} (?1, ?2)) = 2 "
+        f"ON CONFLICT DO UPDATE SET relation = ?3, reason = ?4, nearness = ?5 WHERE {replaces}",
+        [(*pair[:2], pair.relation.value, pair.finding.model_dump_json(), pair.nearness, method) for pair in pairs],
     )
+    insert = f"INSERT OR {'IGNORE' if method == WORDS else 'REPLACE'} INTO"
     change.db.executemany(f"{insert} compared SELECT id, ? {with_text} (?)", [(method, each) for each in compared])
     change.settings.increment(_REVISION)
 
@@ -85,32 +92,41 @@ def state(view: ReadTransaction) -> object:
 
 def pairs_about(view: ReadTransaction, ids: Iterable[str]) -> list[Pair]:
     wanted = "(SELECT value FROM json_each(:ids))"
-    return _live(view, f"(one IN {wanted} OR other IN {wanted})", ids=as_list(ids))
+    return _stored(view, f"(one IN {wanted} OR other IN {wanted})", ids=as_list(ids))
 
 
 def close_pairs(view: ReadTransaction) -> list[Pair]:
-    """Return every conflict, revision and duplicate."""
-    return _live(view, "relation IN ('conflict', 'revises', 'duplicate')")
+    """Return every conflict, revision and duplicate that concerns a proposal."""
+    waits = f"EXISTS (SELECT 1 FROM memory WHERE id IN (one, other) AND {AWAITING})"
+    return _stored(view, f"relation IN ('conflict', 'revises', 'duplicate') AND {waits}")
 
 
-def still_live(view: ReadTransaction, pairs: Sequence[Pair]) -> list[Pair]:
-    """For pairs that were never stored."""
-    query = f"SELECT id FROM memory WHERE id IN (SELECT value FROM json_each(:ids)) AND {LIVE}"
+def still_comparable(view: ReadTransaction, pairs: Sequence[Pair]) -> list[Pair]:
+    """Keep the pairs of which neither end has ended or been erased, and note where one was turned down."""
+    query = (
+        f"SELECT id, CASE WHEN {TURNED_DOWN} THEN standing END FROM memory "
+        f"WHERE id IN (SELECT value FROM json_each(:ids)) AND {COMPARABLE}"
+    )
     ends = as_list({end for pair in pairs for end in (pair.one, pair.other)})
-    live = {memory_id for (memory_id,) in view.db.execute(query, {"now": view.now, "ids": ends})}
-    return [pair for pair in pairs if pair.one in live and pair.other in live]
+    refusals = dict(view.db.execute(query, {"now": view.now, "ids": ends}).fetchall())
+    kept = []
+    for pair in pairs:
+        if pair.one in refusals and pair.other in refusals:
+            refusal = refusals[pair.one] or refusals[pair.other]
+            kept.append(beside_turned_down(pair, Standing(refusal)) if refusal else pair)
+    return kept
 
 
 def _is_current(view: ReadTransaction) -> bool:
     return view.settings.get(_STORED_EDITION, 1) == _EDITION
 
 
-def _live(view: ReadTransaction, condition: str, **parameters: str) -> list[Pair]:
+def _stored(view: ReadTransaction, condition: str, **parameters: str) -> list[Pair]:
     if not _is_current(view):
         return []
-    ends = " AND ".join(f"EXISTS (SELECT 1 FROM memory WHERE id = {end} AND {LIVE})" for end in ("one", "other"))
-    rows = view.db.execute(f"SELECT * FROM pair WHERE {condition} AND {ends}", {"now": view.now, **parameters})
-    return [
-        Pair(one, other, Likeness(relation), Finding.model_validate_json(reason), nearness)
-        for one, other, relation, reason, nearness in rows
-    ]
+    rows = view.db.execute(f"SELECT * FROM pair WHERE {condition}", parameters)
+    pairs = [Pair(one, two, Likeness(relation), _finding(why), near) for one, two, relation, why, near in rows]
+    return still_comparable(view, pairs)
+
+
+_finding = lru_cache(maxsize=1024)(Finding.model_validate_json)

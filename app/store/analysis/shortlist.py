@@ -1,25 +1,29 @@
-"""Finding the few memories that are worth comparing with one. Lookups are remembered for one reading of the store."""
+"""A shortlist finds the few memories that are worth comparing with one. It lasts for one reading of the store."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import orjson
 
 from muniment.app.packets.terms import terms
 from muniment.app.store.ledger import as_list
-from muniment.app.store.memories.waiting import AWAITING, LIVE, waiting_numbers
+from muniment.app.store.memories.waiting import AWAITING, COMPARABLE, TURNED_DOWN, waiting_numbers
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import FOREVER, Instant
-from muniment.models.progress import in_batches
+from muniment.models.review.groups import Group
 from muniment.models.scopes import overlaps
 
 _COMMON = 1_500
 """A word that so many memories hold tells little by itself, and is dear to look up."""
 _MOST_TERMS = 24
-_READ_AT_ONCE = 10
+_GROUP = (
+    f"CASE WHEN {AWAITING} THEN '{Group.WAITING}' WHEN {TURNED_DOWN} THEN '{Group.TURNED_DOWN}' "
+    f"WHEN must_keep AND kind = 'caution' THEN '{Group.CAUTION}' ELSE '{Group.IN_FORCE}' END"
+)
 
 
 class Candidate(NamedTuple):
@@ -27,17 +31,21 @@ class Candidate(NamedTuple):
     content: str
     kind: str
     source: str
+    author: str
     scope: str
     branch: str | None
-    waiting: bool
+    group: Group
     valid_from: Instant
     valid_to: Instant
 
+    @property
+    def waiting(self) -> bool:
+        return self.group is Group.WAITING
+
     def can_meet(self, other: "Candidate") -> bool:
-        """Whether one packet could carry both, with at least one of them still to be decided."""
+        """Say whether one packet could carry both."""
         return (
             self.id != other.id
-            and (self.waiting or other.waiting)
             and overlaps(self.scope, other.scope)
             and (None in (self.branch, other.branch) or self.branch == other.branch)
             and max(self.valid_from, other.valid_from) <= min(self.valid_to, other.valid_to)
@@ -51,12 +59,12 @@ class Shortlist:
         self._numbered: dict[int, Candidate | None] = {}
 
     def named(self, ids: Sequence[str]) -> list[Candidate]:
-        """In the order asked, without those that are neither waiting nor in force."""
+        """Load them in the order asked, leaving out those that have ended or been erased."""
         found = {each.id: each for each in self._load("id", ids).values()}
         return [found[each] for each in ids if each in found]
 
-    def by_words(self, text: str, limit: int) -> tuple[Iterator[Candidate], Iterator[Candidate]]:
-        """Those in force and those that wait, each best first, and read only as far as they are followed.
+    def by_words(self, text: str, limit: int) -> list[Candidate]:
+        """Return the memories that share most with the text, best first: up to `limit` that wait, and as many others.
 
         Rare words count most, and ties go to the older. Common words count only all together.
         """
@@ -69,19 +77,19 @@ class Shortlist:
             weight = math.log(100 * _COMMON / (len(held) + 1))
             for number in held:
                 scores[number] += weight
-        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:limit]
+        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
         waiting = self._waiting
-        return self._live([n for n in best if n not in waiting]), self._live([n for n in best if n in waiting])
+        groups = (islice((each for each in best if (each in waiting) is waits), limit) for waits in (False, True))
+        return self._numbers([each for group in groups for each in group])
 
     @cached_property
     def _waiting(self) -> set[int]:
         return waiting_numbers(self._view)
 
-    def _live(self, numbers: Sequence[int]) -> Iterator[Candidate]:
-        for batch in in_batches(numbers, _READ_AT_ONCE):
-            if unseen := [number for number in batch if number not in self._numbered]:
-                self._numbered |= dict.fromkeys(unseen) | self._load("number", unseen)
-            yield from (candidate for number in batch if (candidate := self._numbered[number]))
+    def _numbers(self, numbers: Sequence[int]) -> list[Candidate]:
+        if unseen := [number for number in numbers if number not in self._numbered]:
+            self._numbered |= dict.fromkeys(unseen) | self._load("number", unseen)
+        return [candidate for number in numbers if (candidate := self._numbered[number])]
 
     def _holders(self, match: str) -> list[int]:
         if match not in self._postings:
@@ -93,9 +101,9 @@ class Shortlist:
     def _load(self, column: str, values: Iterable[object]) -> dict[int, Candidate]:
         query = (
             "SELECT number, id, data ->> '$.claim.content', kind, coalesce(data ->> '$.claim.source', ''), "
-            f"scope, branch, {AWAITING}, "
+            f"author, scope, branch, {_GROUP}, "
             "coalesce(data ->> '$.facts.valid_from', -:forever), coalesce(data ->> '$.facts.valid_to', :forever) "
-            f"FROM memory WHERE {column} IN (SELECT value FROM json_each(:values)) AND {LIVE}"
+            f"FROM memory WHERE {column} IN (SELECT value FROM json_each(:values)) AND {COMPARABLE}"
         )
         rows = self._view.db.execute(query, {"values": as_list(values), "now": self._view.now, "forever": FOREVER})
-        return {number: Candidate._make(row) for number, *row in rows}
+        return {number: Candidate._make((*row[:7], Group(row[7]), *row[8:])) for number, *row in rows}

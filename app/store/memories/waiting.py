@@ -6,15 +6,18 @@ from typing import Any
 import orjson
 
 from muniment.app.store.read_transaction import ReadTransaction
-from muniment.models.memories.memory import AWAITING_REVIEW
+from muniment.models.memories import memory
 from muniment.models.progress import Progress, reporting, silent
 from muniment.models.review.inbox import PendingRow
 
-_STANDINGS = ", ".join(f"'{standing}'" for standing in sorted(AWAITING_REVIEW))
+_STANDINGS = ", ".join(f"'{standing}'" for standing in sorted(memory.AWAITING_REVIEW))
+_REFUSALS = ", ".join(f"'{standing}'" for standing in sorted(memory.TURNED_DOWN))
 
 AWAITING = f"(standing IN ({_STANDINGS}) AND +fingerprint IS NOT NULL)"
 LIVE = f"(+fingerprint IS NOT NULL AND (+standing IN ({_STANDINGS}) OR (since < until AND until > :now)))"
-"""Awaits review, is in force, or will be."""
+"""It awaits review, is in force, or will be."""
+TURNED_DOWN = f"(+standing IN ({_REFUSALS}) AND +fingerprint IS NOT NULL)"
+COMPARABLE = f"({LIVE} OR {TURNED_DOWN})"
 
 _DETAILS = "'$.claim.content', '$.claim.run', '$.claim.flags', '$.witnesses', '$.reopened_at', '$.links[0].state'"
 

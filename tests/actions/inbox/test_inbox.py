@@ -13,6 +13,7 @@ from muniment.app.actions.review.bulk import promote_routine, reject_routine
 from muniment.app.actions.review.undo import undo
 from muniment.app.governance import triage
 from muniment.app.governance.gate import Proposer
+from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import DAY
 from muniment.models.memories.claim import Draft
 from muniment.models.review.inbox import Matter, Waiting
@@ -78,7 +79,7 @@ def test_a_conflict_ends_with_its_other_side_and_returns_on_undo(bench):
     one, other = bench.propose("Indent with tabs"), bench.propose("Indent with spaces")
     analyse(bench.workspace)
     dispositions.reject(bench.reviewer, [other])
-    assert (queued(bench), neighbours(bench, one)) == ([], {})
+    assert (queued(bench), neighbours(bench, one)) == ([], {other: "related"})
     undo(bench.reviewer)
     assert queued(bench) == [one, other]
 
@@ -100,9 +101,46 @@ def test_only_what_could_share_a_packet_is_compared(bench, known, proposed, meet
 
 @pytest.mark.parametrize(("source", "relation"), [("AGENTS.md:9", "conflict"), ("CLAUDE.md:9", "related")])
 def test_headings_tell_subjects_apart_only_within_one_file(bench, source, relation):
-    known = bench.confirm("Git rules: Do not amend commits.", kind="instruction", source="CLAUDE.md:3")
-    proposal = bench.propose("Release workflow: Always amend commits.", kind="instruction", source=source)
-    assert neighbours(bench, proposal) == {known: relation}
+    def imported(content, source):
+        return propose(
+            bench.workspace, Draft(content=content, kind="instruction", source=source), Proposer(IMPORTER)
+        ).id
+
+    known = imported("Git rules: Do not amend commits.", "CLAUDE.md:3")
+    dispositions.promote(bench.reviewer, [known])
+    assert neighbours(bench, imported("Release workflow: Always amend commits.", source)) == {known: relation}
+
+
+def test_a_revision_needs_a_person_and_no_bulk_decision_takes_it(bench):
+    known = bench.confirm("Before a release, regenerate the client with `make sdk` and commit the result.")
+    plain = bench.propose("The logo is blue.")
+    revision = bench.propose("Regenerate the client with `just codegen` before a release.")
+    assert neighbours(bench, revision) == {known: "revises"}
+    assert {each.id: (each.queue, each.bulk) for each in inbox(bench.workspace)} == {
+        revision: (Queue.NEEDS_YOU, False),
+        plain: (Queue.ROUTINE, True),
+    }
+    assert promote_routine(bench.reviewer, [plain, revision]).changed == (plain,)
+
+
+@pytest.mark.parametrize(("ruled_out", "queue"), [(True, Queue.NEEDS_YOU), (False, Queue.ROUTINE)])
+def test_a_reworded_idea_that_was_turned_down_does_not_come_back_in_bulk(bench, ruled_out, queue):
+    idea = bench.propose("Cache the product pages in the browser for speed.")
+    dispositions.reject(bench.reviewer, [idea], ruled_out=ruled_out)
+    again = bench.propose("Product pages would load faster with a browser cache.")
+    (item,) = inbox(bench.workspace)
+    assert (item.queue, item.bulk, neighbours(bench, again)) == (queue, False, {idea: "revises"})
+    assert not promote_routine(bench.reviewer, [again]).changed
+
+
+def test_comparisons_that_an_earlier_edition_stored_are_made_again(bench):
+    known, proposal = bench.confirm("Indent with tabs"), bench.propose("Indent with spaces")
+    analyse(bench.workspace)
+    with bench.workspace.writing() as change:
+        change.settings.remove("pairs edition")
+        change.db.execute("UPDATE pair SET relation = 'related', reason = 'It shares words.'")
+    assert analyse(bench.workspace).compared == 1
+    assert neighbours(bench, proposal) == {known: "conflict"}
 
 
 @pytest.mark.parametrize("others", [0, 3])
@@ -236,6 +274,6 @@ def test_behind_the_analysis_a_card_is_compared_once_and_loses_a_rival_that_is_r
     monkeypatch.setattr(comparing, "compare_by_words", lambda view, ids: compared.extend(ids) or compare(view, ids))
     assert neighbours(bench, ours) == {rival: "conflict"}
     dispositions.reject(bench.reviewer, [rival])
-    assert (neighbours(bench, ours), compared) == ({}, [ours])
+    assert (neighbours(bench, ours), compared) == ({rival: "related"}, [ours])
     known = bench.confirm("The cache holds 900 entries.")
-    assert neighbours(bench, ours) == {known: "conflict"}
+    assert neighbours(bench, ours) == {known: "conflict", rival: "related"}

@@ -1,0 +1,86 @@
+"""Whether a proposal is about the same thing as its nearest neighbour, and so may replace it.
+
+That is far easier to tell than whether they contradict each other. A neighbour must stand out from the others to
+count, since a new line of a list is equally like all the lines that are there already.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from muniment.app.comparison import literals
+from muniment.app.comparison.contrast import Contrast
+from muniment.app.comparison.notes import Text
+from muniment.models.review.reasons import Finding, Ground, finding
+
+_LONGEST_QUOTE = 60
+# These are Dice's coefficients of the words, in thousandths.
+_MOST_WORDS, _SOME_WORDS, _A_FEW_WORDS = 500, 300, 150
+# These are cosines, in thousandths.
+_SAME_POINT, _SAME_TOPIC, _NEAR, _FAR = 700, 500, 400, 250
+_STANDS_OUT, _FAR_AHEAD = 100, 150
+_LIKELY, _SURE = 0.75, 0.9
+
+
+class Closeness(NamedTuple):
+    """How near a neighbour is by one measure, and by how much it leads the crowd behind it, in thousandths."""
+
+    score: int
+    lead: int | None
+    """None unless it is the nearest."""
+
+    def stands_out(self, least: int, by: int = _STANDS_OUT) -> bool:
+        return self.score >= least and self.lead is not None and self.lead >= by
+
+
+def by_words(new: Text, old: Text, crux: Contrast, words: Closeness, *, warned: bool) -> Finding | None:
+    """`warned` says that the old one is a must-keep caution or was turned down, so that less likeness is enough."""
+    if words.lead is not None and words.score >= _MOST_WORDS and not _is_one_of_a_list(new, old, words):
+        return what_differs(new, old)
+    if words.stands_out(_A_FEW_WORDS) and new.announced_change:
+        return what_differs(new, old)
+    if warned and not new.forbids and words.stands_out(_A_FEW_WORDS) and (named := _shared_names(crux)):
+        return finding(Ground.FORBIDDEN_SUBJECT, named[0])
+    return None
+
+
+def by_hints(new: Text, old: Text, crux: Contrast, words: Closeness) -> Finding | None:
+    """Where no model can read the pair, fewer shared words are enough if the two also seem to be at odds."""
+    at_odds = new.forbids != old.forbids or crux.amounts or crux.names_alternatives
+    found = at_odds and words.stands_out(_SOME_WORDS) and len(new.words & old.words) > 1
+    return what_differs(new, old) if found else None
+
+
+def by_meaning(
+    new: Text, old: Text, meaning: Closeness, contradictions: Callable[[], list[float]], *, warned: bool
+) -> Finding | None:
+    """`contradictions` has the model read the pair in both directions, and gives the weaker reading first."""
+    if not meaning.stands_out(_FAR):
+        return None
+    near = meaning.score >= _NEAR
+    if (near and new.announced_change) or meaning.score >= (_SAME_TOPIC if warned and not new.forbids else _SAME_POINT):
+        return what_differs(new, old)
+    # The model takes any two different things for a contradiction, so the further apart, the surer it must be.
+    weaker, stronger = contradictions() or (0, 0)
+    if near:
+        contradicts = weaker >= _LIKELY or (meaning.stands_out(_NEAR, by=_FAR_AHEAD) and stronger >= _SURE)
+    else:
+        contradicts = weaker >= _SURE and meaning.stands_out(_FAR, by=_FAR_AHEAD)
+    return what_differs(new, old) if contradicts else None
+
+
+def _is_one_of_a_list(new: Text, old: Text, words: Closeness) -> bool:
+    return not words.stands_out(0) and new.swaps_a_word_of(old)
+
+
+def what_differs(new: Text, old: Text) -> Finding:
+    if new.announced_change and not old.announced_change:
+        return finding(Ground.ANNOUNCED_CHANGE, new.announced_change)
+    ours, theirs = literals.missing_from(old.content, new.content), literals.missing_from(new.content, old.content)
+    if ours and theirs:
+        return finding(Ground.LITERALS, ours[0][:_LONGEST_QUOTE], theirs[0][:_LONGEST_QUOTE])
+    return finding(Ground.SAME_SUBJECT)
+
+
+def _shared_names(crux: Contrast) -> list[str]:
+    terms = (*crux.one.terms, *crux.other.terms)
+    return [each.text for each in terms if each.label == "name" and each.key in crux.shared]
