@@ -60,7 +60,7 @@ CHANGES = _words(
     "moved migrated switched changed upgraded downgraded replaced renamed raised lowered "
     "postponed rewritten bumped replace switch migrate"
 )
-COMMONPLACE = _stems(" ".join(SMALL | NEGATORS) + " use run make sure important note tip warning example e g dont")
+COMMONPLACE = _stems(" ".join(SMALL | NEGATORS) + " use run make sure note tip warning example e g dont")
 """Instructions on any subject are full of these, so sharing them shows nothing."""
 ANNOUNCING = (
     *("no longer", "any ?more", "from now on", "as of (?:now|today)", "used to be", "turn(?:s|ed) out", "after all"),

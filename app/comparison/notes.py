@@ -17,7 +17,7 @@ _FORBIDDING = re.compile(r"(?i)\b(?:never|do not|don['’]t|must not|avoid|forbi
 _TEMPLATE_WORDS = re.compile(r"\bChosen option:")
 """Every decision record in the MADR layout has them, so they show nothing in common."""
 _WORD = re.compile(r"[^\W\d_]+")
-_LABEL = re.compile(r"[*_]*(`[^`\n]{1,60}`|[^`\n:.]{1,40}(?=:[*_]*\s))")
+_LABEL = re.compile(r"[*_]*(?!(?i:important)\b)(`[^`\n]{1,60}`|[^`\n:.]{1,40}(?=:[*_]*\s))")
 _SMALL_WORDS = 200
 """An edit in place shares its small words too. Counting them raises any overlap by about this much."""
 _ONE_WORD = 290
@@ -54,6 +54,10 @@ class Text:
     def label(self) -> frozenset[str]:
         """The words of what it opens by naming, as in "Linter: ruff" and "`main` is the release branch"."""
         return _telling_words(match[1]) if (match := _LABEL.match(self.content)) else frozenset()
+
+    @cached_property
+    def opening(self) -> str:
+        return next((each for each in self.sequence if each in self.words), "")
 
     @cached_property
     def serial(self) -> str:

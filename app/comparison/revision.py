@@ -36,7 +36,8 @@ def by_words(new: Text, old: Text, crux: Contrast, words: Closeness, *, warned: 
     """`warned` says that the old one is a must-keep caution or was turned down, so that less likeness is enough."""
     if words.lead is not None and words.score >= _MOST_WORDS and not _is_one_of_a_list(new, old, words):
         return what_differs(new, old)
-    if words.stands_out(_A_FEW_WORDS) and new.announced_change:
+    on_its_subject = len(new.words & old.words) > 1 or _shared_names(crux) or old.opening in new.words
+    if words.stands_out(_A_FEW_WORDS) and new.announced_change and on_its_subject:
         return what_differs(new, old)
     if warned and not new.forbids and words.stands_out(_A_FEW_WORDS) and (named := _shared_names(crux)):
         return finding(Ground.FORBIDDEN_SUBJECT, named[0])
