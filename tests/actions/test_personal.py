@@ -17,7 +17,7 @@ def served(bench, caller, scope):
 
 
 def test_an_agent_that_may_read_everywhere_is_not_served_the_personal_project(bench):
-    memory = bench.confirm("Keeps bees.", scope="personal", boundary="private")
+    memory = bench.confirm("Keeps bees.", agent="chat", scope="personal", boundary="private")
     set_grant(bench.reviewer, "codex", {"boundary": "private"})
     assert "Keeps bees" not in served(bench, CODEX, "")
     with pytest.raises(Refused, match="personal project"):
