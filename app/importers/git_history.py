@@ -65,6 +65,9 @@ class GitHistory:
                 found[path] = answer[start : at - 1]
         return found
 
+    def changed(self, old: str, new: str) -> set[str]:
+        return set(self._fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
+
     def renames(self, old: str, new: str) -> dict[str, str]:
         """Return the new path of each file that moved between two commits."""
         fields = self._fields("diff-tree", "-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", old, new)

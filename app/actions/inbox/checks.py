@@ -1,12 +1,15 @@
 """The memories that have come back for a check."""
 
+from collections.abc import Mapping, Sequence
+
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import staleness
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories import lookups
+from muniment.app.store.memories.tracked import LostAnchor, lost_anchors
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.memories.memory import Memory
-from muniment.models.review.checks import Cause, Due
+from muniment.models.review.checks import Cause, Due, Occasion
 from muniment.models.scopes import overlaps
 
 # How conditions are introduced, as against what they wait for.
@@ -21,7 +24,9 @@ def due(workspace: Workspace) -> list[Due]:
 
 def due_in(view: ReadTransaction) -> list[Due]:
     """Highest stakes first, then those that have waited longest."""
-    found = [(memory, causes) for memory in lookups.maybe_due(view) if (causes := causes_of(view, memory))]
+    lost = lost_anchors(view)
+    candidates = {memory.id: memory for memory in (*lookups.maybe_due(view), *view.memories(lost))}
+    found = [(memory, causes) for memory in candidates.values() if (causes := _causes(view, memory, lost))]
     found.sort(key=lambda pair: (-pair[0].wording.stakes.rank, min(cause.since for cause in pair[1]), pair[0].id))
     return [
         Due(id=memory.id, content=memory.wording.content, scope=memory.wording.scope, causes=causes)
@@ -31,7 +36,15 @@ def due_in(view: ReadTransaction) -> list[Due]:
 
 def causes_of(view: ReadTransaction, memory: Memory) -> tuple[Cause, ...]:
     """Empty unless it is due."""
-    return staleness.causes(memory, view.memory, view.now, _echoes(view, memory))
+    return _causes(view, memory, lost_anchors(view))
+
+
+def _causes(view: ReadTransaction, memory: Memory, lost: Mapping[str, Sequence[LostAnchor]]) -> tuple[Cause, ...]:
+    anchors = (
+        Cause(occasion=Occasion.ANCHOR, why=each.why, since=each.since, memory=each.correction, mark=each.occasion)
+        for each in lost.get(memory.id, ())
+    )
+    return (*anchors, *staleness.causes(memory, view.memory, view.now, _echoes(view, memory)))
 
 
 def _echoes(view: ReadTransaction, memory: Memory) -> list[Memory]:

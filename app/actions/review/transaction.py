@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.tracking.commits import catch_up_with_commits
 from muniment.app.governance import transitions, two_person
 from muniment.app.governance.screening import screen
 from muniment.app.governance.statement import statement_salt
@@ -126,5 +127,6 @@ def review_transaction(
     reviewer: Reviewer, reason: str = "", progress: Progress = silent
 ) -> Iterator[ReviewTransaction]:
     typed = Reason.parse({"reason": screen(Reason.parse({"reason": reason}).reason)[0]}) if reason.strip() else None
+    catch_up_with_commits(reviewer.workspace)
     with reviewer.workspace.writing(progress) as change:
         yield ReviewTransaction(change, reviewer, change.new_id("b"), typed)

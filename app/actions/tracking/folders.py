@@ -9,6 +9,7 @@ from pathlib import Path
 from muniment.app.actions.importing.files import read_sources
 from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.serving.projects import project_of
+from muniment.app.actions.tracking.commits import tracked_folders
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.importers.git_history import GitHistory
@@ -24,11 +25,6 @@ from muniment.models.files.imports import ImportOptions
 from muniment.models.text import well_formed
 
 _LONGEST_FILE = 4 * MAX_DOCUMENT_CHARACTERS
-
-
-def tracked_folders(workspace: Workspace) -> list[Tracked]:
-    with workspace.reading() as view:
-        return stored.folders(view)
 
 
 def tracked_at(workspace: Workspace, path: Path) -> Tracked:

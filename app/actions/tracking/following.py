@@ -9,6 +9,7 @@ from muniment.app.actions.importing.proposing import import_reading
 from muniment.app.actions.importing.reading import Document, Entry, Reading
 from muniment.app.actions.importing.revisions import pair_rewrites
 from muniment.app.actions.tracking.authorship import Authorship
+from muniment.app.actions.tracking.commits import check_anchors
 from muniment.app.actions.tracking.folders import read_files
 from muniment.app.actions.tracking.lines import Line, key_of, latest_restatement, lines_of, memory_for
 from muniment.app.actions.tracking.versions import Versions, differing
@@ -93,6 +94,7 @@ def take_in(
         _note_lines(change, found)
         if starting:
             stored.put_folder(change, found.tracked)
+    check_anchors(workspace, found.tracked)
     return report
 
 

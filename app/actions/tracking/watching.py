@@ -1,15 +1,14 @@
 """Looking at every tracked folder, as the background job and the commands that report on files do."""
 
+from muniment.app.actions.tracking.commits import check_anchors, tracked_folders
 from muniment.app.actions.workspace import Workspace
-from muniment.app.store.memories import tracked as stored
 from muniment.models.errors import MunimentError
 from muniment.models.omissions import Skipped
 
 
 def look(workspace: Workspace) -> list[Skipped]:
-    """Propose the edits that were made since the last look. Return what could not be read, which stops nothing else."""
-    with workspace.reading() as view:
-        folders = stored.folders(view)
+    """Propose the edits that were made since the last look, and check the anchors. Return what could not be read."""
+    folders = tracked_folders(workspace)
     if not folders:
         return []
     from muniment.app.actions.tracking.following import follow  # Only those who track pay for the importers.
@@ -18,6 +17,7 @@ def look(workspace: Workspace) -> list[Skipped]:
     for tracked in folders:
         try:
             skipped += follow(workspace, tracked).skipped
+            check_anchors(workspace, tracked)
         except (MunimentError, OSError) as error:
             skipped.append(Skipped(where=tracked.folder, why=str(error)))
     return skipped

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer, confirm
 
 from muniment.app.actions.tracking import patching
-from muniment.app.actions.tracking.folders import tracked_folders
+from muniment.app.actions.tracking.commits import tracked_folders
 from muniment.app.actions.tracking.outdated import outdated_lines
 from muniment.app.actions.tracking.watching import look
 from muniment.app.actions.workspace import Workspace

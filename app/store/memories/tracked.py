@@ -6,6 +6,7 @@ from muniment.app.ledger.encoding import letters
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.fields import Scope
+from muniment.models.instants import Instant
 from muniment.models.scopes import encloses
 from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary
@@ -49,6 +50,30 @@ class FileNotes(Value):
     """These memories were taken out of the files on purpose, and stay in force."""
 
 
+class LostAnchor(Value):
+    """Something that a memory names was on the main branch, and is not any more."""
+
+    memory: str
+    mark: str
+    path: str
+    commit: str
+    why: str
+    since: Instant
+    correction: str | None = None
+    """This proposal says the memory again with the new name."""
+
+    @property
+    def occasion(self) -> str:
+        """A renewal records this, so that the same loss does not bring the memory back."""
+        return f"commit {self.commit[:12]}"
+
+
+class AnchorNotes(Value):
+    commit: str = ""
+    """The memories in force have been checked against the main branch up to here."""
+    lost: tuple[LostAnchor, ...] = ()
+
+
 def folders(view: ReadTransaction) -> list[Tracked]:
     stored: list[object] = view.settings.get(_FOLDERS, [])
     return [Tracked.model_validate(each) for each in stored]
@@ -61,6 +86,7 @@ def put_folder(change: WriteTransaction, tracked: Tracked) -> None:
 
 def remove_folder(change: WriteTransaction, tracked: Tracked) -> None:
     change.settings.put(_FOLDERS, [each.as_json() for each in folders(change) if each.folder != tracked.folder])
+    change.settings.remove(_name("anchors", tracked))
 
 
 def rename_scope(change: WriteTransaction, old: str, new: str) -> None:
@@ -75,6 +101,25 @@ def file_notes(view: ReadTransaction, tracked: Tracked) -> FileNotes:
 
 def put_file_notes(change: WriteTransaction, tracked: Tracked, notes: FileNotes) -> None:
     change.settings.put(_name("files", tracked), notes.as_json())
+
+
+def anchor_notes(view: ReadTransaction, tracked: Tracked) -> AnchorNotes:
+    return AnchorNotes.model_validate(view.settings.get(_name("anchors", tracked), {}))
+
+
+def put_anchor_notes(change: WriteTransaction, tracked: Tracked, notes: AnchorNotes) -> None:
+    change.settings.put(_name("anchors", tracked), notes.as_json())
+
+
+def lost_anchors(view: ReadTransaction) -> dict[str, list[LostAnchor]]:
+    """Return, by memory, the losses that no reviewer has answered yet."""
+    lost = [each for tracked in folders(view) for each in anchor_notes(view, tracked).lost]
+    in_force = {each.id: each for each in view.memories({one.memory for one in lost}) if each.in_force(view.now)}
+    unanswered: dict[str, list[LostAnchor]] = {}
+    for each in lost:
+        if each.memory in in_force and each.occasion not in in_force[each.memory].checked:
+            unanswered.setdefault(each.memory, []).append(each)
+    return unanswered
 
 
 def _name(subject: str, tracked: Tracked) -> str:
