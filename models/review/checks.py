@@ -12,6 +12,8 @@ class Occasion(Word):
     DAY_PASSED = "day_passed"
     REVIEW_DATE = "review_date"
     RULE_SAMPLE = "rule_sample"
+    ANCHOR = "anchor"
+    """A file, script or line that it names has gone, moved or changed."""
 
 
 class Cause(Value):

@@ -59,6 +59,10 @@ def contradictions(workspace: Workspace, batch: str, progress: Progress = silent
     """Likely conflicts of an import's records with each other and with the rest, but those that someone has linked."""
     with workspace.reading() as view:
         ids = members_in(view, batch)
+    return contradictions_of(workspace, ids, progress)
+
+
+def contradictions_of(workspace: Workspace, ids: Sequence[str], progress: Progress = silent) -> list[Contradiction]:
     pairs = analyse.contradictions(workspace, ids, progress)
     with workspace.reading() as view:
         found = [(view.get(pair.one), view.get(pair.other), pair.finding.sentence()) for pair in pairs]

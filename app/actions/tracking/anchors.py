@@ -141,14 +141,21 @@ def named_paths(claim: Claim) -> list[str]:
 
 
 def quotations(claim: Claim) -> list[str]:
-    """Return the code that its words quote, and the lines and quoted phrases of its evidence."""
+    """Return the code that its words quote, and whatever its evidence quotes."""
+    code = (
+        " ".join(each.split()) for each in _CODE.findall(claim.content) if not PATH.fullmatch(each) or "/" not in each
+    )
     evidence = "" if claim.author == IMPORTER else claim.evidence
-    found = [
-        *(each for each in _CODE.findall(claim.content) if not PATH.fullmatch(each) or "/" not in each),
-        *("".join(each) for each in _QUOTED.findall(evidence)),
-        *(_PLACE.sub("", line.strip()) for line in evidence.split("\n")),
-    ]
-    return list(dict.fromkeys(" ".join(each.split()) for each in found if len(each.strip()) >= _SHORTEST_QUOTATION))
+    found = [*code, *quoted_in(evidence), *(" ".join(line.split()) for line in evidence.split("\n"))]
+    return [each for each in dict.fromkeys(found) if len(each) >= _SHORTEST_QUOTATION]
+
+
+def quoted_in(evidence: str) -> list[str]:
+    """Return the phrases in quotation marks or, if there are none, each line without the `path:line` before it."""
+    lines = [_PLACE.sub("", line.strip()) for line in evidence.split("\n") if not line.lstrip().startswith("```")]
+    as_grep_prints = any(map(_PLACE.match, evidence.split("\n"))) and not any(line[:1] in '`"“' for line in lines)
+    phrases = [] if as_grep_prints else ["".join(each) for line in lines for each in _QUOTED.findall(line)]
+    return [" ".join(each.split()) for each in phrases or lines if each.strip()]
 
 
 def folder_of(claim: Claim) -> str:

@@ -1,46 +1,18 @@
 """The lines of tracked files that a decision has ended, and what should stand in their place."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from muniment.app.actions.tracking.folders import files_on_disk, read_files
-from muniment.app.actions.tracking.lines import Line, latest_restatement, lines_of
-from muniment.app.actions.tracking.markdown_file import MarkdownFile
+from muniment.app.actions.tracking.instruction_file import InstructionFile, instruction_files
+from muniment.app.actions.tracking.lines import Line, latest_restatement
 from muniment.app.actions.tracking.rewording import own_words
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.succession import newest_versions, reachable
-from muniment.app.importers.instruction_files import is_loaded_by_a_client
-from muniment.app.importers.outline import Statement
 from muniment.app.store.memories import tracked as stored
-from muniment.app.store.memories.tracked import Tracked
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.tracking import OutdatedLine
 from muniment.models.memories.memory import TURNED_DOWN, Memory
-from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Relation, Standing
-
-
-class InstructionFile:
-    """One tracked file as it is in the working tree, with the memory behind each of its lines."""
-
-    def __init__(self, tracked: Tracked, path: str, data: bytes, lines: Sequence[Line]) -> None:
-        self.tracked, self.path, self.data, self.lines = tracked, path, data, lines
-
-    @cached_property
-    def markdown(self) -> MarkdownFile:
-        return MarkdownFile(self.data)
-
-    @cached_property
-    def statements(self) -> dict[int, Statement]:
-        """The key is the statement's first line."""
-        return {each.line: each for each in self.markdown.statements}
-
-    def context_of(self, line: Line) -> str:
-        """Return the headings and leads that the importer put before the line's own text."""
-        statement, content = self.statements[line.number], line.entry.claim.content
-        return content.removesuffix(statement.text) if content.endswith(statement.text) else statement.context
 
 
 class Ending(NamedTuple):
@@ -61,26 +33,12 @@ def outdated_lines(workspace: Workspace) -> list[OutdatedLine]:
         ]
 
 
-def instruction_files(
-    view: ReadTransaction, tracked: Tracked, files: Mapping[str, bytes] | None = None
-) -> list[InstructionFile]:
-    """Read the files that a client loads. Decision records are history, and are never rewritten."""
-    if files is None:
-        files = files_on_disk(tracked) if tracked.root.is_dir() else {}
-    loaded = {path: data for path, data in files.items() if tracked.auto_memory or is_loaded_by_a_client(Path(path))}
-    lines = lines_of(view, read_files(tracked, loaded), stored.file_notes(view, tracked).lines)
-    return [
-        InstructionFile(tracked, path, data, [line for line in lines if line.path == path])
-        for path, data in loaded.items()
-    ]
-
-
 def endings(view: ReadTransaction, file: InstructionFile) -> Iterator[Ending]:
     for line in file.lines:
         if line.memory is None or (fate := _fate(view, line.memory)) is None or line.number not in file.statements:
             continue
         why, successors = fate
-        fitting = [each for each in successors if may_be_written(each, line)]
+        fitting = [each for each in successors if file.may_hold(each)]
         if len(fitting) < len(successors):
             why += " The memory in its place is not for this file's readers, so it will not be written here."
         said = file.statements[line.number].text
@@ -98,13 +56,6 @@ def described(file: InstructionFile, ending: Ending) -> OutdatedLine:
         folder=file.tracked.folder,
         replaced_by=ending.successors[0].id if ending.successors else None,
     )
-
-
-def may_be_written(memory: Memory, beside: Line) -> bool:
-    """Say whether everyone who reads the line's file, in its project, may be told the memory."""
-    file = beside.entry.claim
-    in_project = memory.claim is not None and encloses(memory.claim.scope, file.scope)
-    return in_project and file.boundary.admits(memory.facts.boundary)
 
 
 def _fate(view: ReadTransaction, memory: Memory) -> tuple[str, list[Memory]] | None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from muniment.app.actions.tracking.folders import read_files
+from muniment.app.actions.tracking.instruction_file import InstructionFile, instruction_files
 from muniment.app.actions.tracking.lines import Line, key_of
 from muniment.app.actions.tracking.markdown_file import Edit, MarkdownFile
-from muniment.app.actions.tracking.outdated import Ending, InstructionFile, described, endings, instruction_files
+from muniment.app.actions.tracking.outdated import Ending, described, endings
 from muniment.app.actions.tracking.rewording import own_words, removal, replacement
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
@@ -43,9 +44,6 @@ class Patch:
         name = str(self.file.resolve())
         return screen(well_formed("\n".join(difflib.unified_diff(before, after, name, name, n=2, lineterm=""))))[0]
 
-    def inverse(self) -> "Patch":
-        return Patch(self.tracked, self.path, self.after, self.before, {})
-
 
 def fixes(workspace: Workspace, only: Iterable[str] = ()) -> list[Patch]:
     """Return a patch for each file with outdated lines. `only` limits them to the lines of some memories."""
@@ -60,17 +58,16 @@ def fixes(workspace: Workspace, only: Iterable[str] = ()) -> list[Patch]:
 
 def apply(workspace: Workspace, patches: Sequence[Patch]) -> None:
     """Write the patches, unless any of their files has changed since they were made. Nothing is committed."""
-    for patch in patches:
-        _require_unchanged(patch)
+    require_unchanged(patches)
     with workspace.writing() as change:  # The notes go first, because another process may be watching the files.
         for patch in patches:
             notes = stored.file_notes(change, patch.tracked)
             lines, absent = notes.lines | patch.noted, notes.absent.difference(patch.noted)
             stored.put_file_notes(change, patch.tracked, notes.but(lines=lines, absent=absent))
     for patch in patches:
-        with rewriting(patch.file) as file:
+        with rewriting(patch.file, mode_if_new=0o644) as file:
             file.write(patch.after)
-            _require_unchanged(patch)
+            require_unchanged([patch])
 
 
 def patch_of(file: InstructionFile, edits: Iterable[Edit], fixed: Sequence[OutdatedLine] = ()) -> Patch:
@@ -92,10 +89,10 @@ def patch_of(file: InstructionFile, edits: Iterable[Edit], fixed: Sequence[Outda
     return Patch(file.tracked, file.path, file.data, after, noted, fixed)
 
 
-def words_for(memory: Memory, beside: Line, context: str) -> str:
+def words_for(memory: Memory, file: InstructionFile, context: str) -> str:
     """Return what a file should say for a memory. A condition that the file does not imply is spelt out."""
     claim = memory.wording
-    narrower = claim.applies_when and claim.applies_when != beside.entry.claim.applies_when
+    narrower = claim.applies_when and claim.applies_when != file.applies_when
     return own_words(claim.content, context) + (f" (This applies {claim.applies_when.label}.)" if narrower else "")
 
 
@@ -108,7 +105,7 @@ def _fix(file: InstructionFile, found: Sequence[Ending]) -> Patch:
         successor = next((each for each in ending.successors if each.id not in said), None)
         if successor and statement.line not in edits:
             said.add(successor.id)
-            text = words_for(successor, ending.line, file.context_of(ending.line))
+            text = words_for(successor, file, file.context_of(ending.line))
             edits[statement.line] = replacement(file.markdown, statement, text)._replace(memory=successor.id)
         edits.setdefault(statement.line, removal(file.markdown, statement))
     return patch_of(file, edits.values(), [described(file, ending) for ending in found])
@@ -118,6 +115,8 @@ def _placed(file: InstructionFile) -> list[Line]:
     return [line for line in file.lines if line.number in file.statements]
 
 
-def _require_unchanged(patch: Patch) -> None:
-    if not patch.file.is_file() or patch.file.read_bytes() != patch.before:
-        raise Refused(f"{patch.file} has changed since the patch was made, so it was left alone.", "Make a new patch.")
+def require_unchanged(patches: Iterable[Patch]) -> None:
+    for patch in patches:
+        if (patch.file.read_bytes() if patch.file.exists() else b"") != patch.before:
+            cause = f"{patch.file} has changed since the patch was made, so it was left alone."
+            raise Refused(cause, "Make a new patch.")

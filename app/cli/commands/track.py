@@ -46,4 +46,5 @@ def command(
             say(f"Claude Code's auto-memory is followed too, and gave {notes.added:,} proposals.")
         if report.added and not adopt:
             say("They wait in the inbox, and agents get none of them yet. `muniment track --adopt` takes them all.")
+        say("`muniment files report` shows what the files cost, and where they repeat or contradict each other.")
     print_faults(report.but(skipped=report.skipped + (notes.skipped if notes else ())))

@@ -34,6 +34,15 @@ class Tracked(Value):
         return Path(self.folder)
 
 
+class Slimming(Value):
+    """This is what it takes to undo the latest slimming."""
+
+    decision: str | None
+    moved: frozenset[str]
+    left: dict[str, str]
+    """This holds a hash of each file as it was left, by its path."""
+
+
 class FileNotes(Value):
     """What was found when a folder's files were last read."""
 
@@ -48,6 +57,7 @@ class FileNotes(Value):
     """These memories were in the working tree of the main branch, and not in its last commit."""
     moved_out: frozenset[str] = frozenset()
     """These memories were taken out of the files on purpose, and stay in force."""
+    slimming: Slimming | None = None
 
 
 class LostAnchor(Value):
