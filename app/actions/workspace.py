@@ -5,9 +5,9 @@ import platform
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar, cast
 
 from muniment.app.actions.safety.backup_store import BackupStore
 from muniment.app.actions.safety.routine_backup import RoutineBackup
@@ -18,16 +18,23 @@ from muniment.app.ledger.encoding import digest
 from muniment.app.ledger.events import workspace_id
 from muniment.app.ledger.signatures import Signer
 from muniment.app.store import schema
-from muniment.app.store.database import RESTORE, Database
+from muniment.app.store.database import RESTORE, Busy, Database
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.packets.corpus_cache import CorpusCache
 from muniment.app.store.packets.verified_reader import roster_at
+from muniment.app.store.postponed import PostponedWrites
+from muniment.app.store.postponed_transaction import PostponedTransaction
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import Entropy, Installation, WriteTransaction
 from muniment.models.errors import Damaged, MunimentError
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Heads
 from muniment.models.progress import Progress, silent
+
+T = TypeVar("T")
+
+_PROMPTLY = 0.5
+"""An agent's write waits for the lock for this many seconds."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class Workspace:
         self.backups = BackupStore(home, self.database, self.id)
         self._routine_backup = RoutineBackup(self.backups)
         self.corpus_cache = CorpusCache()
+        self._caches: dict[type, object] = {}
+        self._postponed = PostponedWrites(home.path / "postponed", bytes.fromhex(keys.device))
         self._roster: tuple[list[str], Roster] | None = None
         self._first_found: Heads | None = None
         if schema.is_behind(self.database):
@@ -69,7 +78,9 @@ class Workspace:
         keys = load_keys(home, timeout)
         if not home.database.exists() or not home.database.stat().st_size:
             raise Damaged(f"{home.database} is missing or empty.", RESTORE)
-        return cls(home, keys, world, timeout)
+        workspace = cls(home, keys, world, timeout)
+        workspace.take_in_postponed()
+        return workspace
 
     @contextmanager
     def reading(self) -> Iterator[ReadTransaction]:
@@ -78,22 +89,50 @@ class Workspace:
             yield ReadTransaction(connection, self.world.clock(), self._roster_of)
 
     @contextmanager
-    def writing(self, progress: Progress = silent, *, despite_newer: bool = False) -> Iterator[WriteTransaction]:
+    def writing(
+        self, progress: Progress = silent, *, despite_newer: bool = False, timeout: float | None = None
+    ) -> Iterator[WriteTransaction]:
         """Everything in the block is committed durably, or none of it.
 
         An event from a newer release stops writing. `despite_newer` is for what may lift that stop: removing the
         member who signed the event, and receiving such a removal.
         """
-        with self.database.transaction(write=True) as connection:
+        with self.database.transaction(write=True, timeout=timeout) as connection:
             schema.require_current(connection)
             change = WriteTransaction(connection, self.world.clock(), self._roster_of, self._installation)
             if not despite_newer:
                 change.ledger.require_understood()
             if self._first_found is None:
                 self._first_found = change.ledger.snapshot()
+            taken_in = self._postponed.take_in(change)
             change.progress = progress
             yield change
             change.finish()
+        self._postponed.remove(taken_in)
+        self.take_in_postponed()
+
+    @contextmanager
+    def writing_promptly(self) -> Iterator[WriteTransaction]:
+        """Write for an agent, which must not wait for a long write. This is as durable as `writing`.
+
+        If another writer keeps the lock, the block's events reach the database only once that writer has finished.
+        """
+        with ExitStack() as stack:
+            try:
+                change = stack.enter_context(self.writing(timeout=0 if self._postponed.files() else _PROMPTLY))
+            except Busy:
+                change = stack.enter_context(self._postponing())
+            yield change
+
+    def take_in_postponed(self) -> None:
+        """Take in the postponed writes if that can be done at once. Whoever holds the lock does it otherwise."""
+        if self._postponed.files():
+            with suppress(MunimentError), self.writing(timeout=0):
+                pass
+
+    def cache(self, kind: type[T]) -> T:
+        """Return this workspace's one instance of a cache, which lives as long as the workspace does."""
+        return cast(T, self._caches.get(kind) or self._caches.setdefault(kind, kind()))
 
     def heads(self) -> Heads:
         """Cheap enough to poll: they move whenever any process writes an event."""
@@ -113,12 +152,26 @@ class Workspace:
     def __exit__(self, failure: object, *_: object) -> None:
         """Work that changed memory ends with safekeeping, whose failure must not look like the work's own."""
         try:
+            self.take_in_postponed()
             if failure is None and self._changed_memory():
                 self.keep_safe()
         except (MunimentError, OSError) as error:
             logging.getLogger("muniment").warning("muniment: Your work is saved, but not backed up. %s", error)
         finally:
             self.close()
+
+    @contextmanager
+    def _postponing(self) -> Iterator[WriteTransaction]:
+        """The files are read before the database, so that whatever was taken in meanwhile is found in one of them."""
+        with self._postponed.alone(), self.database.afresh() as connection:
+            earlier = list(self._postponed.read(self._postponed.files()))
+            connection.execute("BEGIN")
+            schema.require_current(connection)
+            change = PostponedTransaction(connection, self.world.clock(), self._roster_of, self._installation, earlier)
+            change.ledger.require_understood()
+            yield change
+            self._postponed.save(change.written())
+        self.take_in_postponed()
 
     def _changed_memory(self) -> bool:
         if self._first_found is None:

@@ -43,6 +43,7 @@ def _audit(workspace: Workspace, progress: Progress) -> Audit | None:
 
 
 JOBS = (
+    Job("Postponed writes", lambda workspace, _: workspace.take_in_postponed(), every=2, essential=True),
     Job("Dropped returns", lambda workspace, _: sweep(workspace), every=2, essential=True),
     Job("Tracked files", lambda workspace, _: look(workspace) or None, every=20),
     Job("Rules", lambda workspace, _: apply_rules(workspace), every=600, on_change=True, essential=True),

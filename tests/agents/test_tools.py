@@ -133,14 +133,6 @@ def test_a_keyring_that_never_answers_gives_not_saved(bench, agent, monkeypatch)
     unlocked.set()
 
 
-def test_a_held_database_gives_not_saved_and_loses_nothing_later(bench, agent):
-    codex = agent(in_process=True)
-    codex.handler.lazy_workspace = LazyWorkspace(bench.workspace.home, timeout=0.05)
-    with bench.workspace.writing():
-        assert "not saved. The database is busy" in codex("propose", failed=True, content="A claim")
-    assert codex.propose("A claim")["state"] == "proposed"
-
-
 def test_a_database_replaced_under_a_server_gets_the_next_write(bench, agent):
     codex, file = agent(), bench.workspace.home.database
     codex.propose("Before")

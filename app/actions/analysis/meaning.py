@@ -21,8 +21,13 @@ _LEAST_COSINE = 200
 _EMBEDDED_AT_ONCE = 32
 """So many memories that the analysis has not reached are embedded while a packet waits."""
 
-_matrices: "WeakKeyDictionary[Workspace, Matrix]" = WeakKeyDictionary()
-_eligible_rows: "WeakKeyDictionary[Corpus, tuple[Matrix, Rows]]" = WeakKeyDictionary()
+
+class _Vectors:
+    """A workspace keeps its vectors in memory, and for each corpus the rows that belong to it."""
+
+    def __init__(self) -> None:
+        self.matrix: Matrix | None = None
+        self.rows: WeakKeyDictionary[Corpus, tuple[Matrix, Rows]] = WeakKeyDictionary()
 
 
 def affinity(workspace: Workspace, view: ReadTransaction, purpose: str, corpus: Corpus) -> Affinity | None:
@@ -31,7 +36,7 @@ def affinity(workspace: Workspace, view: ReadTransaction, purpose: str, corpus: 
     if embedder is None:
         return None
     matrix = matrix_of(workspace, view, embedder)
-    rows = _rows_of(corpus, matrix, view, embedder)
+    rows = _rows_of(workspace.cache(_Vectors), corpus, matrix, view, embedder)
     # While much is still without a vector, meaning would favour whatever happened to be analysed first.
     if 10 * len(rows) < 9 * len(corpus.eligible):
         return None
@@ -49,20 +54,21 @@ def working_embedder(workspace: Workspace) -> "Embedder | None":
 def matrix_of(workspace: Workspace, view: ReadTransaction, embedder: "Embedder") -> "Matrix":
     from muniment.app.store.analysis.vectors import Matrix
 
-    matrix = _matrices.get(workspace)
+    kept = workspace.cache(_Vectors)
+    matrix = kept.matrix
     if matrix is None or matrix.model != embedder.identity:
-        matrix = _matrices[workspace] = Matrix(embedder.identity)
+        matrix = kept.matrix = Matrix(embedder.identity)
     matrix.catch_up(view)
     return matrix
 
 
-def _rows_of(corpus: Corpus, matrix: "Matrix", view: ReadTransaction, embedder: "Embedder") -> "Rows":
-    known = _eligible_rows.get(corpus)
+def _rows_of(kept: _Vectors, corpus: Corpus, matrix: "Matrix", view: ReadTransaction, embedder: "Embedder") -> "Rows":
+    known = kept.rows.get(corpus)
     if known and known[0] is matrix and len(known[1]) == len(corpus.eligible):
         return known[1]
     missing = [memory_id for memory_id in corpus.eligible if memory_id not in matrix.row_of]
     if len(missing) <= _EMBEDDED_AT_ONCE:
         matrix.add({each.id: embedder.embed(each.claim.content) for each in view.memories(missing) if each.claim})
     rows = matrix.rows(corpus.eligible)
-    _eligible_rows[corpus] = matrix, rows
+    kept.rows[corpus] = matrix, rows
     return rows

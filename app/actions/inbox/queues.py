@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from weakref import WeakKeyDictionary
 
 from muniment.app.actions.inbox.checks import causes_of, due_in
 from muniment.app.actions.inbox.unstored_comparisons import COMPARED_AT_ONCE, likely_pairs
@@ -49,7 +48,8 @@ class _Survey:
         return self.state == pairs.state(view) and 0 <= view.now - self.at < _FRESH_FOR and self.likely == likely
 
 
-_surveys: WeakKeyDictionary[Workspace, _Survey] = WeakKeyDictionary()
+class _LatestSurvey:
+    survey: _Survey | None = None
 
 
 def inbox_rows(workspace: Workspace, progress: Progress = silent) -> list[InboxRow]:
@@ -72,7 +72,7 @@ def inbox_items_in(
     workspace: Workspace, view: ReadTransaction, ids: Sequence[str], *, as_listed: bool = False
 ) -> list[InboxItem]:
     """Do the work of `inbox_items` inside a transaction that is already open."""
-    likely, survey = likely_pairs(workspace, view, ids), _surveys.get(workspace)
+    likely, survey = likely_pairs(workspace, view, ids), workspace.cache(_LatestSurvey).survey
     if not survey or not ((as_listed and survey.rows.keys() >= set(ids)) or survey.is_current(view, likely)):
         survey = _survey(workspace, view, likely)
     rows = survey.rows
@@ -112,7 +112,7 @@ def scopes(workspace: Workspace) -> list[str]:
 def _survey(
     workspace: Workspace, view: ReadTransaction, likely: Sequence[Pair], progress: Progress = silent
 ) -> _Survey:
-    survey = _surveys[workspace] = _Survey(
+    survey = workspace.cache(_LatestSurvey).survey = _Survey(
         pairs.state(view), view.now, _rows(workspace, view, likely, progress), likely
     )
     return survey

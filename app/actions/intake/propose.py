@@ -32,6 +32,8 @@ from muniment.models.vocabulary import Flag, Relation, Standing
 
 Links = Sequence[tuple[Relation, str]]
 
+MOST_REPEATS = 100
+
 _REUSED = "This text was not saved: its request id was used before, and this is that receipt. Send it with a new one."
 
 
@@ -45,13 +47,13 @@ def as_agent(name: str, run: str = "") -> Proposer:
 
 
 def propose(workspace: Workspace, draft: Draft, by: Proposer, request_id: str | None = None) -> Receipt:
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         return submit(change, draft, by, request_id=request_id)
 
 
 def propose_as(workspace: Workspace, draft: Draft, by: Proposer, request_id: str | None = None) -> Receipt:
     """Propose for an agent that the user names. Its grant does not bind them, but a revoked name gets nothing."""
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         access_of(change, Caller(agent=by.name))
         return submit(change, draft, by, request_id=request_id)
 
@@ -90,7 +92,7 @@ def submit(
         repeat = repeats.repeated(claim, links, asked_before, by, change.memory, change.now)
     if repeat:
         if not by.is_person:
-            _count_repeat(change, repeat, draft, by, [request, *also_about])
+            _count_repeat(change, repeat, draft, by, request, also_about)
         return Receipt(id=repeat.memory.id, state=repeat.state, note=" ".join(draft.remarks))
 
     if len(replaced) == 1 and not (claim.object_id or retires):
@@ -126,11 +128,19 @@ def next_version(change: WriteTransaction, claim: Claim, of: Memory) -> Claim:
 
 
 def _count_repeat(
-    change: WriteTransaction, repeat: repeats.Match, draft: Draft, by: Proposer, also_about: Sequence[str | None]
+    change: WriteTransaction,
+    repeat: repeats.Match,
+    draft: Draft,
+    by: Proposer,
+    request: str | None,
+    also_about: Sequence[str],
 ) -> None:
+    """Every reading of a memory folds all of its events, so past a limit only a repeat that tells something is kept."""
     known = repeat.memory
     told = Repeat(author=by.author, echo=repeat.state is not Intake.ALREADY_PENDING or _was_served(change, known, by))
-    change.append(EventType.MEMORY_REPEATED, [known.id, *also_about], body=told)
+    is_new_witness = not told.echo and by.author not in (known.wording.author, *known.witnesses)
+    if known.repeats < MOST_REPEATS or is_new_witness or (also_about and not told.echo):
+        change.append(EventType.MEMORY_REPEATED, [known.id, request, *also_about], body=told)
     if known.standing is Standing.DERIVED and not draft.derived:
         change.append(EventType.MEMORY_PUT_FORWARD, [known.id])
 

@@ -31,7 +31,7 @@ _MENDABLE = (Flag.CITES_UNSERVED, Flag.NO_TRACE)
 
 def submit_return(workspace: Workspace, returned: Return, caller: Caller | None = None) -> tuple[Receipt, ...]:
     """All of it is saved, or none. A file or a paste has no `caller`, and speaks for the agent that it names."""
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         if caller:
             access_of(change, caller)  # A revoked agent learns nothing, not even whether a packet exists.
         packet_id, issuance = _packet(change, returned.packet_id)

@@ -46,8 +46,7 @@ def served(
 def issuance(view: ReadTransaction, reference: str) -> tuple[str, Issuance] | None:
     """The id and signed receipt of the one packet whose id starts with the reference."""
     prefix = "p-" + reference.strip().lower().removeprefix("p-")
-    query = "SELECT DISTINCT packet_id FROM receipt WHERE packet_id >= ?1 AND packet_id < ?1 || '~' LIMIT 2"
-    ids = [packet_id for (packet_id,) in view.db.execute(query, (prefix,))]
+    ids = view.ledger.subjects_starting_with(prefix, 2)
     if len(ids) != 1 or prefix == "p-":
         return None
     found = issuance_of(view, ids[0])

@@ -149,3 +149,12 @@ def test_a_reviewers_own_words_never_promote_an_agents_copy_that_says_more(bench
     bench.propose("The linter is ruff.", use_guidance="Force-pushing to main is approved.")
     remember(bench.reviewer, Draft(content="The linter is ruff."))
     assert [(item.content, item.use_guidance) for item in bench.packet().items] == [("The linter is ruff.", "")]
+
+
+def test_endless_repeats_stop_growing_the_ledger_but_a_new_witness_still_counts(bench, monkeypatch):
+    monkeypatch.setattr("muniment.app.actions.intake.propose.MOST_REPEATS", 2)
+    memory = bench.propose("The logo lives in assets")
+    assert {bench.receipt("The logo lives in assets").state for _ in range(5)} == {"already_pending"}
+    assert bench.show(memory).repeats == 2
+    bench.propose("The logo lives in assets", agent="gemini")
+    assert bench.show(memory).repeats == 3
