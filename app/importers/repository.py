@@ -36,15 +36,28 @@ def repository_of(folder: Path) -> Repository | None:
         git = (top / _text(git).removeprefix("gitdir:").strip()).resolve()
     common = (git / _text(git / "commondir")).resolve()
     main = common.parent if common.name.startswith(".") else common
-    head = _text(git / "HEAD")
-    branch = head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
-    return Repository(main, (*_creation_mark(common), _origin(common) or str(main)), branch)
+    return Repository(main, (*_creation_mark(common), _origin(common) or str(main)), _branch(git))
 
 
 def suggested_project(folder: Path) -> str:
     """Return the folder's name, made fit to be a scope."""
     words = re.sub(r"[^\w .@+-]+", "-", folder.name.removesuffix(".git"))
     return parse_scope(words[:60].strip(". -")) or "project"
+
+
+def _branch(git: Path) -> str:
+    """A repository that keeps its refs in a reftable has only a placeholder in HEAD, so there git must be asked."""
+    head = _text(git / "HEAD").removeprefix("ref: ")
+    if head == "refs/heads/.invalid":
+        from subprocess import SubprocessError
+
+        from muniment.app.git import run_git
+
+        try:
+            head = run_git(f"--git-dir={git}", "symbolic-ref", "HEAD", timeout=5).decode(errors="replace").strip()
+        except (OSError, SubprocessError):
+            return ""
+    return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
 
 
 def _creation_mark(git: Path) -> list[str]:

@@ -16,13 +16,33 @@ BRANCH = "refs/heads/muniment"
 
 _FETCHED = "refs/fetched/muniment"
 _STAGED = "refs/staged"
-_COMMITTER = b"Muniment <muniment@invalid> 0 +0000"  # The host is told no name.
+_COMMITTER = b"Muniment <muniment@invalid> 0 +0000"  # The host is told no name unless it insists.
 _ATTEMPTS = 8
-_PATIENCE = 600
-_SETTINGS = ("-c", "gc.autoDetach=false", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60")
+_TIMEOUT = 600
+# The empty push option cancels the user's own, which are meant for their code and which a host may refuse.
+_OVERRIDES = ("gc.autoDetach=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60", "push.pushOption=")
+_SETTINGS = tuple(word for setting in _OVERRIDES for word in ("-c", setting))
+_IDENTIFY = "muniment-identify"
+"""This file in the clone records that the host wants to know who commits."""
 _NEW_REPOSITORY = ("init", "--quiet", "--bare", "--object-format=sha1")  # Whatever the default: hosts speak SHA-1.
 _REMEDY = "Check that `git ls-remote` reaches it without a prompt. Work goes on here meanwhile."
+_WANTS_IDENTITY = r"(?is)remote:.*\b(signed|signatures?|unsigned|gpg|committer|author|e-?mail)\b.*remote rejected"
 _FAILURES = (
+    (
+        _WANTS_IDENTITY,
+        "takes only signed commits, or only those of a committer that it knows",
+        "Set git's user.name, user.email and user.signingKey as the host knows them, or exempt the branch `muniment`.",
+    ),
+    (
+        "Please tell me who you are|no email was given|failed to sign|failed to write commit|Couldn't load public key",
+        "wants a known or signed commit, which git cannot make here",
+        "Set git's user.name, user.email and user.signingKey, and unlock the key: a sync never prompts.",
+    ),
+    (
+        "hook declined|repository rule|push rule",
+        "declined the push by a rule of its own",
+        "Exempt the branch `muniment` from that rule. Work goes on here meanwhile.",
+    ),
     (
         "corrupt|bad object|inflate|unable to unpack|missing (blob|tree|object)",
         "is corrupted, or its clone here is",
@@ -40,6 +60,10 @@ _FAILURES = (
     ),
 )
 """What git says, what that means, and the remedy."""
+
+
+class _IdentityWanted(Unavailable):
+    """The host refused a commit for being unsigned or anonymous."""
 
 
 class GitRemote:
@@ -79,7 +103,10 @@ class GitRemote:
             commit = self._commit(base, files)
             try:
                 self._git("push", "--quiet", "--no-verify", "--no-signed", "--", self.url, f"{commit}:{BRANCH}")
-            except Unavailable:
+            except Unavailable as failure:
+                if isinstance(failure, _IdentityWanted) and not (self._cache / _IDENTIFY).exists():
+                    (self._cache / _IDENTIFY).touch()
+                    continue
                 time.sleep(random.uniform(0, 0.05 * 2**attempt))
                 if self._fetch() == base and attempt:
                     raise
@@ -104,7 +131,7 @@ class GitRemote:
 
     def _prepare_cache(self) -> None:
         """Clear up after a killed process, or start afresh if it left the clone unreadable."""
-        for lock in (*self._cache.glob("*.lock"), *self._cache.glob("refs/**/*.lock")):
+        for lock in (*self._cache.glob("*.lock"), *self._cache.glob("ref*/**/*.lock")):
             lock.unlink(missing_ok=True)
         try:
             self._git("for-each-ref")
@@ -116,7 +143,15 @@ class GitRemote:
         script = [b"reset %b\ncommit %b\nmark :1\n" % ((_STAGED.encode(),) * 2)]
         script += [b"committer %b\ndata 5\nSync\n" % _COMMITTER, f"from {base}\n".encode() if base else b""]
         script += [b"M 100644 inline %b\ndata %d\n%b\n" % (n.encode(), len(data), data) for n, data in files.items()]
-        return self._git("fast-import", "--quiet", "--force", feed=b"".join(script) + b"get-mark :1\n").decode().strip()
+        made = self._git("fast-import", "--quiet", "--force", feed=b"".join(script) + b"get-mark :1\n").decode().strip()
+        return self._as_the_user(made, base) if (self._cache / _IDENTIFY).exists() else made
+
+    def _as_the_user(self, commit: str, base: str) -> str:
+        """Make the same commit under the user's own name, and sign it if their git is set up to sign."""
+        key = self._git("config", "--default=", "user.signingKey").strip()
+        signs = key or self._git("config", "--default=false", "--type=bool", "commit.gpgSign").strip() == b"true"
+        options = [*(["-p", base] if base else []), *(["--gpg-sign"] if signs else [])]
+        return self._git("commit-tree", *options, "-m", "Sync", f"{commit}^{{tree}}").decode().strip()
 
     def _require_untouched(self, base: str, files: Mapping[str, bytes]) -> None:
         """The push of a sync that was killed can land late. Others may have read it, so it must not be replaced."""
@@ -131,7 +166,7 @@ class GitRemote:
 
     def _run(self, *arguments: str, feed: bytes = b"") -> bytes:
         try:
-            return run_git(*arguments, feed=feed, timeout=_PATIENCE)
+            return run_git(*arguments, feed=feed, timeout=_TIMEOUT)
         except FileNotFoundError:
             raise Unavailable("A git mirror needs the `git` program.", "Install it, and put it on PATH.") from None
         except subprocess.TimeoutExpired:
@@ -140,8 +175,10 @@ class GitRemote:
             raise self._explained(failure.stderr) from None
 
     def _explained(self, complaint: bytes) -> Unavailable:
-        said = " ".join(complaint.decode(errors="replace").split())[:400].rstrip(".")
+        whole = " ".join(complaint.decode(errors="replace").split())
+        said = whole[:400].rstrip(".")
         for pattern, meaning, remedy in _FAILURES:
-            if re.search(pattern, said):
-                return Unavailable(f"The mirror at {self.url} {meaning}. Git says: {said}.", remedy)
+            if re.search(pattern, whole):
+                kind = _IdentityWanted if pattern is _WANTS_IDENTITY else Unavailable
+                return kind(f"The mirror at {self.url} {meaning}. Git says: {said}.", remedy)
         return Unavailable(f"The mirror at {self.url} cannot be reached. Git says: {said}.", _REMEDY)

@@ -1,7 +1,6 @@
-"""A mirror in an S3-compatible bucket or a plain folder."""
+"""These classes keep a mirror in an S3-compatible bucket or in a plain folder."""
 
-import configparser
-import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,14 +17,23 @@ from obstore.store import LocalStore, S3Store
 from muniment.models.errors import Unavailable
 
 _AT_ONCE = 8
-# Unless all the variables of one of these are set, the client asks a cloud's metadata address, which nobody chose.
-_CREDENTIAL_SOURCES = (
-    ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
-    ("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN"),
-    ("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",),
-    ("AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"),
-    ("AWS_METADATA_ENDPOINT",),
+_SILENCE = timedelta(seconds=30)
+"""A transfer fails when nothing arrives for this long, and not because it is slow."""
+_SLOWEST_BYTES_A_SECOND = 10_000
+_SMALL_FILE = 100_000
+_CAUSES = (
+    (
+        r"InvalidCertificate\(\s*(\w+)",
+        "its TLS certificate is not accepted ({})",
+        "If your organisation issues its own certificates, set AWS_CA_BUNDLE, or ca_bundle in ~/.aws/config.",
+    ),
+    (
+        r"(redirect without LOCATION|AuthorizationHeaderMalformed)",
+        "the bucket is in another region ({})",
+        "Add ?region=… to the address, or set the region in ~/.aws/config.",
+    ),
 )
+"""Each row holds a pattern from deep in the client's error, what it means, and the remedy."""
 
 
 class _Objects(ABC):
@@ -51,7 +59,10 @@ class _Objects(ABC):
     def put(self, files: Mapping[str, bytes]) -> None:
         with self._reaching():
             for name, data in files.items():
-                self._store.put(name, data, use_multipart=False)
+                self._store_for(len(data)).put(name, data, use_multipart=False)
+
+    def _store_for(self, size: int) -> LocalStore | S3Store:
+        return self._store
 
     def _get(self, name: str) -> bytes | None:
         try:
@@ -64,8 +75,11 @@ class _Objects(ABC):
         try:
             yield
         except (BaseError, OSError, ValueError) as error:
-            said = str(error).partition("\n\n")[0].replace("\n", " ")[:400]
-            raise Unavailable(f"The mirror at {self.url} cannot be reached: {said}.", self.remedy) from None
+            said, remedy = str(error).partition("\n\n")[0].replace("\n", " ")[:400], self.remedy
+            for pattern, meaning, its_remedy in _CAUSES:
+                if found := re.search(pattern, str(error)):
+                    said, remedy = meaning.format(found[1]), its_remedy
+            raise Unavailable(f"The mirror at {self.url} cannot be reached: {said}.", remedy) from None
 
 
 class Folder(_Objects):
@@ -83,45 +97,35 @@ class Folder(_Objects):
 
 
 class Bucket(_Objects):
-    """`s3://BUCKET/PREFIX`, optionally with `?endpoint=…&region=…`. The AWS_ variables supply the rest."""
+    """The address is `s3://BUCKET/PREFIX`, optionally with `?endpoint=…&region=…`. The AWS profile gives the rest."""
 
     remedy = "Check the network, the bucket's name and region, and your S3 credentials. Work goes on here meanwhile."
 
     def create(self) -> None:
-        """A bucket is its owner's to make."""
+        """Do nothing, since only its owner may make a bucket."""
 
     @cached_property
     def _store(self) -> S3Store:
-        url = urlsplit(self.url)
-        config: Any = dict(parse_qsl(url.query)) | credentials()
-        endpoint = config.get("endpoint") or _environment("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
-        if endpoint:
+        return self._connect(_SILENCE)
+
+    def _store_for(self, size: int) -> S3Store:
+        """Nothing arrives until an upload has ended, so a large one is allowed a longer silence."""
+        upload = timedelta(seconds=size / _SLOWEST_BYTES_A_SECOND)
+        return self._store if size <= _SMALL_FILE else self._connect(_SILENCE + upload)
+
+    def _connect(self, silence: timedelta) -> S3Store:
+        from muniment.app.mirror.aws import profile
+
+        url, found = urlsplit(self.url), profile()
+        config: Any = ({"region": found.region} if found.region else {}) | dict(parse_qsl(url.query))
+        if endpoint := config.get("endpoint") or found.endpoint:
             config["aws_endpoint_url_s3"] = endpoint  # Its variable would otherwise outrank the address.
+        options: Any = {"allow_http": endpoint.startswith("http://"), "read_timeout": silence, "timeout": "2h"}
         return S3Store(
             url.netloc,
             prefix=url.path.strip("/") or None,
             config=config,
-            client_options={"allow_http": endpoint.startswith("http://")},
-            retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=30)},
+            client_options=options | ({"root_certificate": found.certificates} if found.certificates else {}),
+            retry_config={"max_retries": 3, "retry_timeout": _SILENCE},
+            credential_provider=found.credential_provider,
         )
-
-
-def _environment(*names: str) -> str:
-    return next(filter(None, map(os.environ.get, names)), "")
-
-
-def credentials() -> dict[str, str]:
-    """Empty where the variables give them. A window started from the desktop has none, and the client reads no file."""
-    if any(all(map(os.environ.get, source)) for source in _CREDENTIAL_SOURCES):
-        return {}
-    profiles = configparser.ConfigParser(interpolation=None)
-    try:
-        profiles.read(_environment("AWS_SHARED_CREDENTIALS_FILE") or Path.home() / ".aws/credentials", "utf-8")
-        profile = profiles[_environment("AWS_PROFILE") or "default"]
-        keys = {name: profile[f"aws_{name}"] for name in ("access_key_id", "secret_access_key")}
-    except (configparser.Error, KeyError):
-        raise Unavailable(
-            "There are no S3 credentials.",
-            "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or put them in ~/.aws/credentials.",
-        ) from None
-    return keys | ({"session_token": token} if (token := profile.get("aws_session_token")) else {})

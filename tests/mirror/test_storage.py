@@ -1,11 +1,14 @@
 import os
 import subprocess
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
+from muniment.app.importers.repository import repository_of
+from muniment.app.mirror.aws import profile
 from muniment.app.mirror.git import BRANCH, GitRemote
-from muniment.app.mirror.objects import Bucket, Folder, credentials
+from muniment.app.mirror.objects import Bucket, Folder
 from muniment.app.mirror.storage import connect, locate
 from muniment.models.errors import BadInput, Unavailable
 from tests.mirror.seaweed import CREDENTIALS
@@ -90,13 +93,15 @@ def test_a_push_that_landed_late_is_not_replaced(remote, tmp_path):
 
 
 def test_s3_credentials_come_from_the_aws_file_and_wrong_ones_are_explained(s3_url, tmp_path, monkeypatch):
-    profile = tmp_path / "credentials"
-    profile.write_text("[default]\n" + "".join(f"{name.lower()} = {value}\n" for name, value in CREDENTIALS.items()))
-    os.environ.update(AWS_SHARED_CREDENTIALS_FILE=str(profile), AWS_SECRET_ACCESS_KEY="wrong")  # Undone by `s3_url`.
+    file = tmp_path / "credentials"
+    file.write_text("[default]\n" + "".join(f"{name.lower()} = {value}\n" for name, value in CREDENTIALS.items()))
+    os.environ.update(AWS_SHARED_CREDENTIALS_FILE=str(file), AWS_SECRET_ACCESS_KEY="wrong")  # Undone by `s3_url`.
     with pytest.raises(Unavailable, match="S3 credentials"):
         Bucket(s3_url).index("w/index")
     # The wrong variables stay set, so that the client never goes looking for credentials elsewhere.
-    monkeypatch.setattr("muniment.app.mirror.objects._CREDENTIAL_SOURCES", ())
+    monkeypatch.setattr("muniment.app.mirror.aws._CLIENT_SOURCES", ())
+    monkeypatch.setattr("botocore.credentials.EnvProvider.load", lambda _: None)
+    os.utime(file, ns=(0, 0))
     assert Bucket(s3_url).index("w/index") == {}
 
 
@@ -110,6 +115,53 @@ def test_the_endpoint_in_an_address_outranks_the_variables(s3_url, s3_endpoint):
     "half", ["AWS_ACCESS_KEY_ID", "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_FULL_URI"]
 )
 def test_half_a_source_of_credentials_is_none(half, tmp_path):
-    only = {half: "invented", "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "absent")}
-    with mock.patch.dict(os.environ, only, clear=True), pytest.raises(Unavailable, match="no S3 credentials"):
-        credentials()
+    only = {half: "invented", "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "absent"), "HOME": str(tmp_path)}
+    with mock.patch.dict(os.environ, only, clear=True), pytest.raises(Unavailable, match="AWS_SECRET_ACCESS_KEY"):
+        profile()
+
+
+def demanding(remote, test, complaint):
+    """Make the host refuse each push whose newest commit fails a shell test."""
+    hook = Path(remote, "hooks", "pre-receive")
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text(
+        f"#!/bin/sh\nread old new ref\ngit cat-file commit $new | {test} || {{ echo '{complaint}'; exit 1; }}\n"
+    )
+    hook.chmod(0o755)
+
+
+def configure(**settings):
+    for name, value in settings.items():
+        git(".", "config", "--global", name.replace("_", "."), str(value))
+
+
+def test_a_host_that_wants_a_known_committer_or_a_signature_gets_the_users_own(remote, tmp_path):
+    storage = GitRemote(remote, tmp_path / "cache")
+    configure(user_name="Dana", user_email="dana@example.org", push_pushOption="ci.skip")
+    demanding(remote, "grep -q '^committer .*@example.org'", "GitLab: Committer email is not verified")
+    storage.put({"w/index/a": b"1"})
+
+    demanding(remote, "grep -q ^gpgsig", "error: GH006: Commits must have verified signatures.")
+    with pytest.raises(Unavailable, match="only signed commits"):
+        storage.put({"w/index/b": b"2"})
+    signer = tmp_path / "invented-gpg"
+    signer.write_text("#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED ' >&2\necho invented signature\n")
+    signer.chmod(0o755)
+    configure(gpg_program=signer, commit_gpgSign="true")
+    storage.put({"w/index/b": b"2"})
+    assert len(GitRemote(remote, tmp_path / "other").index("w/index")) == 2
+
+
+def test_a_hosts_other_rule_is_quoted_and_learns_no_name(remote, tmp_path):
+    configure(user_name="Dana", user_email="dana@example.org")
+    demanding(remote, "grep -q Dana", "Commit message must name a ticket")
+    with pytest.raises(Unavailable, match=r"rule of its own.*must name a ticket"):
+        GitRemote(remote, tmp_path / "cache").put({"w/index/a": b"1"})
+
+
+def test_the_placeholder_of_a_reftable_repository_is_not_taken_for_its_branch(tmp_path):
+    made = subprocess.run(["git", "init", "-qb", "work", "--ref-format=reftable", tmp_path / "r"], capture_output=True)
+    if made.returncode:  # Git before 2.45 can neither make nor read one.
+        (tmp_path / "r" / ".git").mkdir(parents=True)
+        (tmp_path / "r" / ".git" / "HEAD").write_text("ref: refs/heads/.invalid\n")
+    assert repository_of(tmp_path / "r").branch == ("" if made.returncode else "work")

@@ -19,14 +19,15 @@ from tests.support.team import meet
 
 def test_a_removal_ends_their_tokens_and_lists_their_grants_and_rules(team, cli_of):
     dana, eli = team.dana, team.add("eli")
-    theirs, _ = (set_grant(eli.reviewer, agent, {}, new_token=True).token for agent in ("worker", "helper"))
+    theirs, carried = (set_grant(eli.reviewer, agent, {}, new_token=True).token for agent in ("worker", "helper"))
     rule = rules.write_rule(eli.reviewer, RuleDraft.parse({"agent": "codex"}))
     meet(eli, dana)
     set_grant(dana.reviewer, "helper", {"rate": 5})
-    set_grant(dana.reviewer, "builder", {}, new_token=True)
+    ours = set_grant(dana.reviewer, "builder", {}, new_token=True).token
     assert bearer_of(dana.workspace, theirs) == "worker"
 
     said = cli_of("team", "remove", "eli", *cli_of.unlock).out
+    assert [bearer_of(dana.workspace, token) for token in (theirs, carried, ours)] == [None, None, "builder"]
     for words in ("trust export", "gave worker has ended", "gave helper has ended", "grant to worker", rule.id):
         assert words in said
     assert "builder" not in said
