@@ -6,8 +6,11 @@ from pathlib import Path
 import typer
 
 import muniment
+from muniment.anthropic import AsyncMemoryTool, MemoryTool
+from muniment.app.agents.dropins.graph_tools import MEMORY_SERVER
 from muniment.app.agents.tools import TOOLS
 from muniment.app.cli.root import app
+from muniment.langgraph import Store
 from muniment.models.record import Record
 
 PINNED = Path(__file__).with_name("interface.txt")
@@ -41,12 +44,20 @@ def python_names():
             yield from calls(f"Agent.{name}", method)
 
 
+def drop_ins():
+    for offered in (MemoryTool, AsyncMemoryTool, Store):
+        yield from calls(offered.__name__, offered.__init__)
+    for tool in MEMORY_SERVER.tools:
+        yield f"tool {tool.name}({', '.join(tool.input_schema['properties'])})"
+
+
 def offered():
     return {
         *commands(typer.main.get_command(app), "muniment"),
         *(f"tool {tool.name}({argument})" for tool in TOOLS for argument in tool.input_schema["properties"]),
         *(f"record {field}" for field in Record.model_fields),
         *python_names(),
+        *drop_ins(),
     }
 
 
