@@ -30,6 +30,9 @@ def isolated_home(tmp_path, monkeypatch, request):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("USERPROFILE", str(tmp_path / "user"))
+    for name, folder in (("APPDATA", "Roaming"), ("LOCAL_APPDATA", "Local")):  # Windows' own do not follow the above.
+        monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(tmp_path / "user" / "AppData" / folder))
+    monkeypatch.delenv("LOCALAPPDATA", raising=False)
     monkeypatch.setenv("MUNIMENT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     # A slot records its own costs, so child processes unlock it cheaply too. The vault's tests use the real ones.

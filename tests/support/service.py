@@ -1,10 +1,10 @@
 """Watching the resident service from outside."""
 
 import os
+import signal
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from signal import SIGCONT, SIGSTOP
 
 from muniment.app.keys.home import Home
 from muniment.app.runtime.client import connect
@@ -40,9 +40,9 @@ def has_ended(pid):
 
 @contextmanager
 def frozen(pid):
-    os.kill(pid, SIGSTOP)
+    os.kill(pid, signal.SIGSTOP)
     try:
         yield
     finally:
         if not has_ended(pid):
-            os.kill(pid, SIGCONT)
+            os.kill(pid, signal.SIGCONT)

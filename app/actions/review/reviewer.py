@@ -1,5 +1,6 @@
 """Founding a workspace, and unlocking the key with which a person decides."""
 
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,14 +38,15 @@ def create_workspace(
     vault, recovery_code = Vault.create(Secrets(root=keys.root, reviewer=seed.hex(), store=keys.store), passphrase)
     entry = keyring_entry(keys) if use_keyring else None
 
-    with installing(home):
+    with installing(home), ExitStack() as unless_ready:
         save_keys(home, keys, entry)
         vault.save(home)
-        workspace = Workspace(home, keys, world)
+        workspace = unless_ready.enter_context(closing(Workspace(home, keys, world)))
         with workspace.writing() as change:
             device = Keyed(device=workspace.device.key)
             change.append(EventType.WORKSPACE_FOUNDED, [ROSTER], device, named, reviewer=signer)
         save_marker(home, workspace.id, entry)
+        unless_ready.pop_all()
     return Reviewer(workspace, named.name, signer), recovery_code
 
 

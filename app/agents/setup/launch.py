@@ -27,9 +27,9 @@ class Launch:
     def program(self) -> str:
         if getattr(sys, "frozen", False):
             return sys.executable
-        started = Path(sys.argv[0]).absolute()
-        name = "muniment.exe" if os.name == "nt" else "muniment"
-        return str(started if started.name == name else Path(sysconfig.get_path("scripts"), name))
+        started = Path(sys.argv[0]).absolute()  # On Windows a launcher may have dropped `.exe` from it.
+        folder = started.parent if started.name in ("muniment", "muniment.exe") else Path(sysconfig.get_path("scripts"))
+        return str(folder / ("muniment.exe" if os.name == "nt" else "muniment"))
 
     @property
     def arguments(self) -> list[str]:
