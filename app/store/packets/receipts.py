@@ -72,6 +72,8 @@ def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
     found = issuance(view, reference)
     if found is None:
         return None
+    if found[1].listing:
+        raise NotFound(f"{found[0]} records a read through a drop-in, which has no text.", "See `muniment report`.")
     row = view.db.execute("SELECT data FROM manifest WHERE packet_id = ?", found[:1]).fetchone()
     if row is None:
         raise NotFound(f"{found[0]} was issued on another device, which keeps its manifest.", "Do this there.")
