@@ -17,7 +17,7 @@ from muniment.app.agents.setup.locations import (
 )
 from muniment.models.errors import BadInput
 
-_START_SECONDS = 30  # The defaults of Codex and OpenCode are short for a first start from a cold disk.
+_START_SECONDS = 30  # The defaults of some clients are short for a first start from a cold disk.
 _CLAUDE_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse")
 """Codex has the same ones."""
 _CODEX_INHERITS = {"env_vars": [SESSION_BUS, "XDG_RUNTIME_DIR"]} if sys.platform == "linux" else {}
@@ -163,7 +163,7 @@ _ROWS = (
         ),
         aliases=("github-copilot",),
     ),
-    Client("cline", "Cline", (Server(cline_file),), "Start a new task."),
+    Client("cline", "Cline", (Server(cline_file, settings={"timeout": 2 * _START_SECONDS}),), "Start a new task."),
     # Windsurf is now Devin Desktop. Its two agents, Devin Local and Cascade, each read a file of their own.
     Client(
         "windsurf",
