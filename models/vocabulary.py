@@ -190,6 +190,7 @@ class Flag(Word):
     NO_TRACE = "no_trace"
     OTHER_RECIPIENT = "other_recipient"
     PACKET_EXPIRED = "packet_expired"
+    UNKNOWN_WORD = "unknown_word"
 
 
 class Queue(Word):

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from muniment.app.governance.succession import reachable
+from muniment.models.ledger.events import Event
 from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.vocabulary import Boundary, Disposition, Standing
 
@@ -34,25 +35,42 @@ def heirs(memory: Memory, lookup: Lookup) -> list[Memory]:
     return [each for each in line if each and not each.successors and each.standing is not Standing.MERGED]
 
 
-def raise_boundaries(memories: Mapping[str, Memory], merges: Iterable[tuple[str, str]]) -> dict[str, Memory]:
+def raise_boundaries(memories: Mapping[str, Memory], ties: Iterable[Event]) -> dict[str, Memory]:
     """Give each memory its lineage's boundary, as `facts.boundary`. Its claim keeps the one that it was signed with.
 
-    Each of the `merges` is a duplicate and its survivor.
+    `ties` are the events that ever merged or superseded these memories.
     """
     earlier: dict[str, list[str]] = defaultdict(list)
     for memory in memories.values():
         for successor in memory.successors:
             earlier[successor].append(memory.id)
-    for duplicate, survivor in merges:
-        if survivor in memories and duplicate in memories and merged_into(memories[duplicate]) == survivor:
-            earlier[survivor].append(duplicate)
-    result = dict(memories)
-    for boundary in (Boundary.INTERNAL, Boundary.CONFIDENTIAL, Boundary.PRIVATE):
+        if memory.standing is Standing.APPROVED_ONCE:  # Hiding a memory takes only one approval.
+            earlier[memory.id] += [each for each in memory.predecessors if each in memories]
+    for tie in ties:
+        source, target = (memories.get(each) for each in (*tie.header.subjects, "")[:2])
+        if source and target and (merged_into(source) == target.id if tie.merges else _was_undone(source)):
+            earlier[target.id].append(source.id)
+    raised: dict[str, Boundary] = {}
+    for boundary in Boundary:
         given = (each for each in earlier if memories[each].facts.boundary is boundary)
-        for memory_id in reachable(given, lambda each: earlier.get(each, ())):
-            result[memory_id] = raised_to(result[memory_id], boundary)
-    return result
+        before = reachable(given, lambda each: earlier.get(each, ()))
+        raised |= {each: boundary for each in before if not memories[each].facts.boundary.admits(boundary)}
+    return with_boundaries(memories, raised)
 
 
-def raised_to(memory: Memory, boundary: Boundary) -> Memory:
-    return memory if memory.facts.boundary.admits(boundary) else memory.but(facts=memory.facts.but(boundary=boundary))
+def with_boundaries(memories: Mapping[str, Memory], boundaries: Mapping[str, Boundary]) -> dict[str, Memory]:
+    return {
+        memory_id: memory.but(facts=memory.facts.but(boundary=boundaries[memory_id]))
+        if memory_id in boundaries
+        else memory
+        for memory_id, memory in memories.items()
+    }
+
+
+def _was_undone(successor: Memory) -> bool:
+    """A successor whose promotion was undone stays in the lineage, since a reading of the past still finds it there."""
+    return not successor.rulings and not successor.predecessors
+
+
+def was_raised(memory: Memory) -> bool:
+    return memory.claim is not None and memory.claim.boundary is not memory.facts.boundary

@@ -1,16 +1,16 @@
-"""Which events bear on which memories, so that a few can be folded without reading the rest."""
+"""These rules say which events bear on which memories, so that a few can be folded without reading the rest."""
 
 from muniment.app.governance import cooling, delegation
 from muniment.models.ledger.events import Event, EventType
 
 
 def needed_by(event: Event) -> list[str]:
-    """The further subjects whose events must be folded together with this one."""
+    """Return the further subjects whose events must be folded together with this one."""
     subjects, facts = event.header.subjects, event.header.facts
     match event.type:
         case EventType.MEMORY_PROPOSED:
             return list(subjects[:1])
-        case EventType.LINK_DECIDED if event.decides_succession:
+        case EventType.LINK_DECIDED | EventType.MEMORY_DECIDED if event.decides_succession or event.merges:
             return [subject for subject in subjects if subject.startswith("m-")]
         case EventType.RULE_APPLIED:
             return [str(facts.get("rule")), *_slots(event)]
@@ -20,7 +20,7 @@ def needed_by(event: Event) -> list[str]:
 
 
 def unsettled_by(event: Event) -> list[str]:
-    """The subjects that find the memories which this event can change without naming them."""
+    """Return the subjects that find the memories which this event can change without naming them."""
     match event.type:
         case EventType.RULE_SET:
             return [delegation.results_subject(rule_id) for rule_id in event.header.subjects[:1]]

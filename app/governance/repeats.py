@@ -1,7 +1,7 @@
 """These rules say when a claim with known words only repeats a memory, and what its proposer is then told."""
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muniment.app.governance.gate import SERVED, Proposer, lapsed
 from muniment.app.governance.lineage import heirs, merged_into
@@ -72,6 +72,14 @@ def repeat_state(known: Memory, lookup: Lookup, now: Instant) -> Intake | None:
 def can_stand_for(known: Memory, claim: Claim) -> bool:
     """Say whether promoting the known copy would put in force exactly what the claim says, and nothing unseen."""
     return all(getattr(known.wording, name) == getattr(claim, name) for name in SUBSTANCE)
+
+
+def with_another_boundary(known: Memory, claim: Claim) -> Claim:
+    """A proposal to change a known memory's boundary keeps its scope, and whatever else the claim does not name."""
+    names = {"scope", *(name for name in (*SUBSTANCE, "tags") if name not in claim.model_fields_set)}
+    kept: dict[str, Any] = {name: getattr(known.wording, name) for name in names}
+    unreviewed = known.wording.flags if known.standing in UNDECIDED else ()
+    return claim.but(**kept).but(flags=tuple(sorted({*claim.flags, *unreviewed})))
 
 
 def _state_of_survivor(merged: Memory, lookup: Lookup, now: Instant) -> Intake | None:

@@ -1,4 +1,4 @@
-"""What a set of events says of each memory.
+"""The fold works out what a set of events says of each memory.
 
 Invariants:
 - The result is a function of the set: neither the order of delivery nor any clock picks a winner.
@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from muniment.app.governance import cooling, delegation, staleness, two_person
 from muniment.app.governance.authority import Roster
+from muniment.app.governance.lineage import raise_boundaries
 from muniment.app.governance.succession import follow_succession
 from muniment.app.ledger.events import body_of, facts_of
 from muniment.models.instants import DAWN, FOREVER, Instant
@@ -43,9 +44,10 @@ def memories_named(event: Event) -> list[str]:
 
 
 def fold(events: Iterable[Event], roster: Roster) -> dict[str, Memory]:
-    """Every memory proposed among the events. They must include all events of its line of succession."""
+    """Return every memory proposed among the events. They must include all the events of its lineage."""
     about: dict[str, list[Event]] = defaultdict(list)
     cited: dict[str, list[Event]] = defaultdict(list)
+    ties = []
     for event in sorted(
         {event.id: event for event in roster.within_scopes(events)}.values(), key=lambda event: event.order
     ):
@@ -53,8 +55,11 @@ def fold(events: Iterable[Event], roster: Roster) -> dict[str, Memory]:
             about[memory_id].append(event)
         for subject in event.header.subjects if event.type in _CITABLE else ():
             cited[subject].append(event)
+        if event.merges or event.decides_succession:
+            ties.append(event)
     memories = (_memory(memory_id, its, cited, roster) for memory_id, its in about.items())
-    return follow_succession(two_person.hold_back({each.id: each for each in memories if each is not None}, roster))
+    approved = two_person.hold_back({each.id: each for each in memories if each is not None}, roster)
+    return raise_boundaries(follow_succession(approved), ties)
 
 
 def _memory(memory_id: str, events: list[Event], cited: Cited, roster: Roster) -> Memory | None:
@@ -195,7 +200,7 @@ def _standing(rulings: Sequence[Ruling]) -> Standing | None:
 def _interval(
     facts: Proposed, standing: Standing, rulings: Sequence[Ruling], promoted_at: Instant | None, *, first: bool
 ) -> tuple[Instant | None, Instant]:
-    """When it holds, before any successor cuts that short. `first` is false if it has an ancestor."""
+    """Return when it holds, before any successor cuts that short. `first` is false if it has an ancestor."""
     if standing not in (Standing.CONFIRMED, Standing.RETIRED) or promoted_at is None:
         return None, FOREVER
     ends = [FOREVER if facts.valid_to is None else facts.valid_to + 1]

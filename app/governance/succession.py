@@ -1,4 +1,4 @@
-"""Supersession across a whole ancestry.
+"""These rules follow supersession across a whole ancestry.
 
 Invariants:
 - A version and its ancestor never hold at the same valid time.
@@ -18,13 +18,13 @@ _AFTER_PROMOTION = frozenset({Disposition.PROMOTE, Disposition.RETIRE, Dispositi
 
 
 def accepted(memory: Memory) -> bool:
-    """Whether it was promoted, whatever became of it afterwards."""
+    """Say whether it was promoted, whatever became of it afterwards."""
     rulings = memory.rulings
     return memory.promoted_at is not None and all(ruling.facts.disposition in _AFTER_PROMOTION for ruling in rulings)
 
 
 def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
-    """Everything one or more steps from the starts."""
+    """Return everything that is one or more steps from the starts."""
     found: set[str] = set()
     frontier = list(starts)
     while frontier:
@@ -35,14 +35,14 @@ def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> se
 
 
 def newest_versions(memory: Memory, lookup: Lookup) -> list[Memory]:
-    """The ends of its line of succession; itself, if nothing replaced it."""
+    """Return the ends of its line of succession, or the memory itself if nothing replaced it."""
     line = reachable([memory.id], lambda each: found.successors if (found := lookup(each)) else ())
     ends = [found for each in sorted(line) if (found := lookup(each)) and not found.successors]
     return ends or [memory]
 
 
 def as_reclassified(memory: Memory, lookup: Lookup) -> Memory:
-    """The latest version with the same words. Its scope and boundary say who may read them, in any version."""
+    """Return the latest version with the same words. Its scope says who may read them, in any version."""
 
     def restatements(each: str) -> list[str]:
         later = map(lookup, found.successors if (found := lookup(each)) else ())
@@ -118,7 +118,7 @@ def _start(successor: Memory) -> Instant:
 
 
 def _cycles(successors: Mapping[str, list[Link]]) -> dict[str, frozenset[str]]:
-    """For each version on a cycle, the versions that share it."""
+    """Map each version on a cycle to the versions that share that cycle."""
     waiting = {target: {link.source for link in links} for target, links in successors.items()}
     ancestors: dict[str, list[str]] = defaultdict(list)
     for target, sources in waiting.items():

@@ -85,5 +85,7 @@ def text_hash(body: str, salts: Iterable[bytes]) -> str:
 
 
 def _item(cards: CardSet, placement: Placement, basis: Basis) -> Item:
-    record = to_record(cards[placement.id].memory, cards.lookup, basis.as_of, basis.valid_at, cards.may_name)
-    return Item(**vars(record), tier=placement.tier)
+    """An item states the boundary that its reviewer signed, so that a verifier can check it."""
+    memory = cards[placement.id].memory
+    record = to_record(memory, cards.lookup, basis.as_of, basis.valid_at, cards.may_name)
+    return Item(**vars(record) | {"boundary": memory.wording.boundary}, tier=placement.tier)

@@ -8,20 +8,24 @@ import orjson
 from muniment.models.errors import BadInput
 from muniment.models.packets.packet import Packet
 from muniment.models.packets.returns import MAX_RETURN_BYTES, Return
+from muniment.models.vocabulary import Kind
 
 _FENCED = re.compile(r"^ *```[^\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 _SHAPE = 'A return is one JSON object, such as {"packet_id": "p-…", "claims": [{"content": "…"}]}.'
 
 
 def return_request(packet: Packet) -> str:
-    """Words for a person to paste below a packet, so that the chat's answer can be pasted back."""
+    """Return words for a person to paste below a packet, so that the chat's answer can be pasted back."""
     example = {
         "packet_id": packet.id,
         "used": ["ids of the items that you relied on"],
-        "claims": [{"content": "one lasting decision, correction or fact", "kind": "decision"}],
+        "claims": [{"content": "one lasting decision, caution or fact", "kind": "decision"}],
         "trace": "how you got there",
     }
-    return f"When we finish, reply with one JSON object in this form:\n```json\n{orjson.dumps(example).decode()}\n```"
+    return (
+        f"When we finish, reply with one JSON object in this form. A kind is one of {', '.join(Kind)}.\n"
+        f"```json\n{orjson.dumps(example).decode()}\n```"
+    )
 
 
 def read_return(data: bytes) -> Return:

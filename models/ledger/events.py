@@ -8,7 +8,7 @@ from pydantic import Field
 
 from muniment.models.instants import Instant
 from muniment.models.value import Value
-from muniment.models.vocabulary import Relation
+from muniment.models.vocabulary import Disposition, Relation
 
 FORMAT = 1
 NEWEST_EVENT_FORMAT = 2
@@ -137,6 +137,13 @@ class Event:
     @property
     def decides_succession(self) -> bool:
         return self.type == EventType.LINK_DECIDED and self.header.facts.get("relation") == Relation.SUPERSEDES
+
+    @property
+    def merges(self) -> bool:
+        """A merge names its survivor as its second subject, so that the two are folded together."""
+        facts = self.header.facts
+        merge = self.type == EventType.MEMORY_DECIDED and facts.get("disposition") == Disposition.MERGE
+        return merge and self.header.subjects[1:2] == (facts.get("to"),)
 
     @property
     def order(self) -> tuple[Clock, str]:

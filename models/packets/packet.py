@@ -127,6 +127,8 @@ class Basis(Value):
     seed: SeedSetting | None = None
     drawn: Drawn | None = Field(None, exclude_if=not_)
     notices: tuple[Notice, ...] = Field((), exclude_if=not_)
+    boundaries_at: Heads | None = Field(None, exclude_if=not_)
+    """A packet about the past obeys the boundaries of this later snapshot, if one has since risen above its own."""
 
 
 class Placement(Value):

@@ -11,7 +11,7 @@ from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_LIST, Evidence, Name, listed
 from muniment.models.instants import Time
 from muniment.models.memories.claim import Draft, Receipt, Reference
-from muniment.models.memories.proposal import draft_of
+from muniment.models.memories.proposal import forgiving_draft_of
 from muniment.models.value import Value
 from muniment.models.vocabulary import Flag, Relation, Word
 
@@ -38,7 +38,7 @@ def _claim(number: int, given: object) -> Draft:
     if isinstance(given, Draft):
         return given
     try:
-        return draft_of(given if isinstance(given, Mapping) else {"content": given})
+        return forgiving_draft_of(given if isinstance(given, Mapping) else {"content": given})
     except BadInput as error:
         raise ValueError(f"claim {number}: {error.cause}") from None
 

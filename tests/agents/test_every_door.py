@@ -50,10 +50,13 @@ def enter(request, cli, agent, tmp_path):
     return enter
 
 
-def test_a_kind_is_folded_or_refused_with_the_list_and_never_becomes_the_default(cli, enter):
+def test_a_kind_is_folded_or_answered_with_the_list_and_never_silently_becomes_the_default(cli, enter, request):
+    in_a_return = request.node.callspec.params["enter"] == "return"
     enter("Mind the replica", kind="Caution ")
-    assert "is not one of fact, decision" in enter("Mind the cache", kind="gotcha", refused=True)
-    assert [(each["content"], each["kind"]) for each in cli.json("inbox")] == [("Mind the replica", "caution")]
+    assert "is not one of fact, decision" in enter("Mind the cache", kind="gotcha", refused=not in_a_return)
+    stored = {each["content"]: (each["kind"], each["flags"]) for each in cli.json("inbox")}
+    assert stored.pop("Mind the cache", None) == (("fact", ["unknown_word"]) if in_a_return else None)
+    assert stored == {"Mind the replica": ("caution", [])}
 
 
 def test_a_password_reaches_no_page_of_any_file_and_a_commits_hash_survives(cli, enter):

@@ -12,7 +12,6 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import policy
 from muniment.app.governance.records import to_record
 from muniment.app.governance.screening import mask
-from muniment.app.governance.succession import as_reclassified
 from muniment.app.importers import exported_markdown
 from muniment.app.importers.sources import is_instruction_file
 from muniment.app.keys.files import replacing
@@ -107,9 +106,7 @@ class _Selection:
                 yield record.but(epistemic_status=policy.epistemic_status(memory.wording))
 
     def _admits(self, memory: Memory) -> bool:
-        """Narrowing a memory's boundary also hides its earlier versions, which hold the same text."""
-        versions = memory, as_reclassified(memory, self.view.memory)
-        return all(self.request.boundary.admits(each.facts.boundary) for each in versions)
+        return self.request.boundary.admits(memory.facts.boundary)
 
 
 def _travels(memory: Memory) -> bool:

@@ -35,6 +35,8 @@ class Plan:
     unresolved: dict[int, list[Reference]] = field(default_factory=dict)
     replaced: dict[int, list[Memory]] = field(default_factory=dict)
     """These are the stored memories that an entry says it replaces, and takes its unnamed reach from."""
+    raised: dict[int, Memory] = field(default_factory=dict)
+    """These entries repeat a stored memory under a higher boundary."""
     notes: list[Remark] = field(default_factory=list)
     derived: int = 0
 
@@ -43,6 +45,8 @@ class Plan:
 
     def claim_of(self, number: int, entry: Entry) -> Claim:
         """Return the entry's claim, with the reach and guard that it takes over from what it replaces."""
+        if known := self.raised.get(number):
+            return repeats.with_another_boundary(known, entry.claim)
         claim = entry.claim
         if replaced := self.replaced.get(number):
             claim = gate.with_reach(claim, gate.Proposer(IMPORTER), replaced)
@@ -103,7 +107,7 @@ class _Planner:
             return
         self._take_new(number, entry)
         if copy:
-            self._next_versions[number] = copy
+            self._plan.raised[number] = self._next_versions[number] = copy
 
     def conclude(self) -> Plan:
         plan, linker = self._plan, self._linker
@@ -159,4 +163,4 @@ class _Planner:
 def _raises(claim: Claim, copy: Memory) -> bool:
     """Known words that name a higher boundary are a proposal to raise it."""
     higher = "boundary" in claim.model_fields_set and not copy.facts.boundary.admits(claim.boundary)
-    return higher and copy.standing in LIVE and copy.wording.scope == claim.scope
+    return higher and copy.standing in LIVE

@@ -6,10 +6,11 @@ from itertools import islice
 from muniment.app.actions.library.branches import memories_on
 from muniment.app.actions.library.log import LogEntry, log_entry
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.lineage import with_boundaries
 from muniment.app.governance.records import standing_at, to_record
 from muniment.app.governance.state import memories_named
 from muniment.app.store.memories.finding import find_ids
-from muniment.app.store.packets.verified_reader import memories_at, roster_at
+from muniment.app.store.packets.verified_reader import memories_at, raised_between, roster_at
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.fields import Name, Note, Scope
 from muniment.models.instants import EndTime, Instant
@@ -69,8 +70,10 @@ def list_records(workspace: Workspace, listing: Listing) -> list[Record]:
 
 
 def memories_as_of(workspace: Workspace, view: ReadTransaction, as_of: int) -> dict[str, Memory]:
-    snapshot = view.ledger.snapshot(as_of)
-    return memories_at(view.ledger, roster_at(view.ledger, workspace.keys.root, snapshot), snapshot)
+    """Return all memory as it stood then, but with any boundary that has been raised since."""
+    ledger, root, snapshot = view.ledger, workspace.keys.root, view.ledger.snapshot(as_of)
+    then = memories_at(ledger, roster_at(ledger, root, snapshot), snapshot)
+    return with_boundaries(then, raised_between(ledger, root, snapshot, ledger.snapshot()))
 
 
 def show(workspace: Workspace, reference: str) -> Shown:

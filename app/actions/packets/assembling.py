@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from muniment.app.actions.analysis.meaning import affinity
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.lineage import was_raised, with_boundaries
 from muniment.app.governance.screening import screen
 from muniment.app.packets.assembly import CURRENT, Assembled, assemble
 from muniment.app.packets.cards import IndexMismatch
@@ -16,7 +17,7 @@ from muniment.app.packets.ranking import with_affinity
 from muniment.app.packets.renderers import VERSIONS
 from muniment.app.store.memories.rules import may_skip_review
 from muniment.app.store.packets import receipts
-from muniment.app.store.packets.verified_reader import VerifiedReader, memories_at, roster_at
+from muniment.app.store.packets.verified_reader import VerifiedReader, memories_at, raised_between, roster_at
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.fields import MAX_NAME, MAX_NOTE
 from muniment.models.packets.moments import Drawn, Notice
@@ -49,9 +50,12 @@ def basis_of(
     as_of = view.now if request.as_of is None else request.as_of
     purpose = screen(request.purpose)[0][:MAX_NOTE].strip()
     paths = tuple(screen(each)[0][:MAX_NAME].strip() for each in request.paths)
+    snapshot, latest = view.ledger.snapshot(as_of), view.ledger.snapshot()
+    raised = raised_between(view.ledger, workspace.keys.root, snapshot, latest) if snapshot != latest else {}
     return Basis(
         workspace=workspace.id,
-        snapshot=view.ledger.snapshot(as_of),
+        snapshot=snapshot,
+        boundaries_at=None if all(map(request.boundary.admits, raised.values())) else latest,
         request=request.but(purpose=purpose, paths=paths),
         as_of=as_of,
         valid_at=as_of if request.valid_at is None else request.valid_at,
@@ -83,12 +87,22 @@ def assemble_checked(
     return made_from(*from_ledger(workspace, view, basis))
 
 
-def from_ledger(workspace: Workspace, view: ReadTransaction, basis: Basis) -> tuple[Corpus, VerifiedReader]:
-    """What was eligible at any snapshot, without the index. This reads every event."""
-    roster = roster_at(view.ledger, workspace.keys.root, basis.snapshot)
-    entries = filter(None, map(entry_of, memories_at(view.ledger, roster, basis.snapshot).values()))
+def from_ledger(
+    workspace: Workspace, view: ReadTransaction, basis: Basis, *, by_lineage: bool = True
+) -> tuple[Corpus, VerifiedReader]:
+    """Work out what was eligible at any snapshot, without the index. This reads every event.
+
+    Without `by_lineage` each version keeps its own boundary, as in the first release. Only a replay may ask for that.
+    """
+    root = workspace.keys.root
+    roster = roster_at(view.ledger, root, basis.snapshot)
+    memories = memories_at(view.ledger, roster, basis.snapshot)
+    boundaries = raised_between(view.ledger, root, basis.snapshot, basis.boundaries_at) if basis.boundaries_at else {}
+    if not by_lineage:
+        boundaries = {each.id: each.wording.boundary for each in memories.values() if was_raised(each)}
+    entries = filter(None, map(entry_of, with_boundaries(memories, boundaries).values()))
     corpus = Corpus(entries, Visibility.of(workspace.id, basis.request), basis.valid_at)
-    return corpus, VerifiedReader(view.ledger, roster, basis.snapshot)
+    return corpus, VerifiedReader(view.ledger, roster, basis.snapshot, boundaries=boundaries)
 
 
 def assemble_from(basis: Basis, corpus: Corpus, reader: VerifiedReader) -> Packet:

@@ -11,6 +11,7 @@ from muniment.app.ledger.events import exhibit
 from muniment.app.ledger.signatures import as_pem
 from muniment.app.packets.corpus import entry_of
 from muniment.app.packets.envelope import Unverified
+from muniment.app.packets.ladder import POLICY as FIRST_POLICY
 from muniment.app.packets.verifier import Authentic, authenticate
 from muniment.app.store.packets.receipts import manifest_of
 from muniment.app.store.packets.verified_reader import VerifiedReader, check_once
@@ -113,8 +114,17 @@ def _replay(workspace: Workspace, view: ReadTransaction, manifest: Manifest, tex
         return _diverged("It is from another workspace.")
     if not _has_snapshot(view, manifest):
         return _diverged("This ledger lacks events that the packet was made from.")
+    replayed = _remade(workspace, view, manifest, text, by_lineage=True)
+    if replayed.result is ReplayResult.DIVERGED and manifest.versions.policy == FIRST_POLICY:
+        return _remade(workspace, view, manifest, text, by_lineage=False)
+    return replayed
+
+
+def _remade(
+    workspace: Workspace, view: ReadTransaction, manifest: Manifest, text: str | None, *, by_lineage: bool
+) -> Replay:
     basis = manifest.basis
-    corpus, reader = from_ledger(workspace, view, basis)
+    corpus, reader = from_ledger(workspace, view, basis, by_lineage=by_lineage)
     named = {link.target for each in manifest.items if (item := reader.memory(each.id)) for link in item.outgoing()}
     try:
         again = assemble_from(basis, corpus, reader)
@@ -143,13 +153,15 @@ def _overtaken(view: ReadTransaction, payload: Payload) -> list[str]:
         if entry is None or not entry.since <= valid_at < entry.until:
             became = "erased" if memory is None or memory.erased else memory.standing.label
             notes.append(f"{item.id} no longer holds; it is now {became}.")
+        elif memory and not payload.manifest.request.boundary.admits(memory.facts.boundary):
+            notes.append(f"{item.id} is now {memory.facts.boundary}.")
         elif memory and memory.standing.state is not item.promotion_state and asked_about is None:
             notes.append(f"{item.id} is now {memory.standing.label}.")
     return notes
 
 
 def _has_snapshot(view: ReadTransaction, manifest: Manifest) -> bool:
-    return all(view.ledger.holds(chain, head) for chain, head in manifest.snapshot.items())
+    return all(view.ledger.holds(chain, head) for chain, head in (manifest.boundaries_at or manifest.snapshot).items())
 
 
 def _diverged(cause: str) -> Replay:

@@ -27,7 +27,7 @@ from muniment.app.store.database import RESTORE, Connection
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.mirrored import mirror_heads
 from muniment.app.store.packets.receipts import returns_touching
-from muniment.app.store.packets.verified_reader import roster_at
+from muniment.app.store.packets.verified_reader import VerifiedReader, roster_at
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import archive, inspection, reprojection
 from muniment.models.errors import Damaged, MunimentError
@@ -221,7 +221,7 @@ def _wrongly_bodiless(view: ReadTransaction, events: list[Event]) -> Iterator[Ev
     erased = set(inspection.erased_ids(view.db))
     erased_traces = set(returns_touching(view, erased) if erased else ())
     from_teammates = mirror_heads(view).keys() - inspection.own_heads(view.db).keys()
-    privacy = Privacy(view.ledger.about)
+    privacy = Privacy(view.ledger.about, VerifiedReader(view.ledger, view.roster, view.ledger.snapshot()).memory)
     for event in events:
         withheld = event.header.chain in from_teammates and privacy.stays_home(event)
         if not withheld and event.id not in erased_traces and erased.isdisjoint(memories_named(event)):

@@ -1,16 +1,18 @@
 """Memory read from the signed events themselves, for whatever must not rest on an editable row."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from muniment.app.governance.authority import ROSTER, Roster
+from muniment.app.governance.lineage import with_boundaries
 from muniment.app.governance.locality import needed_by
-from muniment.app.governance.state import fold
+from muniment.app.governance.state import fold, memories_named
 from muniment.app.governance.statement import statement_salt
 from muniment.app.ledger.events import check, check_body
 from muniment.app.store.ledger import Ledger
-from muniment.models.ledger.events import Event, EventType, Heads
+from muniment.models.ledger.events import Event, EventType, Heads, Lane
 from muniment.models.memories.memory import Memory
+from muniment.models.vocabulary import Boundary
 
 _checked: set[tuple[str, bytes]] = set()
 
@@ -39,6 +41,19 @@ def memories_at(ledger: Ledger, roster: Roster, snapshot: Heads) -> dict[str, Me
     return fold((event for event in ledger.events() if within(snapshot, event)), roster)
 
 
+def raised_between(ledger: Ledger, root: str, then: Heads, later: Heads) -> dict[str, Boundary]:
+    """Return the memories whose boundary rose between two snapshots, each with its boundary at the later one."""
+    reviews = (chain for chain in later if chain[0] == Lane.REVIEWS)
+    decisions = (event for chain in reviews for event in ledger.chain(chain, then[chain].seq if chain in then else 0))
+    events = ledger.lines_of(each for event in decisions if within(later, event) for each in memories_named(event))
+    before, after = (
+        fold((event for event in events if within(snapshot, event)), roster_at(ledger, root, snapshot))
+        for snapshot in (then, later)
+    )
+    boundaries = {each: after[each].facts.boundary for each in before.keys() & after.keys()}
+    return {each: boundary for each, boundary in boundaries.items() if not before[each].facts.boundary.admits(boundary)}
+
+
 @dataclass
 class Findings:
     """What witnesses have established. It holds until an event names one of its subjects."""
@@ -57,8 +72,17 @@ class Findings:
 class VerifiedReader:
     """Answers for single memories at one snapshot, having checked every event that bears on them."""
 
-    def __init__(self, ledger: Ledger, roster: Roster, snapshot: Heads, findings: Findings | None = None) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        roster: Roster,
+        snapshot: Heads,
+        findings: Findings | None = None,
+        boundaries: Mapping[str, Boundary] | None = None,
+    ) -> None:
+        """`boundaries` stand in for those that some memories had at the snapshot."""
         self.roster = roster
+        self._boundaries = boundaries or {}
         self._ledger = ledger
         self._snapshot = snapshot
         self._found = findings or Findings()
@@ -92,7 +116,9 @@ class VerifiedReader:
             (check_body if event.id in vouched and event.type == EventType.MEMORY_PROPOSED else check_once)(event)
         self._found.subjects.update(unknown, *map(needed_by, events))
         self._found.events.update((event.id, event) for event in events)
-        self._found.memories.update(dict.fromkeys(unknown) | fold(events, self.roster))
+        self._found.memories.update(
+            dict.fromkeys(unknown) | with_boundaries(fold(events, self.roster), self._boundaries)
+        )
 
     def _is_decision(self, event: Event) -> bool:
         return event.type == EventType.MEMORY_DECIDED and self.roster.permits(event)

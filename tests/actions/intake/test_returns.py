@@ -137,6 +137,14 @@ def test_a_claim_takes_the_highest_boundary_that_its_packet_carried_whatever_it_
     assert (lowered.flags, lowered.note) == (("changes_reach",), "It lowers the boundary from private to public.")
 
 
+def test_a_word_that_a_model_made_up_is_flagged_and_costs_no_claim(bench):
+    claims = [{"content": "The port is 8080.", "kind": "correction", "stakes": "critical"}, "The host is db1."]
+    odd, plain = hand_back(bench, bench.packet(), claims=claims)
+    assert (odd.flags, plain.flags, plain.note) == (("unknown_word",), (), "")
+    assert "'correction' is not one of fact, decision" in odd.note
+    assert bench.show(odd.id).tags == ("kind: correction", "stakes: critical")
+
+
 def test_edges_join_claims_and_memories_and_stay_proposed(bench):
     old, other = bench.confirm("Builds run on runner A."), bench.confirm("Runner A is in Frankfurt.")
     edges = [
@@ -198,7 +206,7 @@ def test_a_return_is_found_in_a_chat_reply_and_in_any_unicode_encoding(bench):
         (b'{"packet_id": "caf\xe9"}', "not Unicode"),
         (b'{"claims": ["x"]}', "packet_id: it is required"),
         (b'{"packet_id": "p-1", "new_claims": ["x"]}', "no field 'new_claims'"),
-        (b'{"packet_id": "p-1", "claims": ["x", {"content": "y", "kind": "gotcha"}]}', "claim 2: Bad kind"),
+        (b'{"packet_id": "p-1", "claims": ["x", {"content": "y", "boundary": "x"}]}', "claim 2: Bad boundary"),
         (json.dumps({"packet_id": "p-1", "claims": ["x"] * 101}).encode(), "the limit is 100"),
         pytest.param(b'{"packet_id": "p-1", "trace": %b}' % (b"[" * 400 + b"]" * 400), "give it as text", id="deep"),
         pytest.param(b" " * (MAX_RETURN_BYTES + 1), "larger than the limit", id="oversize"),

@@ -23,7 +23,7 @@ def meant_for_all(view: ReadTransaction, events: Sequence[Event]) -> set[str]:
     """The ids of those whose bodies every member should have."""
     if not events:
         return set()
-    privacy, erased = Privacy(view.ledger.about), mirrored.erased_among(view, events)
+    privacy, erased = Privacy(view.ledger.about, view.memory), mirrored.erased_among(view, events)
     return {
         each.id for each in events if each.header.body and not (is_erased(each, erased) or privacy.stays_home(each))
     }
@@ -34,7 +34,10 @@ def account_for(
 ) -> None:
     """Take in the bodies that were lacking or that came sealed, and note those that the new events lack."""
     before = set(mirrored.lacking(change))
-    lacking = before | meant_for_all(change, [event for event in new if event.body is None])
+    # An undo can lower a boundary, and so call for a body that had rightly stayed at home.
+    undone = {each for event in new if event.type == EventType.EVENT_WITHDRAWN for each in memories_named(event)}
+    bodiless = [event for event in (*new, *change.ledger.lines_of(undone)) if event.body is None]
+    lacking = before | meant_for_all(change, bodiless)
     absent = lacking | {each for each in sealed if change.ledger.body(each) is None}
     found = [event for event in arrived if event.body and event.id in absent]
     for event in found:
