@@ -30,5 +30,8 @@ class MemoryFilter(Value):
 
     author: str | None = None
     by_agent: bool | None = None
+    file: str | None = None
+    """Its source is this file, or a line of it."""
+    has_paths: bool | None = None
     containing: str | None = None
     """Its content holds these characters. This reads every row, so it is for what the search index cannot find."""

@@ -26,7 +26,7 @@ def test_search_finds_a_memory_and_shows_its_history(ui, ids):
     assert [each.what for each in ui.page.details.history.values] == ["promoted", "proposed"]
 
 
-def test_a_search_that_finds_nothing_offers_the_other_shelves(ui, bench, ids):
+def test_a_search_that_finds_nothing_offers_the_other_states(ui, bench, ids):
     pending = bench.propose("Fonts are bundled.")
     ui.press("Ctrl+F")
     ui.type("fonts")
@@ -34,11 +34,11 @@ def test_a_search_that_finds_nothing_offers_the_other_shelves(ui, bench, ids):
     assert shown(ui).id == pending
 
 
-def test_an_empty_library_offers_an_import_and_an_empty_shelf_does_not(ui):
+def test_an_empty_library_offers_an_import_and_an_empty_state_does_not(ui):
     ui.go(Place.LIBRARY)
     assert "No memories yet" in ui.text()
     ui.press("S")
-    assert "This shelf is empty" in ui.text()
+    assert "No memory is in this state" in ui.text()
     ui.press("Shift+S")
     ui.click("Import a file")
     assert ui.dialog.windowTitle() == "Import"
@@ -105,10 +105,45 @@ def test_a_candidate_is_put_forward_into_the_inbox(ui, bench):
     assert ui.go(Place.ROUTINE).listing.keys == [candidate]
 
 
-def test_the_palette_reveals_a_memory_from_any_shelf(ui, bench, ids):
+def test_the_palette_reveals_a_memory_in_any_state(ui, bench, ids):
     pending = bench.propose("Fonts are bundled.")
     ui.go(Place.NEEDS_YOU)
     ui.press("Ctrl+K")
     ui.type("bundled")
     ui.press("Return")
     assert shown(ui).id == pending
+
+
+def listed(ui):
+    return [each.content for each in records.records(ui.context.workspace, ui.page.list.rows.keys)]
+
+
+def test_a_filter_offers_its_values_with_counts_and_narrows_the_list(ui, bench, ids):
+    for line, text in ((10, "Wrap errors."), (9, "Name the tests.")):
+        bench.confirm(text, source=f"docs/AGENTS.md:{line}", kind="instruction")
+    ui.notice()
+    ui.press("Shift+F")
+    options = ui.page.bar.file.options
+    options.close()
+    assert options.actions()[-1].text() == "docs/AGENTS.md\t2"
+    options.actions()[-1].trigger()
+    ui.page.bar.header.buttons["file"].click()
+    ui.settle()
+    assert listed(ui) == ["Name the tests.", "Wrap errors."]
+    ui.click("Clear")
+    assert len(listed(ui)) == 5
+
+
+def test_a_column_sorts_up_then_down_then_not_at_all(ui, ids):
+    firsts = []
+    for _ in range(3):
+        ui.click("Memory")
+        firsts.append([text[0] for text in listed(ui)])
+    assert firsts == [["B", "L", "T"], ["T", "L", "B"], ["T", "B", "L"]]
+
+
+def test_nothing_is_decided_while_the_details_are_hidden(ui, bench, ids):
+    ui.press("I", "T")
+    assert bench.show(ids[0]).in_force
+    ui.press("I", "T")
+    assert not bench.show(ids[0]).in_force

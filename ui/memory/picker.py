@@ -1,9 +1,9 @@
-"""Choosing a memory by searching for it."""
+"""This dialog lets a person choose a memory by searching for it."""
 
 from collections.abc import Callable
 from functools import partial
 
-from muniment.app.actions.library.browsing import LibraryFilter, filtered_ids
+from muniment.app.actions.library.listing import LibraryFilter, LibraryQuery, filtered_ids
 from muniment.app.actions.library.records import records
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import BadInput
@@ -39,5 +39,5 @@ def pick_memory(context: PageContext, title: str, but_not: str, then: Callable[[
 
 
 def _find(text: str, but_not: str, workspace: Workspace) -> list[Record]:
-    ids = filtered_ids(workspace, LibraryFilter.EVERYTHING, text) if text.strip() else []
+    ids = filtered_ids(workspace, LibraryQuery(showing=LibraryFilter.EVERYTHING, text=text)) if text.strip() else []
     return records(workspace, [each for each in ids[:_SHOWN] if each != but_not])

@@ -37,6 +37,11 @@ def paint_chips(painter: QPainter, chips: Sequence[Chip], within: QRect) -> int:
     return end
 
 
+def chips_width(chips: Sequence[Chip]) -> int:
+    """Return the width that the chips need on one line."""
+    return _placed(tuple(chips), 10_000)[-1].right() + 1 if chips else 0
+
+
 class Chips(QWidget):
     def __init__(self, chips: Sequence[Chip] = ()) -> None:
         super().__init__()
@@ -57,7 +62,7 @@ class Chips(QWidget):
         return _placed(self.chips, width)[-1].bottom() + 1 if self.chips else 0
 
     def sizeHint(self) -> QSize:
-        return QSize(_placed(self.chips, 10_000)[-1].right() + 1 if self.chips else 0, CHIP_HEIGHT)
+        return QSize(chips_width(self.chips), CHIP_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

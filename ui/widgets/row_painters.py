@@ -15,6 +15,7 @@ from muniment.ui.widgets.rows import Row, RowModel
 from muniment.ui.widgets.table import Index
 from muniment.ui.widgets.typeset import Typeset
 
+RIGHT_MARGIN = 14
 TICK_WIDTH = 34
 """A click this near to a row's left edge ticks the row."""
 
@@ -88,14 +89,15 @@ class RowPainter(QStyledItemDelegate):
             indent = 16 * look.row.nested
             if indent:
                 painter.fillRect(TICK_WIDTH + 2, 0, 1, box.height(), QColor(theme.outline))
-            self.paint_content(painter, look.row, box.adjusted(TICK_WIDTH + indent, 0, -14, -1))
+            self.paint_content(painter, look.row, box.adjusted(TICK_WIDTH + indent, 0, -RIGHT_MARGIN, -1))
         return picture
 
 
-def paint_line(painter: QPainter, box: QRect, text: str, face: QFont, colour: str) -> None:
+def paint_line(painter: QPainter, box: QRect, text: str, face: QFont, colour: str, *, keep_end: bool = False) -> None:
     painter.setFont(face)
     painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, box.width())
+    cut = Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight
+    shown = painter.fontMetrics().elidedText(" ".join(text[:200].split()), cut, box.width())
     align = Qt.AlignmentFlag
     painter.drawText(box, align.AlignVCenter | align.AlignAbsolute | align.AlignLeft, shown)
 

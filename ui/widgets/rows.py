@@ -12,8 +12,6 @@ from muniment.ui.widgets.chips import Chip
 from muniment.ui.widgets.table import ROOT, Index
 from muniment.ui.words import tr
 
-_FETCHED_AT_ONCE = 50
-"""Each time that the list changes, Qt calls into Python for every row fetched."""
 _PAGE = 25
 _MOST_KEPT = 5_000
 
@@ -37,6 +35,8 @@ class RowModel(QAbstractListModel):
         super().__init__(parent)
         self.keys: Sequence[str] = ()
         self.ticked: set[str] = set()
+        self.fetched_at_once = 50
+        """Each time that the list changes, Qt calls into Python for every row that has been fetched."""
         self._context = context
         self._load: Loader = lambda workspace, keys: {}
         self._fetched = 0
@@ -48,7 +48,7 @@ class RowModel(QAbstractListModel):
         self._load, self._pages_asked = load, set()
         if keys != self.keys:
             self.beginResetModel()
-            self.keys, self._fetched = keys, min(len(keys), max(self._fetched, _FETCHED_AT_ONCE))
+            self.keys, self._fetched = keys, min(len(keys), max(self._fetched, self.fetched_at_once))
             if self.ticked:
                 self.ticked = self.ticked.intersection(keys)
             self.endResetModel()
@@ -80,7 +80,7 @@ class RowModel(QAbstractListModel):
 
     def fetchMore(self, parent: Index) -> None:
         if not parent.isValid():
-            self.fetch_to(self._fetched + _FETCHED_AT_ONCE)
+            self.fetch_to(self._fetched + self.fetched_at_once)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid() or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):

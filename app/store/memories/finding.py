@@ -9,12 +9,15 @@ from typing import Any
 from muniment.app.packets.corpus import Weight
 from muniment.app.store.ledger import as_list
 from muniment.app.store.read_transaction import ReadTransaction
+from muniment.models.files.imports import IMPORTER
 from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import Memory
 from muniment.models.scopes import enclosing
 from muniment.models.vocabulary import Standing
 
 NEWEST_FIRST = "recorded_at DESC, number DESC"
+AS_WRITTEN = f"recorded_at DESC, iif(author = '{IMPORTER}', number, -number)"
+"""The newest come first, but the memories of one import keep the order of their file."""
 OLDEST_FIRST = "recorded_at, number"
 
 _IN = "IN (SELECT value FROM json_each({}))".format
@@ -32,9 +35,11 @@ _CONDITIONS = {
     "held_since": "since <= :held_since AND until > :now",
     "recorded_after": "recorded_at > :recorded_after",
     "promoted_since": "data ->> '$.promoted_at' >= :promoted_since",
+    "file": "instr(data ->> '$.claim.source' || ':', :file || ':') = 1",
     "containing": "instr(lower(data ->> '$.claim.content'), lower(:containing))",
     # These are the conditions of the fields that are true or false.
     "must_keep": f"number IN (SELECT number FROM entry WHERE weight = {Weight.MUST_KEEP:d})",
+    "has_paths": "data ->> '$.claim.applies_when.paths[0]' IS NOT NULL",
     "on_branch": "branch IS NOT NULL",
     "readable": "+fingerprint IS NOT NULL",
     "by_agent": "author LIKE 'agent:%'",

@@ -1,4 +1,4 @@
-"""The library: every memory, with its history."""
+"""The library holds every memory, with its history."""
 
 from functools import partial
 

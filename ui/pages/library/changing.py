@@ -1,4 +1,4 @@
-"""What can be done to memories from the library, one at a time or several at once."""
+"""The library offers these changes, to one memory or to several at once."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from muniment.app.actions.importing.batches import put_forward
-from muniment.app.actions.library.browsing import LibraryFilter
+from muniment.app.actions.library.listing import LibraryFilter
 from muniment.app.actions.review import bulk, dispositions
 from muniment.app.actions.review.adjusting import adjust
 from muniment.app.actions.review.cooling import warm
 from muniment.app.actions.review.transaction import Outcome
 from muniment.models.record import Record
 from muniment.models.vocabulary import Boundary, PromotionState, Standing
+from muniment.ui.commands import Group
 from muniment.ui.memory.editor import Editor, scope_field
 from muniment.ui.memory.linking import ask_for_link
 from muniment.ui.memory.several import tally
@@ -20,6 +21,7 @@ from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
+from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, titled
 from muniment.ui.widgets.layout import frame, row
@@ -32,13 +34,13 @@ PUT_FORWARD = Verb(tr("Put forward"), "F")
 REVIEW = Verb(tr("Review"), "V")
 LINK = Verb(tr("Link…"), "L")
 WARM = Verb(tr("Warm"), "W")
-ATLAS = Verb(tr("Show in the atlas"), "A")
-COPY = Verb(tr("Copy"), "Ctrl+C")
-ERASE = Verb(tr("Erase…"), "Shift+Del")
+ATLAS = Verb(tr("Show in the atlas"), "A", Group.OTHER)
+COPY = Verb(tr("Copy"), "Ctrl+C", Group.OTHER)
+ERASE = Verb(tr("Erase…"), "Shift+Del", Group.OTHER)
 VERBS = (PROMOTE, REJECT, PUT_FORWARD, REVIEW, EDIT, MUST_KEEP, CHANGE, WARM, LINK, RETIRE, RETRACT, ATLAS, COPY, ERASE)
 
 
-class Upkeep:
+class Changes:
     def __init__(self, context: PageContext, follow: Callable[[Outcome], object]) -> None:
         """`follow` is told of a new version, so that the list can stay on it."""
         self._context = context
@@ -96,12 +98,12 @@ class Upkeep:
         }
 
     def _offer(self, record: Record, said: str, action: Callable[..., Outcome], **details: object) -> Offer:
-        done = partial(self._context.report, message=said.format(text=quoted(record.content)))
+        done = partial(self._context.report, message=said.format(text=quoted(text_of(record))))
         return Offer(lambda: self._context.decide(lambda reviewer, _: action(reviewer, [record.id], **details), done))
 
     def _copy(self, record: Record) -> None:
         QApplication.clipboard().setText(record.content)
-        self._context.say(tr("Copied {text}").format(text=quoted(record.content)))
+        self._context.say(tr("Copied {text}").format(text=quoted(text_of(record))))
 
     def _put_forward(self, ids: Sequence[str]) -> None:
         def done(moved: Sequence[str]) -> None:

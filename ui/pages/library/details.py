@@ -1,4 +1,4 @@
-"""One memory in the library: its card beside the version before, its links, its history and who was served it."""
+"""The details of a memory are its card, the version before it, its links, its history and who was served it."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,15 +9,13 @@ from muniment.ui.memory.wording import link_to, sentence
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.card import Comparison
-from muniment.ui.widgets.describe import standing_chip, text_of
-from muniment.ui.widgets.layout import GUTTER, column, frame, scrolling
+from muniment.ui.widgets.describe import text_of
+from muniment.ui.widgets.layout import column, frame, scrolling
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import heading
 from muniment.ui.words import moment, name_of, tr
 
 _ROWS_SHOWN = 8
-_ABOUT = 2
-"""The column of the history that is needed only where it names other memories too."""
 
 
 class DetailsView(QWidget):
@@ -29,7 +27,6 @@ class DetailsView(QWidget):
             tr("Links"),
             {
                 tr("Link"): lambda each: link_to(each.link, each.other.id),
-                tr("Standing"): lambda each: standing_chip(each.other).text,
                 tr("Memory"): lambda each: text_of(each.other),
             },
         )
@@ -38,8 +35,7 @@ class DetailsView(QWidget):
             {
                 tr("When"): lambda each: moment(each.at, context.now()),
                 tr("Who"): lambda each: name_of(each.by),
-                tr("About"): lambda each: each.memories[0],
-                tr("What"): lambda each: " — ".join(filter(None, [sentence(each.what), each.reason])),
+                tr("What"): self._what,
             },
         )
         self.servings = servings_table(context)
@@ -48,20 +44,26 @@ class DetailsView(QWidget):
             for table in (self.links, self.history, self.servings)
         }
         parts = self.cards, *self._sections.values(), None
-        self.scroller = scrolling(column(*parts, spacing=20, margins=(GUTTER, 18, GUTTER, 12)))
+        self.scroller = scrolling(column(*parts, spacing=20, margins=(16, 14, 16, 12)))
         self.setLayout(column(self.scroller))
+        self.links.clicked.connect(self._follow)
         self.links.activated.connect(self._follow)
 
     def display(self, details: MemoryDetails) -> None:
         self.cards.display(details.shown, details.previous, self._context.now())
         self.links.display(details.links)
         self.history.display(details.shown.history[::-1])
-        self.history.setColumnHidden(_ABOUT, all(each.memories[0] == details.shown.id for each in self.history.values))
         self.servings.display(details.servings)
         for table, section in self._sections.items():
             table.fit_height(_ROWS_SHOWN)
             table.clearSelection()
             section.setVisible(bool(table.values))
+
+    def _what(self, entry: LogEntry) -> str:
+        """The history is that of every version, so an entry about another one says so."""
+        shown = self.cards.left.record
+        other = "" if shown is None or shown.id in entry.memories[:1] else tr(" (another version)")
+        return " — ".join(filter(None, [sentence(entry.what) + other, entry.reason]))
 
     def _follow(self) -> None:
         if linked := self.links.current:

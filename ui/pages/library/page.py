@@ -1,176 +1,168 @@
-"""The library: a shelf or a search on the left, one memory or the selection on the right."""
+"""The library lists memories on the left, and shows one of them or the selection on the right."""
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from muniment.app.actions.library.browsing import LibraryFilter, MemoryDetails, details, filtered_ids
-from muniment.app.actions.library.records import records
+from muniment.app.actions.library.browsing import MemoryDetails, details
+from muniment.app.actions.library.listing import LibraryFilter, LibraryQuery, filtered_ids
 from muniment.app.actions.review.transaction import Outcome
-from muniment.app.actions.workspace import Workspace
-from muniment.ui.commands import Command
+from muniment.ui.commands import Command, Group
 from muniment.ui.feature import Page
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing import choose_import
-from muniment.ui.pages.library.changing import VERBS, Upkeep
+from muniment.ui.pages.library.changing import VERBS, Changes
+from muniment.ui.pages.library.columns import ColumnPainter, load_rows
 from muniment.ui.pages.library.details import DetailsView
-from muniment.ui.widgets import describe
+from muniment.ui.pages.library.filters import FilterBar
 from muniment.ui.widgets.buttons import Button
-from muniment.ui.widgets.chips import Chip
-from muniment.ui.widgets.fields import Choice, line
-from muniment.ui.widgets.layout import GUTTER, column, frame, row, split
+from muniment.ui.widgets.layout import column, frame, split
 from muniment.ui.widgets.memory_list import MemoryList
 from muniment.ui.widgets.notices import EmptyState, OrEmpty
-from muniment.ui.widgets.rows import Row
-from muniment.ui.widgets.text import label
 from muniment.ui.widgets.verbs import VerbBar
 from muniment.ui.words import counted, tr
 
-_FILTERS = {
-    LibraryFilter.IN_FORCE: tr("In force"),
-    LibraryFilter.MUST_KEEP: tr("Must keep"),
-    LibraryFilter.PROPOSED: tr("Proposed or lapsed"),
-    LibraryFilter.DERIVED: tr("Candidates"),
-    LibraryFilter.SUPERSEDED: tr("Superseded or retired"),
-    LibraryFilter.REJECTED: tr("Rejected or retracted"),
-    LibraryFilter.EVERYTHING: tr("Everything"),
-}
-_HINTS = tr("/ search"), tr("J / K move"), tr("X select")
+_HINTS = tr("/ search"), tr("J / K move"), tr("X select"), tr("I details")
 
 
 class LibraryPage(Page):
     SEARCH = "/"
-    """As a subject to reveal, the search field. A `LibraryFilter` is one too."""
+    """Revealing this subject puts the keyboard in the search field. Revealing a `LibraryFilter` chooses it."""
 
     def __init__(self, context: PageContext) -> None:
         super().__init__(context)
-        self._upkeep = Upkeep(context, self._follow)
-        self._asked: tuple[object, ...] = ()
+        self._changes = Changes(context, self._follow)
+        self._asked: LibraryQuery | None = None
         self._sought = ""
-        self.query, self.filter = line(tr("Search by words or id")), Choice(_FILTERS)
-        self.query.setClearButtonEnabled(True)
-        self.filter.setAccessibleName(tr("Shelf"))
-        self.count = label(role="muted")
-        self.list, self.details, self.verbs = MemoryList(tr("Memories"), context), DetailsView(context), VerbBar(VERBS)
+        self.bar = FilterBar(context, Button(tr("New memory"), partial(Editor, context, then=self._follow), "primary"))
+        self.list = MemoryList(tr("Memories"), context, ColumnPainter)
+        self.list.rows.fetched_at_once = 1_000
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # The header leaves room for it.
+        self.details, self.verbs = DetailsView(context), VerbBar(VERBS)
         self.several = Several(context, tr("Whatever a change does not apply to is passed over, and named afterwards."))
         self._stack = QStackedWidget()
         for each in (QWidget(), self.details, self.several):
             self._stack.addWidget(each)
-        right = frame(column(self._stack, column(self.verbs, margins=(GUTTER, 0, GUTTER, 16)), grow=self._stack))
-        self._widen = Button(tr("Look in everything"), partial(self.filter.choose, LibraryFilter.EVERYTHING))
+        self._pane = frame(column(self._stack, column(self.verbs, margins=(16, 0, 16, 14)), grow=self._stack))
+        self._pane.setMinimumWidth(300)
+        self._pane_wanted = True
+        self._widen = Button(tr("Look in everything"), self._look_in_everything)
         self._import = Button(tr("Import a file…"), partial(choose_import, context))
         self._empty = EmptyState("", "", self._import, self._widen)
-        self._content = OrEmpty(split(self.list, right, 350), self._empty)
-        new = Button(tr("New memory"), partial(Editor, context, then=self._follow), "primary")
-        tools = row(self.query, self.filter, self.count, new, spacing=12, margins=(19, 10, 19, 10), grow=self.query)
-        self.setLayout(column(frame(tools, "header"), self._content, spacing=0, grow=self._content))
+        self._content = OrEmpty(self.list, self._empty)
+        halves = split(frame(column(self.bar, self._content, spacing=0, grow=self._content)), self._pane, 390)
+        halves.setStretchFactor(0, 1)
+        halves.setStretchFactor(1, 0)
+        self.setLayout(column(halves))
         self.setFocusProxy(self.list)
-        self.list.setMinimumWidth(260)
-        self.query.textChanged.connect(self.refresh)
-        self.filter.currentIndexChanged.connect(self.refresh)
+        self.bar.changed.connect(self.refresh)
         self.list.moved.connect(self._show_current)
-        for key in ("Down", "Return", "Enter"):
-            QShortcut(QKeySequence(key), self.query, self.list.setFocus).setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.picked.connect(lambda: self._show_pane(True))
+        self.list.installEventFilter(self)
+        self.several.opened.connect(self.reveal)
+        for field, key in product((self.bar.search, self.bar.path), ("Down", "Return", "Enter")):
+            QShortcut(QKeySequence(key), field, self.list.setFocus).setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def refresh(self) -> None:
-        asked = self.filter.value, self.query.text(), self.context.scope
-        self.context.read(
-            lambda workspace: filtered_ids(workspace, *asked), partial(self._take, asked), latest=self, long=True
-        )
+        asked = self.bar.query
+        self.context.read(partial(filtered_ids, query=asked), partial(self._take, asked), latest=self, long=True)
 
     def commands(self) -> Sequence[Command]:
         return [
             *self.verbs.commands,
-            Command(tr("Search"), partial(self.reveal, self.SEARCH), ("/",)),
-            Command(tr("Next shelf"), partial(self._turn, 1), ("S",)),
-            Command(tr("Previous shelf"), partial(self._turn, -1), ("Shift+S",)),
+            Command(tr("Search"), partial(self.reveal, self.SEARCH), ("/",), group=Group.VIEW),
+            Command(
+                tr("Show or hide the details"), lambda: self._show_pane(not self._pane_wanted), ("I",), group=Group.VIEW
+            ),
+            *self.bar.commands(),
             *scroll_commands(self.details.scroller),
             *self.list.commands(),
         ]
 
     def reveal(self, subject: str) -> None:
         if subject == self.SEARCH:
-            self.query.setFocus()
-            self.query.selectAll()
+            self.bar.search.setFocus()
+            self.bar.search.selectAll()
         elif subject in list(LibraryFilter):
-            self.query.clear()
-            self.filter.choose(LibraryFilter(subject))
+            self.bar.search.clear()
+            self.bar.clear_filters()
+            self.bar.showing.choose(LibraryFilter(subject))
         else:
             self.list.tick(set())
             self._sought = subject
             self.refresh()
 
-    def _turn(self, step: int) -> None:
-        self.filter.setCurrentIndex((self.filter.currentIndex() + step) % self.filter.count())
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ContextMenu:
+            self._show_pane(True)
+        return False
+
+    def _look_in_everything(self) -> None:
+        self.bar.clear_filters()
+        self.bar.showing.choose(LibraryFilter.EVERYTHING)
+
+    def _show_pane(self, wanted: bool) -> None:
+        """Nothing is decided while the details are hidden, because a row shows only the start of a memory."""
+        self._pane_wanted = wanted
+        self._show_current()
 
     def _follow(self, outcome: Outcome) -> None:
         if len(outcome.changed) == 1:
             self.reveal(outcome.changed[0])
 
-    def _take(self, asked: tuple[object, ...], ids: Sequence[str]) -> None:
+    def _take(self, asked: LibraryQuery, ids: Sequence[str]) -> None:
         sought, self._sought = self._sought, ""
         if sought and sought not in ids:
-            self.query.setText(sought)
+            self.bar.search.setText(sought)
             return
-        self.count.setText(counted("{n} memory", "{n} memories", len(ids)))
+        self.bar.header.setVisible(bool(ids))
+        self.bar.count.setText(counted("{n} memory", "{n} memories", len(ids)))
         self._content.set_empty(not ids)
         self.hint(_HINTS if ids else ())
         self._explain_emptiness()
-        self.list.display(ids, _load_rows, from_the_top=asked != self._asked)
+        self.list.display(ids, load_rows, from_the_top=asked != self._asked)
         self._asked = asked
         if sought:
             self.list.select(sought)
         self._show_current()
 
     def _explain_emptiness(self) -> None:
-        searching = bool(self.query.text().strip())
-        stocked_by_hand = self.filter.value in (LibraryFilter.IN_FORCE, LibraryFilter.EVERYTHING)
-        if searching:
-            title, text = tr("Nothing matches"), tr("Try other words, another shelf or another project.")
-        elif stocked_by_hand:
+        showing, narrowed = self.bar.showing.value, self.bar.is_filtering or bool(self.bar.search.text().strip())
+        is_new = not narrowed and showing in (LibraryFilter.IN_FORCE, LibraryFilter.EVERYTHING)
+        if narrowed:
+            title, text = tr("Nothing matches"), tr("Try other words, fewer filters or another project.")
+        elif is_new:
             title = tr("No memories yet")
             text = tr("What you promote is kept here. You can also write a memory, or import a file such as AGENTS.md.")
         else:
-            title, text = tr("This shelf is empty"), tr("Press S for the next one.")
+            title, text = tr("No memory is in this state"), tr("Press S for the next one.")
         self._empty.title.setText(title)
         self._empty.text.setText(text)
-        self._import.setVisible(stocked_by_hand and not searching)
-        self._widen.setVisible(self.filter.value is not LibraryFilter.EVERYTHING and (searching or not stocked_by_hand))
+        self._import.setVisible(is_new)
+        self._widen.setVisible(not is_new and (showing is not LibraryFilter.EVERYTHING or self.bar.is_filtering))
 
     def _show_current(self) -> None:
         key, ticked, shown = self.list.current, self.list.ticked, self.details.cards.left.record
+        self._pane.setVisible(bool(ticked) or (self._pane_wanted and key is not None))
         if ticked:
             self.several.display(counted("{n} selected", "{n} selected", len(ticked)), ticked)
             self._stack.setCurrentWidget(self.several)
-            self.verbs.offer(self._upkeep.on_several(ticked, self.filter.value))
+            self.verbs.offer(self._changes.on_several(ticked, self.bar.showing.value))
             return
-        if shown is None or shown.id != key or self._stack.currentWidget() is self.several:
+        if shown is None or shown.id != key or self._stack.currentWidget() is self.several or not self._pane_wanted:
             self.verbs.suspend()
-        if key:
+        if key and self._pane_wanted:
             self.context.read(partial(details, memory_id=key), self._show, latest=self.details)
 
     def _show(self, found: MemoryDetails) -> None:
-        if found.shown.id == self.list.current and not self.list.rows.ticked:
+        if found.shown.id == self.list.current and self._pane_wanted and not self.list.rows.ticked:
             self.details.display(found)
             self._stack.setCurrentWidget(self.details)
-            self.verbs.offer(self._upkeep.on_one(found.shown))
-
-
-def _load_rows(workspace: Workspace, ids: Sequence[str]) -> dict[str, Row]:
-    now, rows = workspace.world.clock(), {}
-    for record in records(workspace, ids):
-        standing = [] if record.in_force else [describe.standing_chip(record)]
-        chips = [
-            *standing,
-            Chip(describe.said(record.kind)),
-            *describe.upkeep_chips(record),
-            *describe.warning_chips(record),
-        ]
-        rows[record.id] = Row(describe.text_of(record), chips, describe.byline(record, now))
-    return rows
+            self.verbs.offer(self._changes.on_one(found.shown))
