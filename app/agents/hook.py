@@ -5,8 +5,6 @@ A bad payload or a fault of ours never blocks the user, and the hook never answe
 
 import argparse
 import json
-import os
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -19,7 +17,6 @@ from muniment.models.errors import MunimentError
 if TYPE_CHECKING:
     from muniment.app.actions.workspace import Workspace
 
-LONGEST_PAYLOAD = 2**24
 _TIMEOUT = 3.0
 _STARTS = (Step.START, Step.COMPACTED, Step.RESUMED)
 
@@ -44,14 +41,6 @@ class Invocation:
 class Answer(NamedTuple):
     out: str
     err: str = ""
-
-
-def run_hook(arguments: Sequence[str]) -> None:
-    """Answer the payload on standard input, in this process."""
-    payload = "" if sys.stdin.isatty() else sys.stdin.read(LONGEST_PAYLOAD)
-    answer = answer_hook(Invocation(arguments, payload, Path(), os.environ), open_workspace)
-    sys.stdout.write(answer.out)
-    sys.stderr.write(answer.err)
 
 
 def open_workspace(home: str | None) -> "Workspace":

@@ -1,5 +1,7 @@
 """The Python API: what an agent may do over MCP, as typed calls. Like MCP, it cannot disposition anything."""
 
+import logging
+import weakref
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from datetime import date
@@ -14,6 +16,8 @@ from muniment.app.actions.serving.collection import Collection, Layout, opened
 from muniment.app.actions.serving.projects import caller_in
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
+from muniment.app.runtime.jobs import ESSENTIAL_JOBS
+from muniment.app.runtime.scheduler import running
 from muniment.models.errors import MunimentError
 from muniment.models.memories.claim import Receipt
 from muniment.models.memories.proposal import PROPOSAL_FIELDS, draft_of
@@ -22,6 +26,7 @@ from muniment.models.packets.returns import Return
 
 __all__ = ["Agent", "Claim", "Edge", "MunimentError", "Receipt", "SignedPacket", "Verdict", "verify"]
 
+_log = logging.getLogger("muniment")
 _Level = Literal["low", "medium", "high"]
 _Ids = str | Sequence[str]
 
@@ -69,6 +74,9 @@ class Agent:
         with ExitStack() as unless_ready:
             self._workspace = unless_ready.enter_context(Workspace.open(_home(home)))
             self._caller = caller_in(self._workspace, name, self._folder, scope)
+            workspace = self._workspace
+            jobs = unless_ready.enter_context(running(ESSENTIAL_JOBS, lambda: workspace, _log.warning))
+            weakref.finalize(self, jobs.abandon)  # An agent that is dropped without `close` leaves no thread behind.
             self._open = unless_ready.pop_all()
 
     def get_packet(

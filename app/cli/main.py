@@ -16,7 +16,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
         # Every session waits for this, and to some hosts a usage error's status means "block the prompt".
-        from muniment.app.agents.hook import run_hook
+        from muniment.app.agents.resident.hook_client import run_hook
 
         gc.disable()  # It is over before collecting could pay, at the end as well as on the way.
         run_hook(arguments[1:])

@@ -37,7 +37,7 @@ class JobFollower:
         while not self._stopping.is_set():
             if self._files and (channel := connect(self._files, wait=True)):
                 if self._own:
-                    self._own.stop(last_round=False)
+                    self._own.abandon()
                 self._own, self._channel = None, channel
                 with closing(channel), suppress(EOFError, OSError):
                     self._hear(self._files, channel)

@@ -91,12 +91,16 @@ class Scheduler:
     def start(self) -> None:
         self._ticker.start()
 
-    def stop(self, *, last_round: bool = True) -> None:
+    def abandon(self) -> None:
+        """Start no more jobs, and wait for none."""
+        self._stopping.set()
+
+    def stop(self) -> None:
         """End the running jobs. The last round keeps an agent's final proposals from waiting for the next process."""
         if self._stopping.is_set():
             return
         self._stopping.set()
-        ending = threading.Thread(target=self._finish, args=(last_round,), daemon=True)
+        ending = threading.Thread(target=self._finish, daemon=True)
         ending.start()
         ending.join(_LAST_ROUND)
 
@@ -143,25 +147,25 @@ class Scheduler:
         if self._stopping.is_set():
             raise _Stopped("The job was stopped.", "It will run again.")
 
-    def _finish(self, last_round: bool) -> None:
+    def _finish(self) -> None:
         if self._ticker.is_alive():
             self._ticker.join()
         for run in self._runs.values():
             run.join()
         for job in self._jobs:
-            if last_round and job.essential:
+            if job.essential:
                 self._listener(run_job(job, self._workspace))
 
 
 @contextmanager
 def running(
     jobs: Sequence[Job], workspace: Callable[[], Workspace], complain: Callable[[str], object]
-) -> Iterator[None]:
+) -> Iterator[Scheduler]:
     """Run jobs in this process for as long as the block lasts, and complain once of each failure."""
     listener = without_repeats(lambda report: report.failure and complain(f"{report.job}: {report.failure}"))
     scheduler = Scheduler(jobs, workspace, listener)
     scheduler.start()
     try:
-        yield
+        yield scheduler
     finally:
         scheduler.stop()

@@ -7,13 +7,15 @@ from contextlib import ExitStack
 
 import pytest
 
-from muniment.app.agents.hook import run_hook
+from muniment.app.agents.resident.hook_client import run_hook
 from muniment.app.agents.tool_handler import LocalToolHandler
 from muniment.app.keys.home import Home
+from muniment.app.runtime.client import connect
 from muniment.app.runtime.control import stop_service
 from muniment.app.runtime.jobs import ESSENTIAL_JOBS
 from muniment.app.runtime.lazy_workspace import LazyWorkspace
 from muniment.app.runtime.scheduler import run_job
+from muniment.app.runtime.service_files import ServiceFiles
 from muniment.models.packets.grant import CHANNEL_BYTES
 from tests.agents.clients import Session
 
@@ -92,8 +94,10 @@ def git(tmp_path):
 @pytest.fixture
 def hook(monkeypatch, capsys, tmp_path):
     def hook(payload, *arguments):
+        if channel := connect(ServiceFiles(Home.default().path), wait=True):  # This needs `pytest --service`.
+            channel.close()
         monkeypatch.setattr(sys, "stdin", io.StringIO(json.dumps({"cwd": str(tmp_path), **payload})))
-        run_hook(arguments)
+        run_hook(list(arguments))
         return json.loads(capsys.readouterr().out or "{}")
 
     return hook

@@ -8,7 +8,7 @@ from functools import partial
 
 import zstandard
 
-from muniment.app.agents.hook import run_hook
+from muniment.app.agents.resident.hook_client import run_hook
 from muniment.app.importers import limits as imports
 from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.fields import MAX_CONTENT, MAX_EVIDENCE, MAX_LIST

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from muniment.app.cli.root import run
 from muniment.app.keys import vault
+from muniment.app.runtime.service_files import SWITCH
 from muniment.app.store import schema
 
 CRASHED = 70
@@ -137,7 +138,7 @@ def isolate(folder):
     """Nothing of the user's is touched, and no time goes to Argon2."""
     for name in [name for name in os.environ if name.startswith(("XDG_", "MUNIMENT_", "DBUS_"))]:
         del os.environ[name]
-    os.environ["HOME"] = str(folder)
+    os.environ |= {"HOME": str(folder), SWITCH: "off"}
     os.chdir(folder)
     vault.NEW_SLOT = vault.Slot(salt="", iterations=1, memory_kib=32)
 

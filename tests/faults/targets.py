@@ -12,7 +12,7 @@ from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.packets.verify import replay, trust_root, verify
 from muniment.app.actions.review.reviewer import unlock
 from muniment.app.actions.team.mirroring.arrivals import TooEarly, checked, take
-from muniment.app.agents.hook import run_hook
+from muniment.app.agents.resident.hook_client import run_hook
 from muniment.app.ledger import age, events
 from muniment.app.ledger.encoding import digest, from_base64, to_base64
 from muniment.app.mirror import files

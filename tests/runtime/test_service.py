@@ -85,6 +85,21 @@ def test_a_session_goes_on_without_a_frozen_service_and_the_thaw_doubles_nothing
     assert events(bench.workspace, EventType.MEMORY_REPEATED) == []
 
 
+def test_a_hook_imports_almost_nothing_and_gives_the_same_answer_while_the_service_is_frozen(bench, tmp_path):
+    def hook(session):
+        payload = {"session_id": session, "hook_event_name": "SessionStart", "source": "startup", "cwd": str(tmp_path)}
+        command = [sys.executable, "-X", "importtime", MUNIMENT, "hook", "--home", bench.workspace.home.path]
+        done = subprocess.run(command, input=json.dumps(payload), capture_output=True, text=True, check=True)
+        return done.stdout.partition("End of packet")[0], {line.split()[-1] for line in done.stderr.splitlines()}
+
+    bench.confirm("Never deploy on Friday", must_keep=True)
+    pid = start_service()
+    served, imported = hook("first")
+    assert ("Friday" in served, imported & {"json", "pathlib", "pydantic", "socket", "typing"}) == (True, set())
+    with frozen(pid):
+        assert hook("second")[0] == served
+
+
 def test_a_frozen_service_is_reported_and_can_be_stopped_and_its_stale_socket_is_cleared(cli):
     with frozen(pid := start_service()):
         socket = Path(ServiceFiles(Home.default().path).read_address().endpoint)

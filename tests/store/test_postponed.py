@@ -6,10 +6,14 @@ import pytest
 
 from muniment.app.actions import workspace as workspace_module
 from muniment.app.actions.intake.propose import as_agent, submit
+from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.library import records
+from muniment.app.actions.packets.loops import open_loops
+from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.safety.audit import audit
 from muniment.app.actions.workspace import Workspace
 from muniment.models.memories.claim import Draft
+from muniment.models.packets.returns import Return
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +44,16 @@ def test_a_proposal_keeps_its_id_and_is_folded_and_retried_as_at_any_other_time(
     assert (len(found), found["A telling phrase"], found["It builds on that"]) == (4, first.id, linked)
     assert audit(bench.workspace).ok
     assert not list(bench.workspace.home.path.glob("postponed/*.write"))
+
+
+def test_a_packet_is_served_and_returned_against_and_later_replays(bench):
+    bench.confirm("Never deploy on Friday", must_keep=True)
+    with long_write():
+        packet = bench.packet()
+        submit_return(bench.workspace, Return.parse({"packet_id": packet.id, "claims": ["Learned"]}))
+    assert "Friday" in packet.text
+    assert [each.packet_id for each in open_loops(bench.workspace)] == [packet.id]
+    assert replay(bench.workspace, packet.id).result == "identical"
 
 
 def test_a_long_write_that_fails_is_undone_alone(bench):

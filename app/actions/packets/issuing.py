@@ -84,7 +84,7 @@ def issue_text(
     with workspace.reading() as view:
         made, _ = assemble_checked(workspace, view, basis_of(workspace, view, request, seed, occasion), meaning=meaning)
         issuance, packet = _issuance(view, made.manifest), made.packet() if seed else None
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         if with_receipt:
             with_receipt(change, made.manifest)
         if packet:
@@ -111,7 +111,7 @@ def issue_together(
             assembled, reader = assemble_checked(workspace, view, basis, meaning=meaning)
             packet, issuance = assembled.packet(), _issuance(view, assembled.manifest)
             made.append((Issued(packet, _sealer(workspace, view, packet, issuance, reader)), issuance))
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         for issued, issuance in made:
             _sign_receipt(change, issued.packet.id, issued.packet.manifest, issuance)
             if issued.packet.manifest.seed:

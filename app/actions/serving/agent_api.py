@@ -70,7 +70,7 @@ def within_grant(view: ReadTransaction, caller: Caller, asked: PacketRequest) ->
 
 
 def _propose(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None) -> Receipt:
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         access = access_of(change, caller)
         receipt = submit(change, access.placed(draft, caller.branch), access.proposer, request_id=request_id)
         if change.appended:  # A retry writes nothing, and costs nothing.

@@ -66,7 +66,7 @@ def explain(workspace: Workspace, caller: Caller, reference: str) -> str:
         replaced = _lineage(memory, visible)
     boundary = max((each.facts.boundary for each in (memory, *replaced)), key=lambda each: each.rank)
     request = PacketRequest(purpose=EXPLAINED, recipient=caller.agent, scope=access.scope, boundary=boundary)
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         record_listing(change, request, [each.id for each in (memory, *replaced)])
     lineage = (_line(f"Replaces {old.id}, no longer in force", old.wording.content) for old in replaced)
     return "\n".join([*_account(record), *lineage, *_sources(record)])

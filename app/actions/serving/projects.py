@@ -89,7 +89,7 @@ def _known(workspace: Workspace, repository: Repository) -> Project:
         found = _match(all_projects(view), repository)
     if found and set(repository.marks) <= set(found.marks):
         return found
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         known = all_projects(change)
         found = _match(known, repository)
         moved = found is not None and repository.marks[0] in found.marks
