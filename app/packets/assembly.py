@@ -51,7 +51,7 @@ def assemble(basis: Basis, corpus: Corpus, source: SignedSource, ask: str) -> As
     if versions.policy not in _POLICIES or versions.ranker not in RANKERS or versions.counter != COUNTER:
         raise UpgradeNeeded("This packet")
     renderer = renderer_of(basis)
-    cards = CardSet(corpus, source, basis.valid_at)
+    cards = CardSet(corpus, source, basis.valid_at, basis.unanchored)
     # The label of a moment is never a query.
     scores = RANKERS[versions.ranker](basis, corpus) if basis.request.moment is Moment.ASKED else {}
     basis, selection, exclusions, complete, omissions = _POLICIES[versions.policy](basis, renderer, cards, scores, ask)

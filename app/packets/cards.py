@@ -12,6 +12,8 @@ from muniment.models.instants import Instant, iso
 from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Relation, Standing
 
+UNANCHORED = "may be stale: a file, script or line that it names has gone or changed"
+
 
 class IndexMismatch(Damaged):
     def __init__(self) -> None:
@@ -45,11 +47,12 @@ class Card:
 class CardSet:
     """Makes cards on demand, since most of a corpus is never looked at."""
 
-    def __init__(self, corpus: Corpus, source: SignedSource, valid_at: Instant) -> None:
+    def __init__(self, corpus: Corpus, source: SignedSource, valid_at: Instant, unanchored: Iterable[str] = ()) -> None:
         self.corpus = corpus
         self.prepare = source.establish
         self.lookup = source.memory
         self._valid_at = valid_at
+        self._unanchored = frozenset(unanchored)
         self._cards: dict[str, Card] = {}
 
     def __getitem__(self, memory_id: str) -> Card:
@@ -73,6 +76,8 @@ class CardSet:
 
     def _card(self, memory: Memory) -> Card:
         notes = ["promoted by rule"] if memory.rule else []
+        if memory.id in self._unanchored:
+            notes.append(UNANCHORED)
         if (since := self.corpus.eligible[memory.id].since) > self._valid_at:
             notes.append(f"upcoming, from {iso(since).removesuffix('T00:00:00Z')}")
         if not (memory.links or memory.rivals):

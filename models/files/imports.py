@@ -128,6 +128,8 @@ class Foreseen(Value):
 
     fate: Fate
     claim: Claim
+    number: int | None = None
+    """This is its place in the reading, if it would be added."""
 
 
 class Preview(Value):

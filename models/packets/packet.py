@@ -127,6 +127,8 @@ class Basis(Value):
     seed: SeedSetting | None = None
     drawn: Drawn | None = Field(None, exclude_if=not_)
     notices: tuple[Notice, ...] = Field((), exclude_if=not_)
+    unanchored: tuple[str, ...] = Field((), exclude_if=not_)
+    """These memories name something that has gone from their repository, and no reviewer has checked them since."""
     boundaries_at: Heads | None = Field(None, exclude_if=not_)
     """A packet about the past obeys the boundaries of this later snapshot, if one has since risen above its own."""
 

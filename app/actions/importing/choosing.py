@@ -1,10 +1,12 @@
 """Changing a reading before it is imported, as a preview does when someone unticks or corrects its rows."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from muniment.app.actions.importing.matching import identity
 from muniment.app.actions.importing.reading import Entries, Entry, Reading
+from muniment.models.memories.claim import Claim
 
 
 def rewritten(reading: Reading, rewrite: Callable[[int, Entry], Entry | None]) -> Reading:
@@ -19,3 +21,18 @@ def rewritten(reading: Reading, rewrite: Callable[[int, Entry], Entry | None]) -
         for each in reading.documents
     ]
     return replace(reading, entries=entries, documents=documents)
+
+
+def as_chosen(reading: Reading, choices: Mapping[int, Claim | None]) -> Reading:
+    """Apply what a person chose in a preview, by entry number. A choice holds for the entry's repeats too."""
+    if not choices:
+        return reading
+    chosen = {
+        identity(entry.claim): choices[number] for number, entry in enumerate(reading.entries) if number in choices
+    }
+
+    def rewrite(_: int, entry: Entry) -> Entry | None:
+        claim = chosen.get(identity(entry.claim), entry.claim)
+        return entry._replace(claim=claim.but(source=entry.claim.source)) if claim else None
+
+    return rewritten(reading, rewrite)

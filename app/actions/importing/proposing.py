@@ -13,7 +13,7 @@ from muniment.models.progress import Progress, silent
 
 __all__ = ["Reading", "dry_run", "import_reading", "preview", "read_paths"]
 
-_PREVIEWED = 500
+_PREVIEWED = 2_000
 
 
 def import_reading(
@@ -50,6 +50,8 @@ def _foreseen(plan: Plan) -> Iterator[Foreseen]:
     for number, entry in enumerate(plan.reading.entries):
         if plan.is_new(number):
             new = Fate.CANDIDATE if entry.derived else Fate.NEW
-            yield Foreseen(fate=Fate.CHANGED if number in plan.revision.replaces else new, claim=entry.claim)
+            yield Foreseen(
+                fate=Fate.CHANGED if number in plan.revision.replaces else new, claim=entry.claim, number=number
+            )
         elif number in plan.known:
             yield Foreseen(fate=Fate.KNOWN, claim=entry.claim)

@@ -1,7 +1,7 @@
 """Holds everything that an import has read, as claims that have passed the gate."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -82,6 +82,8 @@ class Reading:
     documents: list[Document] = field(default_factory=list)
     dropped: list[tuple[str, str]] = field(default_factory=list)
     """Memories that the caller knows a file no longer says, each after that file's label."""
+    removal_evidence: Callable[[str], str] | None = None
+    """Given a document's label, it says which edit took lines out of that."""
     named: set[str] = field(default_factory=set)
     """Every name that an entry refers to, and every object id that several have."""
     formats: dict[Format, None] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from muniment.app.packets.drawing import for_paths
 from muniment.app.packets.ranking import with_affinity
 from muniment.app.packets.renderers import VERSIONS
 from muniment.app.store.memories.rules import may_skip_review
+from muniment.app.store.memories.tracked import lost_anchors
 from muniment.app.store.packets import receipts
 from muniment.app.store.packets.verified_reader import VerifiedReader, memories_at, raised_between, roster_at
 from muniment.app.store.read_transaction import ReadTransaction
@@ -65,6 +66,7 @@ def basis_of(
         seed=seed if request.format is Format.SEED else None,
         drawn=occasion.drawn,
         notices=occasion.notices,
+        unanchored=tuple(lost_anchors(view)) if request.as_of is None else (),
     )
 
 
@@ -126,5 +128,7 @@ def _naming_only(corpus: Corpus, basis: Basis) -> Basis:
 
     request, descent = basis.request, basis.descent
     return basis.but(
-        request=request.but(skip=eligible(request.skip)), descent=descent and descent.but(items=eligible(descent.items))
+        unanchored=eligible(basis.unanchored),
+        request=request.but(skip=eligible(request.skip)),
+        descent=descent and descent.but(items=eligible(descent.items)),
     )

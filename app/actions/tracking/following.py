@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from muniment.app.actions.importing.choosing import rewritten
 from muniment.app.actions.importing.proposing import import_reading
@@ -11,13 +11,13 @@ from muniment.app.actions.importing.revisions import pair_rewrites
 from muniment.app.actions.tracking.authorship import Authorship
 from muniment.app.actions.tracking.commits import check_anchors
 from muniment.app.actions.tracking.folders import read_files
-from muniment.app.actions.tracking.lines import Line, key_of, latest_restatement, lines_of, memory_for
+from muniment.app.actions.tracking.lines import Line, latest_restatement, lines_of, memory_for
 from muniment.app.actions.tracking.versions import Versions, differing
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.succession import newest_versions
 from muniment.app.store.memories import tracked as stored
 from muniment.app.store.memories.batches import Noted, add_reading, readings
-from muniment.app.store.memories.tracked import LEFT_OUT, FileNotes, Tracked
+from muniment.app.store.memories.tracked import LEFT_OUT, FileNotes, Tracked, key_of
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Refused
@@ -128,6 +128,7 @@ def _survey(workspace: Workspace, tracked: Tracked, versions: Versions, notes: F
         reading.named.update(each.to for each in line.entry.references)
     deleted = (path for path in notes.files if path not in versions.followed and path not in versions.on_disk)
     reading.documents += [Document((tracked.root / path).resolve(), path, range(0)) for path in deleted]
+    reading.removal_evidence = cache(authorship.of_removal) if authorship else None
     return Survey(tracked, versions, reading, lines, edits, committed, on_disk)
 
 

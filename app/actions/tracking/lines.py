@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from muniment.app.actions.importing.reading import Entry, Reading
-from muniment.app.governance.screening import fingerprint
 from muniment.app.governance.succession import newest_versions
-from muniment.app.ledger.encoding import letters
-from muniment.app.store.memories.tracked import LEFT_OUT
+from muniment.app.store.memories.tracked import LEFT_OUT, key_of
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER
 from muniment.models.memories.claim import Claim
@@ -26,12 +24,6 @@ class Line(NamedTuple):
     @property
     def number(self) -> int:
         return int(self.entry.claim.source.rpartition(":")[2])
-
-
-def key_of(claim: Claim) -> str:
-    """Return a hash that stays the same while the line only moves, and changes with its words, reach or status."""
-    said = (fingerprint(claim.content), claim.applies_when.label, str(claim.claimed.promotion_state))
-    return letters("\0".join(said).encode(), 12)
 
 
 def lines_of(view: ReadTransaction, reading: Reading, noted: Mapping[str, str]) -> list[Line]:

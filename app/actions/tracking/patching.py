@@ -7,7 +7,7 @@ from pathlib import Path
 
 from muniment.app.actions.tracking.folders import read_files
 from muniment.app.actions.tracking.instruction_file import InstructionFile, instruction_files
-from muniment.app.actions.tracking.lines import Line, key_of
+from muniment.app.actions.tracking.lines import Line
 from muniment.app.actions.tracking.markdown_file import Edit, MarkdownFile
 from muniment.app.actions.tracking.outdated import Ending, described, endings
 from muniment.app.actions.tracking.rewording import own_words, removal, replacement
@@ -15,7 +15,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.keys.files import rewriting
 from muniment.app.store.memories import tracked as stored
-from muniment.app.store.memories.tracked import Tracked
+from muniment.app.store.memories.tracked import Tracked, key_of
 from muniment.models.errors import Refused
 from muniment.models.files.tracking import OutdatedLine
 from muniment.models.memories.memory import Memory

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from muniment.app.governance.screening import fingerprint
 from muniment.app.ledger.encoding import letters
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.fields import Scope
 from muniment.models.instants import Instant
+from muniment.models.memories.claim import Wording
 from muniment.models.scopes import encloses
 from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary
@@ -82,6 +84,12 @@ class AnchorNotes(Value):
     commit: str = ""
     """The memories in force have been checked against the main branch up to here."""
     lost: tuple[LostAnchor, ...] = ()
+
+
+def key_of(said: Wording) -> str:
+    """Return a hash that stays the same while a line only moves, and changes with its words, reach or status."""
+    parts = (fingerprint(said.content), said.applies_when.label, str(said.claimed.promotion_state))
+    return letters("\0".join(parts).encode(), 12)
 
 
 def folders(view: ReadTransaction) -> list[Tracked]:

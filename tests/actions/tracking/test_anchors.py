@@ -3,6 +3,7 @@ import json
 import pytest
 
 from muniment.app.actions.inbox.checks import due
+from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.renewal import renew
 from tests.support.repositories import fix, proposals, saying
@@ -112,3 +113,15 @@ def test_a_rename_whose_commit_corrects_the_file_too_makes_one_proposal(bench, s
         {"scripts/deploy.sh": None, "ops/deploy.sh": DEPLOY, "AGENTS.md": "- Deploy by running ops/deploy.sh.\n"}
     )
     assert len(proposals(bench)) == 1
+
+
+def test_packets_mark_it_until_it_is_checked_and_still_replay(bench, shop):
+    memory_id = bench.confirm("Deploy with scripts/deploy.sh.", scope="shop")
+    shop.commit({"scripts/deploy.sh": None})
+    reasons(bench)
+    marked = bench.packet("deploy", scope="shop")
+    assert [line for line in marked.text.splitlines() if "may be stale" in line and memory_id in line]
+    assert memory_id not in bench.packet("deploy", scope="another").manifest.unanchored
+    renew(bench.reviewer, [memory_id])
+    assert "may be stale" not in bench.packet("deploy", scope="shop").text
+    assert replay(bench.workspace, marked.id).result == "identical"
