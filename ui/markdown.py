@@ -19,6 +19,7 @@ _INLINE = re.compile(
     r"|(?<![\w*/\\.])\*(?P<emphasis>[^\W_][^*\n`]*?)(?<=\w)\*(?![\w*/]|\.\w)"
     r"|(?<![\w!\]])\[(?P<words>[^\[\]\n]+)\]\((?P<target>[^()\s]+)\)"
 )
+_SPACE = re.compile(r"\s+")
 BETWEEN_HEADINGS = " › "
 
 
@@ -46,8 +47,16 @@ class Styled(NamedTuple):
         return Styled(self.text, (Span(0, len(self.text), style), *self.spans))
 
     def on_one_line(self) -> "Styled":
-        spans = (each._replace(style=Style.CODE) if each.style is Style.CODE_BLOCK else each for each in self.spans)
-        return Styled(re.sub(r"\s", " ", self.text), tuple(spans))
+        """Each run of white space becomes one space, and a block of code becomes a span of it."""
+
+        def moved(index: int) -> int:
+            return len(_SPACE.sub(" ", self.text[:index]))
+
+        spans = (
+            Span(moved(start), moved(end), Style.CODE if style is Style.CODE_BLOCK else style)
+            for start, end, style in self.spans
+        )
+        return Styled(_SPACE.sub(" ", self.text), tuple(spans))
 
 
 class MemoryText(str):

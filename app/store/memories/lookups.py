@@ -21,6 +21,7 @@ class Outline(NamedTuple):
     content: str
     tags: list[str]
     cooled: bool
+    source: str
 
 
 def maybe_due(view: ReadTransaction) -> list[Memory]:
@@ -62,15 +63,16 @@ def maybe_opposed(view: ReadTransaction) -> list[Memory]:
 def outlines(view: ReadTransaction) -> list[Outline]:
     """Return a little of each memory that is in force or disputed, because they are too many to load whole."""
     rows = view.db.execute(
-        "SELECT id, scope, kind, stakes, json_extract(data, '$.claim.content', '$.claim.tags', '$.cooled_at') "
+        "SELECT id, scope, kind, stakes, "
+        "json_extract(data, '$.claim.content', '$.claim.tags', '$.cooled_at', '$.claim.source') "
         "FROM memory WHERE branch IS NULL AND kind IS NOT NULL "
         f"AND ((since <= ?1 AND until > ?1) OR standing = '{Standing.DISPUTED}') ORDER BY number DESC",
         (view.now,),
     )
     return [
-        Outline(memory_id, scope, kind, stakes, content, tags or [], cooled_at is not None)
+        Outline(memory_id, scope, kind, stakes, content, tags or [], cooled_at is not None, source or "")
         for memory_id, scope, kind, stakes, said in rows
-        for content, tags, cooled_at in [orjson.loads(said)]
+        for content, tags, cooled_at, source in [orjson.loads(said)]
     ]
 
 

@@ -20,8 +20,27 @@ def test_memory_in_force_clusters_by_scope_and_topic_with_its_marks(bench):
     shop, blog = regions(survey(bench.workspace))
     assert (shop.scope, shop.weight, blog.scope, blog.weight) == ("shop", 8, "blog", 2)
     invoices, shipping = shop.clusters
+    assert invoices.topic == "Invoice, number"
     assert [point.conflicted for point in invoices.points] == [True, True]
     assert (shipping.topic.casefold(), [point.open for point in shipping.points]) == ("shipping", [True, False])
+
+
+def test_topics_are_named_by_headings_or_shared_phrases_and_never_by_code_or_filler(bench):
+    for line, text in enumerate(("Testing › Mocks: Call `make mocks`.", "Testing › Speed: Call it with `fast=false`.")):
+        bench.confirm(text, source=f"AGENTS.md:{line}")
+    for text in (
+        "Call the payment gateway once.",
+        "The payment gateway times out.",
+        "Call it false.",
+        "Say `gateway`.",
+    ):
+        bench.confirm(text)
+    (region,) = regions(survey(bench.workspace))
+    assert sorted((each.topic, len(each.points)) for each in region.clusters) == [
+        ("", 2),
+        ("Payment gateway", 2),
+        ("Testing", 2),
+    ]
 
 
 def test_ten_thousand_memories_make_few_clusters_and_none_is_lost():

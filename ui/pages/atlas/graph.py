@@ -11,6 +11,7 @@ from muniment.ui.memory.wording import link_to
 from muniment.ui.pages.atlas.board import Board, Tile
 from muniment.ui.theme import Tone, colours, font
 from muniment.ui.widgets.describe import standing_chip, text_of
+from muniment.ui.widgets.typeset import Typeset
 from muniment.ui.words import tr
 
 Node = tuple[Record, Link | None]
@@ -122,8 +123,5 @@ def _paint_node(painter: QPainter, box: QRectF, record: Record, link: Link | Non
     painter.setFont(font(11, QFont.Weight.DemiBold))
     painter.setPen(theme.ink(_TONES.get(link.relation, Tone.PLAIN) if link else Tone.PLAIN))
     painter.drawText(inner, Qt.AlignmentFlag.AlignTop, _caption(record, link))
-    painter.setFont(font(13))
     painter.setPen(QColor(theme.text if record.in_force or centre else theme.muted))
-    text = " ".join(text_of(record).split())
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(inner.width() * 1.75))
-    painter.drawText(inner.adjusted(0, 20, 0, 0), Qt.TextFlag.TextWordWrap, shown)
+    Typeset(text_of(record).line, font(13), int(inner.width()), most_lines=2).paint(painter, inner.x(), inner.y() + 20)

@@ -1,4 +1,4 @@
-"""From the whole map, down through its clusters, to one memory's graph, and back."""
+"""The atlas leads from the whole map, down through its clusters, to one memory's graph, and back."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,6 +11,7 @@ from muniment.app.actions.library.atlas.survey import Point, survey
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
+from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.atlas.surroundings import Surroundings
 from muniment.ui.pages.atlas.treemap import CONFLICT, OPEN, Treemap, region_name, topic_name
@@ -49,7 +50,7 @@ class AtlasPage(Page):
         self.members = Table[Point](
             tr("Memories in the cluster"), {tr("In this cluster"): _line}, lambda point: point.id
         )
-        self.members.setFixedWidth(300)
+        self.members.setFixedWidth(320)
         self.views = QStackedWidget()
         self.views.addWidget(frame(row(self.map, self.members, spacing=12, grow=self.map)))
         self.views.addWidget(self.surroundings)
@@ -60,7 +61,8 @@ class AtlasPage(Page):
         self.setFocusProxy(self.map)
         self.map.moved.connect(lambda: self.members.display(self.map.current[1].points if self.map.current else []))
         self.map.activated.connect(self._open_cluster)
-        self.members.activated.connect(lambda: self.reveal(each.id) if (each := self.members.current) else None)
+        for opening in (self.members.activated, self.members.clicked):
+            opening.connect(lambda: self.reveal(each.id) if (each := self.members.current) else None)
         graph = self.surroundings.graph
         graph.activated.connect(lambda: self.reveal(graph.current[0].id) if graph.current else None)
 
@@ -140,4 +142,6 @@ def _mapped(points: list[Point], zooms: list[_Zoom]) -> list[Region]:
 
 def _line(point: Point) -> str:
     marks = {CONFLICT: point.conflicted, OPEN: point.open, tr("(cooled)"): point.cooled}
-    return " ".join([*(mark for mark, applies in marks.items() if applies), point.content])
+    shown = [mark for mark, applies in marks.items() if applies]
+    text = MemoryText(point.content, point.source)
+    return " ".join([*shown, text.body.text]) if shown else text

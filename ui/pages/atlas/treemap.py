@@ -1,4 +1,4 @@
-"""Scopes as regions and topics as tiles, each with an area that follows its weight."""
+"""Scopes are drawn as regions and topics as tiles, each with an area that follows its weight."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,16 +8,18 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 
 from muniment.app.actions.library.atlas.clusters import Cluster, Region
 from muniment.models.vocabulary import Level
+from muniment.ui.markdown import MemoryText, Style, Styled, joined
 from muniment.ui.pages.atlas.board import Board, Tile
 from muniment.ui.theme import Tone, colours, font
 from muniment.ui.widgets.chips import Chip, paint_chips
+from muniment.ui.widgets.typeset import Typeset
 from muniment.ui.words import counted, scope_name, tr
 
 CONFLICT, OPEN = "▲", "○"
 
 _HEADING = 24
 _LINE, _PREVIEW_WIDTH = 20, 100
-_LEAST_REGION, _LEAST_TILE = 17_000, 5_000
+_LEAST_REGION, _LEAST_TILE = 17_000, 7_000
 """In square pixels. Nothing is drawn smaller while there is room, so that it can be read."""
 _BREADTH = 1.8
 """The shape that tiles aim for, which suits a line of text."""
@@ -134,23 +136,25 @@ def _paint_tile(painter: QPainter, box: QRectF, region: Region, cluster: Cluster
         painter.drawRoundedRect(box, 6, 6)
     inner = box.adjusted(8, 5, -6, -3)
     line = QRectF(inner.left(), inner.top(), inner.width(), _LINE)
-    title = f"{cluster.topic} · {len(cluster.points):,}" if cluster.topic else topic_name(region, cluster)
-    painter.setFont(font(12, QFont.Weight.DemiBold))
+    count = f"  {len(cluster.points):,}" if cluster.topic else ""
+    name = joined([Styled(topic_name(region, cluster)).in_style(Style.STRONG), Styled(count).in_style(Style.MUTED)])
+    title = Typeset(name, font(12), int(inner.width()), most_lines=2)
     painter.setPen(QColor(theme.text))
-    _write(painter, title, line)
+    title.paint(painter, inner.left(), inner.top() + 2)
+    line.moveBottom(inner.top() + title.height + 5)
     conflicts, loops = _marks(cluster)
     chips = [Chip(f"{CONFLICT} {conflicts:,}", Tone.DANGER)] if conflicts else []
     chips += [Chip(f"{OPEN} {loops:,}", Tone.WARNING)] if loops else []
     if chips:
-        paint_chips(painter, chips, inner.adjusted(0, _LINE + 1, 0, 2).toRect())
+        paint_chips(painter, chips, inner.adjusted(0, title.height + 6, 0, 2).toRect())
         line.translate(0, _LINE + 4)
     painter.setFont(font(12))
-    painter.setPen(theme.ink(Tone.PLAIN))
+    painter.setPen(QColor(theme.muted))
     for point in cluster.points if inner.width() >= _PREVIEW_WIDTH else ():
         line.translate(0, _LINE)
         if line.bottom() > inner.bottom():
             break
-        _write(painter, " ".join(point.content.split()), line)
+        _write(painter, " ".join(MemoryText(point.content, point.source).body.text.split()), line)
 
 
 def _write(painter: QPainter, text: str, box: QRectF) -> None:

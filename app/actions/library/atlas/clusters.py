@@ -1,15 +1,15 @@
-"""Grouping points by scope, then by topic, into few enough clusters to read. Any cluster can be grouped again."""
+"""Points are grouped by scope, then by topic, into few enough clusters to read. Any cluster can be grouped again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from muniment.app.actions.library.atlas.survey import Point
+from muniment.app.actions.library.atlas.topics import is_given, topic_name
 
 _MOST_REGIONS = 9
 _MOST_CLUSTERS = 30
-_MOST_TOPICS = 12
-_TAG_BONUS = 3
+_MOST_TOPICS = 16
 _COMMONPLACE = 0.8
 """A word in more than this share of a region tells none of it apart."""
 
@@ -36,7 +36,7 @@ class Region(NamedTuple):
 
 
 def regions(points: Sequence[Point]) -> list[Region]:
-    """Heaviest first, as are the topics in each; the rest of a region comes last."""
+    """The heaviest regions come first, as do the heaviest topics in each. The rest of a region comes last."""
     everywhere = Counter(topic for point in points for topic in point.topics)
     total = sum(point.weight for point in points)
     found = []
@@ -67,24 +67,37 @@ def _by_scope(points: Sequence[Point]) -> dict[str | None, list[Point]]:
 
 
 def _by_topic(points: list[Point], everywhere: Counter[str], most: int) -> list[Cluster]:
-    """Again and again, take the word that covers most of what is left and is most particular to this region."""
+    """Again and again, take the topic that covers most of what is left and is most particular to this region.
+
+    Headings and tags are taken before words. A phrase only names a topic.
+    """
     here = Counter(topic for point in points for topic in point.topics)
     worth = {
-        topic: (_TAG_BONUS if topic.startswith("#") else 1) * count / everywhere[topic]
+        topic: count / everywhere[topic]
         for topic, count in here.items()
-        if 1 < count <= _COMMONPLACE * len(points)
+        if 1 < count <= _COMMONPLACE * len(points) and (is_given(topic) or " " not in topic)
     }
     left = points
     clusters: list[Cluster] = []
     while len(clusters) < most:
-        topic = max(worth, key=lambda each: (here[each] > 1, here[each] * worth[each], len(each), each), default=None)
+        topic = max(
+            worth,
+            key=lambda each: (
+                here[each] > 1,
+                is_given(each),
+                here[each] * worth[each],
+                -each.count("›"),
+                len(each),
+                each,
+            ),
+            default=None,
+        )
         if topic is None or here[topic] < 2:
             break
         members = [point for point in left if topic in point.topics]
         left = [point for point in left if topic not in point.topics]
         here.subtract(each for point in members for each in point.topics)
-        spelling = Counter(point.topics[topic] for point in members).most_common(1)[0][0]
-        clusters.append(Cluster(spelling, _pressing_first(members)))
+        clusters.append(Cluster(topic_name(topic, [point.topics for point in members]), _pressing_first(members)))
     rest = [Cluster("", _pressing_first(left))] if left else []
     return sorted(clusters, key=lambda cluster: -cluster.weight) + rest
 

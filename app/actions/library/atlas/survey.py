@@ -1,12 +1,10 @@
-"""Every memory in force, reduced to what a map needs."""
+"""Every memory in force is reduced to what a map needs."""
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from muniment.app.actions.library.atlas.topics import topics_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.records import challenged, opponents
-from muniment.app.packets.terms import terms
 from muniment.app.store.memories import lookups
 from muniment.app.store.packets.receipts import use_counts
 from muniment.app.store.read_transaction import ReadTransaction
@@ -15,14 +13,6 @@ from muniment.models.vocabulary import Kind, Level, Standing
 
 _BY_STAKES = {Level.LOW: 1, Level.MEDIUM: 2, Level.HIGH: 4}
 _OPEN = (Kind.OPEN_LOOP, Kind.OPEN_QUESTION)
-_WORD = re.compile(r"[^\W\d_][\w+#]*")
-_NO_TOPIC = frozenset(
-    terms(
-        "after again all also always any because before between but can cannot could don't each every first get go if "
-        "keep last live made make may more most must need never new next not now off once one only other out over own "
-        "per run same should since some still take than then these those through two under until use used via while"
-    )
-)
 
 
 class Point(NamedTuple):
@@ -35,7 +25,8 @@ class Point(NamedTuple):
     conflicted: bool
     cooled: bool
     topics: dict[str, str]
-    """What it might be filed under, each with its spelling here. A tag's key starts with #."""
+    """It could be filed under these, and each has its spelling here."""
+    source: str = ""
 
     @property
     def weight(self) -> int:
@@ -44,7 +35,7 @@ class Point(NamedTuple):
 
 
 def survey(workspace: Workspace, scope: str | None = None) -> list[Point]:
-    """With what is disputed. Given a scope: it and those below it, where the empty one stands for itself alone."""
+    """Include what is disputed. A scope stands for those below it too, but the empty one stands for itself alone."""
     with workspace.reading() as view:
         uses, conflicted = use_counts(view), _conflicted(view)
         return [
@@ -57,7 +48,8 @@ def survey(workspace: Workspace, scope: str | None = None) -> list[Point]:
                 open=each.kind in _OPEN,
                 conflicted=each.id in conflicted,
                 cooled=each.cooled,
-                topics=_topics(each.content, each.tags),
+                topics=topics_of(each.content, each.source, each.tags),
+                source=each.source,
             )
             for each in lookups.outlines(view)
             if scope is None or (encloses(scope, each.scope) if scope else not each.scope)
@@ -72,15 +64,3 @@ def _conflicted(view: ReadTransaction) -> set[str]:
         or challenged(memory, view.memory)
         or any(opponents(memory, view.memory, view.now))
     }
-
-
-def _topics(content: str, tags: list[str]) -> dict[str, str]:
-    words = dict(pair for word in _WORD.findall(content) for pair in _stems(word))
-    return words | {f"#{tag.casefold()}": tag for tag in tags}
-
-
-@lru_cache(maxsize=50_000)
-def _stems(word: str) -> tuple[tuple[str, str], ...]:
-    """A run of a script without spaces gives its pairs of characters."""
-    found = [term for term in terms(word) if len(term) > 1 and term not in _NO_TOPIC]
-    return tuple((term, word if len(found) == 1 else term) for term in found)
