@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from muniment.app.governance import policy
 from muniment.app.governance.records import changed_targets
+from muniment.app.governance.sensitive import sensitive_subject
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.progress import Progress, reporting, silent
@@ -34,7 +35,7 @@ _SERIES = 5
 _LOOP = 20
 """So many by one author that differ only in their numbers are a loop, whatever stakes they claim."""
 _LOOPS_AT = {
-    **dict.fromkeys((Attention.CAUTION, Attention.HIGH_STAKES, Attention.FLAGGED), _LOOP),
+    **dict.fromkeys((Attention.CAUTION, Attention.HIGH_STAKES, Attention.PERSONAL, Attention.FLAGGED), _LOOP),
     Attention.PROHIBITION: _SERIES,
 }
 _MOST_REPEATED = 5
@@ -126,6 +127,7 @@ def _reasons(row: PendingRow, now: Instant, against: Collection[Attention], *, r
         Attention.REVIVES: Attention.REVIVES in against,
         Attention.CONFLICT: Attention.CONFLICT in against,
         Attention.REVISES: Attention.REVISES in against,
+        Attention.PERSONAL: sensitive_subject(row.content) is not None,
         Attention.FLAGGED: any(flag != Flag.NO_LINEAGE for flag in row.flags),
         Attention.ESCALATED: row.standing == Standing.ESCALATED,
         Attention.SNOOZE_ENDED: row.snoozed_until is not None and now >= row.snoozed_until,
