@@ -9,6 +9,7 @@ from functools import cached_property
 from muniment.app.comparison import lexicon
 from muniment.app.comparison.statements import Statement, read
 from muniment.app.packets.terms import terms
+from muniment.models.memories.graph import Connection, Observation, read_sentence
 from muniment.models.memories.headings import parted, place_in_file
 from muniment.models.review.groups import Group
 
@@ -18,6 +19,7 @@ _TEMPLATE_WORDS = re.compile(r"\bChosen option:")
 """Every decision record in the MADR layout has them, so they show nothing in common."""
 _WORD = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"[*_]*(?!(?i:important)\b)(`[^`\n]{1,60}`|[^`\n:.]{1,40}(?=:[*_]*\s))")
+_ADDRESSED = re.compile(r"((?:File|Item) `[^\n]+):\n(```.*)", re.DOTALL)
 _SMALL_WORDS = 200
 """An edit in place shares its small words too. Counting them raises any overlap by about this much."""
 _ONE_WORD = 290
@@ -109,8 +111,24 @@ class Note:
     @cached_property
     def body(self) -> Text:
         """The text without the headings that an importer put before it."""
-        text = parted(self.content, self.source).text
+        text = self._entry[1] if self._entry else parted(self.content, self.source).text
         return self.whole if text == self.content else Text(_TEMPLATE_WORDS.sub("", text))
+
+    @cached_property
+    def _entry(self) -> tuple[str, str] | None:
+        """If a drop-in wrote it, this is the entity, file or item that it belongs to, and what it says of that."""
+        if addressed := _ADDRESSED.fullmatch(self.content):
+            return addressed[1], addressed[2]
+        match None if self.file else read_sentence(self.content):
+            case Observation(entity, _, text):
+                return entity, text or ""
+            case Connection(source, relation, target):
+                return source, f"{source} {relation.replace('_', ' ')} {target}."
+        return None
+
+    def belongs_elsewhere_than(self, other: "Note") -> bool:
+        """Two entities, or two items of a store, may say alike or opposite things without bearing on each other."""
+        return bool(self._entry and other._entry and self._entry[0] != other._entry[0])
 
     @cached_property
     def file(self) -> str:
@@ -121,6 +139,8 @@ class Note:
 
     def beside(self, other: "Note") -> Text:
         """Headings tell subjects apart within one file, and between facts such as "Alice: Lives in Paris"."""
+        if self._entry and other._entry:
+            return self.body
         return self.whole if self.shares_a_file_with(other) or (self.is_fact and other.is_fact) else self.body
 
     def overlap(self, other: "Note") -> int:

@@ -102,7 +102,7 @@ class _Comparison:
         return self.other.beside(self.subject)
 
     def verdict(self) -> Verdict | None:
-        if not (self.new.statements and self.old.statements):
+        if self.subject.belongs_elsewhere_than(self.other) or not (self.new.statements and self.old.statements):
             return None
         relation, found = self._relation()
         return Verdict(relation, found, (self.meaning or self.words).score) if found else None
