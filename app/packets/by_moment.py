@@ -31,7 +31,7 @@ from muniment.models.vocabulary import Level, Tier
 POLICY = "moments/1"
 _OMISSIONS = "must-keep items take short forms; what does not apply yet waits; the rest is shed by rank"
 
-_GENERAL_TOKENS = 1_900
+_GENERAL_TOKENS = 1_600
 """At a start, imported statements fill the packet only this far. The rest of the room is for what a person decided."""
 _FILES_DROPPED_AT_ONCE = 4
 

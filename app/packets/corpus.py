@@ -1,6 +1,7 @@
 """What one request may draw on. Ranking sees nothing else, so nothing else can influence a packet."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
@@ -10,8 +11,8 @@ from typing import NamedTuple
 
 from muniment.app.governance.plans import announced_at
 from muniment.app.governance.policy import GOVERNING_KINDS
-from muniment.app.ledger.encoding import opaque, opaque_scope
-from muniment.app.packets.generality import generality
+from muniment.app.ledger.encoding import letters, opaque, opaque_scope
+from muniment.app.packets.generality import for_place_in_section, generality
 from muniment.app.packets.sameness import wording_key
 from muniment.app.packets.terms import terms
 from muniment.models.files.imports import IMPORTER
@@ -25,6 +26,8 @@ from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Disposition, Kind, Level, Relation, Standing
 
 _WEIGHTY_KINDS = GOVERNING_KINDS | {Kind.OPEN_QUESTION}
+_LONGEST_SECTION = 40
+_LAST_PLACE = 12
 
 
 class Weight(IntEnum):
@@ -58,11 +61,15 @@ class Entry(NamedTuple):
     contested: bool = False
     """It is a side of a dispute or of a confirmed conflict, though the other side may no longer hold."""
     size: int = 0
-    """It is a low estimate of its tokens, with which to tell cheaply that a project cannot be served whole."""
+    """It is the number of characters below its headings."""
     says: str | None = None
+    """It is the same for memories that say the same."""
     file: str | None = None
     announced: Instant | None = None
     """A plan is served from then until its start, as upcoming."""
+    section: str | None = None
+    """It is the same for the statements under one heading of one file."""
+    line: int = 0
 
     @property
     def applies_when(self) -> AppliesWhen:
@@ -124,6 +131,7 @@ def entry_of(memory: Memory) -> Entry | None:
 
 def _with_wording(entry: Entry, memory: Memory, claim: Claim) -> Entry:
     when, place = claim.applies_when, place_in_file(claim.source)
+    headings, text = parted(claim.content, claim.source)
     by_a_person = claim.author != IMPORTER and not memory.rule
     conflicts = (link for link in memory.links if link.relation is Relation.CONTRADICTS and link.confirmed)
     return entry._replace(
@@ -133,10 +141,12 @@ def _with_wording(entry: Entry, memory: Memory, claim: Claim) -> Entry:
         decided=(memory.promoted_at or memory.recorded_at) if by_a_person else 0,
         generality=generality(claim),
         contested=bool(memory.rivals) or any(conflicts),
-        size=len(parted(claim.content, claim.source).text.split()) // 2,
+        size=len(text),
         # What was ruled out, or stands in for something else, never says the same as anything.
         says=memory.id if memory.standing is Standing.RULED_OUT or any(memory.outgoing()) else wording_key(claim),
         file=place[0] if place else None,
+        section=letters("\0".join((place[0], *headings)).encode()) if place else None,
+        line=place[1] if place else 0,
         announced=announced_at(memory),
     )
 
@@ -212,6 +222,36 @@ class Corpus:
         """Statements were imported from files with these names, in any folder."""
         return {file.rpartition("/")[2] for file in set(map(attrgetter("file"), self.eligible.values())) if file}
 
+    @cached_property
+    def twins(self) -> dict[str | None, list[Entry]]:
+        """Group the entries that say the same as some other, by what they say."""
+        counts = Counter(map(attrgetter("says"), self.eligible.values()))
+        groups: dict[str | None, list[Entry]] = {}
+        for entry in self.eligible.values() if len(counts) < len(self.eligible) else ():
+            if counts[entry.says] > 1:
+                groups.setdefault(entry.says, []).append(entry)
+        return groups
+
+    def prior(self, entry: Entry) -> int:
+        """Say how likely it is to bind a task, from its wording and its place under its heading."""
+        return entry.generality + for_place_in_section(self._places.get(entry.id, 0))
+
+    def beside(self, memory_id: str) -> list[str]:
+        """Return the statements under its heading, itself included. A very long list is no section, and is left out."""
+        section = self._sections.get(self.eligible[memory_id].section, [])
+        return section if 0 < len(section) <= _LONGEST_SECTION else [memory_id]
+
+    @cached_property
+    def _sections(self) -> dict[str | None, list[str]]:
+        sections: dict[str | None, list[str]] = {}
+        for entry in sorted(filter(attrgetter("section"), self.eligible.values()), key=attrgetter("line", "id")):
+            sections.setdefault(entry.section, []).append(entry.id)
+        return sections
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {each: min(at, _LAST_PLACE) for ids in self._sections.values() for at, each in enumerate(ids)}
+
     def begun_after(self, instant: Instant) -> list[str]:
         if self._from <= instant:
             return []
@@ -232,7 +272,7 @@ class Corpus:
     def general(self) -> list[str]:
         """An import or a rule brought these. Those most likely to bind any task come first."""
         entries = self._unconditional(filterfalse(attrgetter("decided"), self.eligible.values()))
-        entries.sort(key=attrgetter("generality"), reverse=True)
+        entries.sort(key=self.prior, reverse=True)
         return [each.id for each in entries]
 
     @cached_property

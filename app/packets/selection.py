@@ -26,6 +26,8 @@ LONGEST_MEMORY_ID = "m-" + "q" * 10
 _MISSES_ALLOWED = 6
 """When so many items have failed to fit, the packet counts as full."""
 _CHEAPEST_ITEM = 8
+_LONGEST_TOKEN = 10
+"""No text averages more characters a token than this."""
 _AMPLE_ITEM = 50
 """It is in tokens. It decides how far to read ahead, and nothing about the result."""
 
@@ -189,7 +191,7 @@ class DistinctSelection(Selection):
             return False
         wanted = self.unsaid(each for each in ids if not self.passes_over(each))
         eligible, left = self.cards.corpus.eligible, self.room.minus(self.spent)
-        if sum(eligible[each].size for each in wanted) > left.tokens:
+        if sum(eligible[each].size for each in wanted) > _LONGEST_TOKEN * left.tokens:
             return False
         self.cards.prepare(wanted)
         fits = self.cost(self.forms(wanted, Tier.SHOULD, short=False)).within(left)

@@ -117,6 +117,8 @@ class EntryRow(SQLModel, table=True):
     says: str | None
     file: str | None
     announced: int | None
+    section: str | None
+    line: int
 
 
 class SessionRow(SQLModel, table=True):

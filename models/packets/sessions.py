@@ -48,6 +48,8 @@ class SessionNotes(Value):
     owed: tuple[str, ...] = ()
     """This news did not fit into the last packet."""
     interest: Mapping[str, int] = {}
+    given: int = 0
+    """The context has been given so many characters since the prompt that set its task."""
     met: frozenset[str] = frozenset()
     """These are digests of the conditions that tool calls have met."""
     asked: frozenset[str] = frozenset()

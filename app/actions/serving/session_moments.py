@@ -5,18 +5,19 @@ as the receipt. A moment with nothing to say issues nothing. No prompt, path or 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from muniment.app.actions.analysis.meaning import affinity
-from muniment.app.actions.packets.assembling import Occasion
+from muniment.app.actions.packets.assembling import NO_OCCASION, Occasion
 from muniment.app.actions.packets.issuing import issue_text
 from muniment.app.actions.serving.instruction_files import loaded_at_start, loaded_on_reading
 from muniment.app.actions.serving.locating import from_root, touch_of
 from muniment.app.actions.serving.session_news import endings, news
 from muniment.app.actions.serving.session_state import SessionState, session_state
 from muniment.app.actions.workspace import Workspace
-from muniment.app.packets import drawing
+from muniment.app.packets import drawing, relevance
 from muniment.app.packets.touching import Touch
 from muniment.app.store.packets import sessions
 from muniment.app.store.write_transaction import WriteTransaction
@@ -36,6 +37,10 @@ class _ServedMeanwhile(Exception):
     """A parallel tool call of the same context has just been served some of the same memories."""
 
 
+class _NothingFitted(Exception):
+    """All that was drawn is too long for the packet, which would be empty."""
+
+
 @dataclass(frozen=True)
 class _Plan:
     """It holds the packet to issue, if there is one, and the notes as they will stand before its items are added."""
@@ -43,7 +48,7 @@ class _Plan:
     state: SessionState
     notes: SessionNotes
     request: PacketRequest | None = None
-    occasion: Occasion = Occasion()  # noqa: RUF009  # It is immutable.
+    occasion: Occasion = NO_OCCASION
     afresh: bool = False
 
 
@@ -69,26 +74,30 @@ def serve_prompt(workspace: Workspace, session: Session, prompt: str, *, meaning
     def plan() -> _Plan:
         with session_state(workspace, session) as state:
             corpus, notes = state.corpus, state.notes
-            near = affinity(workspace, state.view, prompt, corpus) if meaning and drawing.is_query(prompt) else None
-            interest = drawing.interest_in(corpus, prompt, near.scores if near else {})
+            near = affinity(workspace, state.view, prompt, corpus) if meaning and relevance.is_query(prompt) else None
+            bearing = relevance.of_prompt(corpus, prompt, near.scores if near else {})
+            interest = drawing.carried_over(notes.interest, bearing.scores)
             named = Touch(mentioned=from_root(drawing.paths_in(prompt), session.folder, state.folder))
+            applying = [*drawing.meeting(corpus, named), *drawing.on_topic(corpus, prompt)]
             if not notes.started:
                 start = _starting(state, "Session start", Format.TEXT, files_loaded=True)
-                drawn = drawing.for_prompt(corpus, drawing.Context(start.notes.held), prompt, interest, named)
+                drawn = drawing.for_prompt(corpus, drawing.Context(start.notes.held), bearing, applying)
                 occasion = start.occasion._replace(drawn=drawn)
                 return _Plan(state, start.notes.but(interest=interest), start.request, occasion, afresh=True)
             due, (notices, ended) = news(state), endings(state, notes)
-            drawn = drawing.for_prompt(corpus, state.context(), prompt, interest, named)
+            notes = notes.but(given=0) if bearing.scores else notes
+            drawn = drawing.for_prompt(corpus, state.context(notes), bearing, applying)
             drawn = drawn.but(due=tuple(dict.fromkeys(due + drawn.due)))
             notes = notes.but(
                 served=notes.served - ended,
                 loaded=notes.loaded - ended,
-                interest=drawing.carried_over(notes.interest, interest),
+                interest=interest,
                 asked=frozenset(),
                 answered=notes.asked,
             )
             if not (drawn.ids or notices):
                 return _Plan(state, notes)
+            notes = notes.but(met=notes.met | set(map(drawing.condition_key, applying)))
             request = state.request(Moment.PROMPT, "A prompt")
             return _Plan(state, state.caught_up(notes).but(owed=due), request, Occasion(drawn, notices))
 
@@ -106,10 +115,10 @@ def serve_tool_call(workspace: Workspace, session: Session, call: ToolCall) -> S
             unheld = [each for each in applying if each.id not in state.notes.held]
             loaded = loaded_on_reading(state.view, session, state.folder, state.corpus, read, unheld)
             notes = state.notes.but(loaded=state.notes.loaded | loaded)
-            drawn = drawing.for_touch(state.corpus, state.context(notes), touch)
+            drawn = drawing.for_touch(state.corpus, state.context(notes), touch, applying)
             if not drawn.ids:
                 return _Plan(state, notes)
-            notes = notes.but(met=notes.met | {drawing.condition_key(each) for each in applying})
+            notes = notes.but(met=notes.met | set(map(drawing.condition_key, applying)))
             request = state.request(Moment.TOOL, "A command" if call.command else "A file")
             return _Plan(state, notes, request, Occasion(drawn))
 
@@ -134,12 +143,11 @@ def _starting(state: SessionState, purpose: str, layout: Format, *, files_loaded
 
 
 def _carry_out(workspace: Workspace, session: Session, make_plan: Callable[[], _Plan]) -> Served:
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return _issue(workspace, session, make_plan(), exclusive=True)
-        except _ServedMeanwhile:
-            continue
-    return _issue(workspace, session, make_plan(), exclusive=False)
+    with suppress(_NothingFitted):
+        for attempts_left in reversed(range(_ATTEMPTS)):
+            with suppress(_ServedMeanwhile):
+                return _issue(workspace, session, make_plan(), exclusive=attempts_left > 0)
+    return Served()
 
 
 def _issue(workspace: Workspace, session: Session, plan: _Plan, *, exclusive: bool) -> Served:
@@ -154,10 +162,14 @@ def _issue(workspace: Workspace, session: Session, plan: _Plan, *, exclusive: bo
             if exclusive and items & meanwhile:
                 raise _ServedMeanwhile
             notes = notes.but(served=notes.served | meanwhile, met=notes.met | stored.met)
-        owed = tuple(each for each in notes.owed if each not in items) if items else ()
-        sessions.keep_notes(change, session, notes.but(served=notes.served | items, owed=owed))
+        owed = tuple(each for each in notes.owed if each not in items)
+        sizes = (entry.size for each in items if (entry := plan.state.corpus.eligible.get(each)))
+        given = 0 if plan.afresh else notes.given + sum(sizes)
+        sessions.keep_notes(change, session, notes.but(served=notes.served | items, owed=owed, given=given))
 
     def with_receipt(change: WriteTransaction, manifest: Manifest) -> None:
+        if not (manifest.items or manifest.notices or plan.afresh):
+            raise _NothingFitted
         note(change, frozenset(each.id for each in manifest.items))
 
     if plan.request is None:

@@ -50,7 +50,7 @@ class SessionState:
 
     def context(self, notes: SessionNotes | None = None) -> drawing.Context:
         notes = notes or self.notes
-        return drawing.Context(notes.held, notes.interest, notes.met)
+        return drawing.Context(notes.held, notes.interest, notes.met, notes.given)
 
     def caught_up(self, notes: SessionNotes) -> SessionNotes:
         return notes.but(heard=sessions.last_event(self.view), heard_at=self.view.now)
