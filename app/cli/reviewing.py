@@ -4,6 +4,7 @@ import getpass
 import io
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from muniment.app.cli.output import complain, print_json, say
 from muniment.models.errors import Locked
 
 _IDS_SHOWN = 5
+_EFFECTS_SHOWN = 20
 
 
 def passphrase(file: Path | None, *, new: bool = False) -> str:
@@ -49,6 +51,11 @@ def report(outcome: Outcome, done: str, as_json: bool) -> None:
             say(f"Nothing to change for {_named(unchanged)}.")
         if outcome.awaiting_second:
             say(f"You approved {_named(outcome.awaiting_second)}. Nothing of it is served until another reviewer does.")
+        for effect in outcome.effects[:_EFFECTS_SHOWN]:
+            say(str(effect))
+        if len(outcome.effects) > _EFFECTS_SHOWN:
+            kinds = Counter(each.kind.label for each in outcome.effects[_EFFECTS_SHOWN:])
+            say(f"There are more effects: {', '.join(f'{kind} ({count:,})' for kind, count in kinds.items())}.")
     for skipped in outcome.skipped:
         complain(skipped.why)
     if outcome.skipped:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.packets.issuing import issue
-from muniment.app.actions.review.dispositions import put_in_force
+from muniment.app.actions.review.promotion import put_in_force
 from muniment.app.actions.review.reviewer import Reviewer, create_workspace
 from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.workspace import Workspace, World

@@ -1,4 +1,4 @@
-"""The defaults that stand in where a person typed nothing."""
+"""These defaults stand in where a person typed nothing."""
 
 from muniment.models.instants import DAY, Instant
 from muniment.models.memories.claim import Wording
@@ -30,10 +30,6 @@ def truth_class(wording: Wording) -> TruthClass:
 
 def epistemic_status(wording: Wording) -> EpistemicStatus:
     return wording.epistemic_status or _BY_KIND[wording.kind][1]
-
-
-def preselect_must_keep(wording: Wording) -> bool:
-    return wording.stakes is Level.HIGH or (wording.stakes is Level.MEDIUM and wording.kind in GOVERNING_KINDS)
 
 
 def review_date(wording: Wording, now: Instant) -> Instant | None:

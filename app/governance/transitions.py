@@ -1,4 +1,9 @@
-"""Which disposition may follow which standing, and the facts that record it."""
+"""This is the one home of which decisions a memory allows, and of the facts that record one.
+
+Actions call `require_allowed`. A door that offers decisions asks `allowed_for`, and derives nothing itself.
+"""
+
+from collections.abc import Collection
 
 from muniment.app.governance import policy
 from muniment.app.governance.statement import commit_claim
@@ -6,10 +11,22 @@ from muniment.models.errors import Refused
 from muniment.models.instants import Instant
 from muniment.models.ledger.facts import Decided
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
-from muniment.models.vocabulary import Disposition, Standing
+from muniment.models.record import Record
+from muniment.models.vocabulary import Disposition, Flag, Standing, Word
+
+
+class Change(Word):
+    """A reviewer can also do these things to a memory, which are not dispositions."""
+
+    EDIT = "edit"
+    ADJUST = "adjust"
+    """Set its must-keep, guard, scope or boundary, or renew it, without reading it as a proposal."""
+    PUT_FORWARD = "put_forward"
+    ERASE = "erase"
+
 
 _REJECTED = {Standing.REJECTED, Standing.RULED_OUT}
-_ALLOWED_FROM = {
+_ALLOWED_FROM: dict[Disposition | Change, Collection[Standing]] = {
     Disposition.PROMOTE: LIVE | _REJECTED,
     Disposition.REJECT: UNDECIDED | _REJECTED,
     Disposition.MERGE: LIVE,
@@ -17,6 +34,15 @@ _ALLOWED_FROM = {
     Disposition.DEFER: UNDECIDED - {Standing.DISPUTED},
     Disposition.RETIRE: {Standing.CONFIRMED, Standing.DISPUTED},
     Disposition.RETRACT: {Standing.CONFIRMED, Standing.DISPUTED, Standing.SUPERSEDED, Standing.RETIRED},
+    Change.EDIT: LIVE,
+    Change.ADJUST: {Standing.CONFIRMED},
+    Change.PUT_FORWARD: {Standing.DERIVED},
+    Change.ERASE: set(Standing) - {Standing.ERASED},
+}
+_AS_STORED = {
+    Standing.LAPSED: Standing.PENDING,
+    Standing.SCHEDULED: Standing.CONFIRMED,
+    Standing.EXPIRED: Standing.CONFIRMED,
 }
 _INSTEAD = {
     Standing.CONFIRMED: "Retire it if it is no longer true, or retract it if it never was.",
@@ -38,19 +64,30 @@ def is_repeat(memory: Memory, wanted: Decided) -> bool:
     )
 
 
-def require_allowed(memory: Memory, disposition: Disposition) -> None:
+def allowed_for(record: Record) -> frozenset[Disposition | Change]:
+    """Return what may be decided on a record. What it meant to replace must still be there for it to be edited."""
+    standing = _AS_STORED.get(record.standing, record.standing)
+    allowed = frozenset(each for each in _ALLOWED_FROM if _allows(standing, each, by_rule=bool(record.rule)))
+    return allowed - {Change.EDIT} if Flag.TARGET_CHANGED in record.flags else allowed
+
+
+def require_allowed(memory: Memory, decision: Disposition | Change) -> None:
     if memory.erased:
         raise Refused(f"{memory.id} was erased.", "Propose it again if it is still wanted.")
-    # What a rule promoted is still open to everything that a person could have said of the proposal.
-    by_rule = memory.rule and memory.standing is Standing.CONFIRMED and Standing.PENDING in _ALLOWED_FROM[disposition]
-    if memory.standing not in _ALLOWED_FROM[disposition] and not by_rule:
+    if not _allows(memory.standing, decision, by_rule=bool(memory.rule)):
         pending = memory.standing in UNDECIDED
         remedy = "Promote or reject it." if pending else _INSTEAD.get(memory.standing, "Undo that decision first.")
-        raise Refused(f"You cannot {disposition} {memory.id}: it is {memory.standing.label}.", remedy)
+        raise Refused(f"You cannot {decision.label} {memory.id}: it is {memory.standing.label}.", remedy)
+
+
+def _allows(standing: Standing, decision: Disposition | Change, *, by_rule: bool) -> bool:
+    """What a rule promoted is still open to everything that a person could have said of the proposal."""
+    as_proposal = by_rule and standing is Standing.CONFIRMED and Standing.PENDING in _ALLOWED_FROM[decision]
+    return as_proposal or standing in _ALLOWED_FROM[decision]
 
 
 def completed(wanted: Decided, memory: Memory, salt: bytes, now: Instant) -> Decided:
-    """The reviewer's choice, with what ties it to this version and to the decisions that it replaces."""
+    """Return the reviewer's choice, with what ties it to this version and to the decisions that it replaces."""
     served = wanted.disposition in _SERVED
     promoted_at = memory.promoted_at or (now if served else None)
     promoting = wanted.disposition is Disposition.PROMOTE

@@ -42,7 +42,12 @@ def read(source: Source) -> Iterator[Found | Skipped]:
     """Counting costs far less than validating, so a file that could hold too many is counted first."""
     if source.size > MAX_RECORDS * len('{"content":1}') and next(islice(objects(source), MAX_RECORDS, None), None):
         raise BadInput(f"It holds more than the limit of {MAX_RECORDS:,} records.", "Split it, and import the parts.")
-    return each_object(objects(source), lambda item: [to_found(item.where, item.fields)])
+    return each_object(objects(source), lambda item: [to_found(item.where, _as_stated(item.fields))])
+
+
+def _as_stated(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Other readers guess the stakes. Here they are the file's own word."""
+    return {**record, "gave_stakes": True} if _given(record).get("stakes") else record
 
 
 def to_found(where: str, record: Mapping[str, Any]) -> Found:

@@ -48,6 +48,8 @@ class Claimed(Value):
     must_keep: bool | None = None
     guard: Guard | None = Field(None, exclude_if=lambda guard: guard is None)
     review_by: EndTime = None
+    gave_stakes: bool = Field(False, exclude_if=lambda gave: not gave)
+    """The file stated the stakes itself, so they are no importer's guess."""
 
 
 class Wording(Value):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QLabel, QLineEdit, QListVie
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.review.writing import edit, remember
-from muniment.app.governance.policy import preselect_must_keep
+from muniment.app.governance.must_keep import by_stakes
 from muniment.app.governance.screening import screen
 from muniment.models.instants import Instant, iso
 from muniment.models.memories.claim import Draft
@@ -111,7 +111,7 @@ class Editor(Dialog):
     def _preselect(self) -> None:
         if self._preselecting:
             chosen = {name: choice.value for name, choice in self.choices.items()}
-            self.must_keep.setChecked(preselect_must_keep(Draft.parse({"content": "any", **chosen})))
+            self.must_keep.setChecked(by_stakes(Draft.parse({"content": "any", **chosen})))
 
     def _stop_preselecting(self) -> None:
         self._preselecting = False

@@ -45,9 +45,8 @@ class Plan:
 
     def claim_of(self, number: int, entry: Entry) -> Claim:
         """Return the entry's claim, with the reach and guard that it takes over from what it replaces."""
-        if known := self.raised.get(number):
-            return repeats.with_another_boundary(known, entry.claim)
-        claim = entry.claim
+        known = self.raised.get(number)
+        claim = repeats.with_another_boundary(known, entry.claim) if known else entry.claim
         if replaced := self.replaced.get(number):
             claim = gate.with_reach(claim, gate.Proposer(IMPORTER), replaced)
         if (old := self.revision.replaces.get(number) or next(iter(replaced or ()), None)) is None:

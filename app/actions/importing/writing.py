@@ -1,6 +1,6 @@
 """Carries out an import's plan. Every event names one batch, so that one undo withdraws it all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -35,14 +35,15 @@ class Writing:
     ids: list[str] = field(default_factory=list)
     """By entry number; empty for one that was refused."""
 
-    def records(self) -> Iterator[list[tuple[Memory, Entry]]]:
-        """Write what is new. Yields, a chunk at a time, each entry with its memory, new or known."""
+    def records(self) -> Iterator[list[tuple[Memory, Entry, list[Memory]]]]:
+        """Write what is new. Yield each entry with its memory and what it replaces, a chunk at a time."""
         plan, total = self.plan, len(self.plan.reading.entries)
         for chunk in plan.reading.entries.chunks():
             self.progress("Importing", len(self.ids), total)
             copies = self.change.memories(plan.known[number] for number, _ in chunk if number in plan.known)
             known = {each.id: each for each in copies}
             claims = {number: self._claim(number, entry) for number, entry in chunk if plan.is_new(number)}
+            replaced = {number: self._replaced(number, known) for number, _ in chunk}
             pairs = []
             for number, entry in chunk:
                 if number in plan.refused or number in plan.twins:
@@ -58,7 +59,7 @@ class Writing:
                     ):
                         self.change.append(EventType.MEMORY_PUT_FORWARD, [memory.id, self.batch])
                 self.ids.append(memory.id)
-                pairs.append((memory, entry))
+                pairs.append((memory, entry, replaced[number]))
             yield pairs
 
     def links(self) -> list[Tie]:
@@ -99,12 +100,18 @@ class Writing:
         claim = self.plan.claim_of(number, entry)
         if claim.unresolved:
             claim = claim.but(unresolved=tuple(each for each in claim.unresolved if (each.type, each.to) in unresolved))
-        if old := self.plan.revision.replaces.get(number):
-            if not claim.version and claim.object_id in ("", object_id(old)):
-                claim = propose.next_version(self.change, claim, old)
-            if old.must_keep and claim.claimed.must_keep is None:
-                claim = claim.but(claimed=claim.claimed.but(must_keep=True))
+        old = self.plan.revision.replaces.get(number)
+        if old and not claim.version and claim.object_id in ("", object_id(old)):
+            claim = propose.next_version(self.change, claim, old)
         return claim
+
+    def _replaced(self, number: int, known: Mapping[str, Memory]) -> list[Memory]:
+        """Return the stored memories that an entry takes the place of, itself or through a change that still waits."""
+        old = self.plan.revision.replaces.get(number) or known.get(self.plan.known.get(number, ""))
+        if old is None:
+            return self.plan.replaced.get(number, [])
+        further = self._with_its_targets(old)[1:]
+        return [*([old] if self.plan.is_new(number) else []), *(self.change.memories(further) if further else [])]
 
     def _is_derived(self, entry: Entry) -> bool:
         return self._is_held_back(entry) or (self.adopting and _claims_derived(entry))

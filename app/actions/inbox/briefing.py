@@ -3,15 +3,17 @@
 from collections.abc import Collection, Sequence
 
 from muniment.app.actions.inbox.queues import inbox_items
+from muniment.app.actions.library.must_keep import must_keep_load
 from muniment.app.actions.workspace import Workspace
-from muniment.app.governance import policy
+from muniment.app.governance.merging import Merger, merger
+from muniment.app.governance.must_keep import MustKeepLoad, at_promotion
 from muniment.app.packets import text
 from muniment.app.packets.tokens import count_tokens
 from muniment.app.store.memories import by_scope
 from muniment.app.store.packets.receipts import served
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
-from muniment.models.memories.memory import Memory, Ruling
+from muniment.models.memories.memory import LIVE, Memory, Ruling
 from muniment.models.packets.packet import Placement
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
@@ -32,6 +34,10 @@ class Counterpart(Value):
     tokens: int
     packets: int
     last_served: Instant | None
+    must_keep_in_its_place: bool
+    """Promotion preselects this for the memory under review if that replaces this one."""
+    merger: Merger | None
+    """Merging the memory under review into this one would do this. It is None if that is not allowed."""
 
 
 class Briefing(Value):
@@ -80,12 +86,12 @@ def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> 
     }
     neighbours |= {each.id: each for each in item.neighbours if not memory.dispute or each.id in memory.rivals}
     others = [each for each in view.memories(neighbours) if each.id != item.id]
-    replaced = any(each.must_keep for each in others if each.id in item.supersedes)
+    load = must_keep_load(view)
     ruling = memory.ruling
     return Briefing(
         item=item,
-        counterparts=tuple(_counterpart(view, each, neighbours[each.id]) for each in others),
-        must_keep=memory.must_keep or replaced or policy.preselect_must_keep(memory.wording),
+        counterparts=tuple(_counterpart(view, each, neighbours[each.id], memory, load) for each in others),
+        must_keep=at_promotion(memory, view.memories(item.supersedes if memory.promoted_at is None else ()), load),
         tokens=_tokens(memory),
         snoozed_until=ruling.facts.until if ruling else None,
         escalated_to=view.roster.name_of(ruling.facts.to) if ruling and ruling.facts.to else "",
@@ -96,7 +102,9 @@ def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> 
     )
 
 
-def _counterpart(view: ReadTransaction, memory: Memory, neighbour: Neighbour) -> Counterpart:
+def _counterpart(
+    view: ReadTransaction, memory: Memory, neighbour: Neighbour, reviewed: Memory, load: MustKeepLoad
+) -> Counterpart:
     carried = served(view, memory_id=memory.id) if memory.rulings else []
     resting = view.memories(link.source for link in memory.incoming(Relation.DEPENDS_ON) if link.confirmed)
     return Counterpart(
@@ -106,6 +114,8 @@ def _counterpart(view: ReadTransaction, memory: Memory, neighbour: Neighbour) ->
         tokens=_tokens(memory),
         packets=len({each.packet_id for each in carried}),
         last_served=carried[0].issued_at if carried else None,
+        must_keep_in_its_place=at_promotion(reviewed, [memory], load),
+        merger=merger(memory, [reviewed], view.now) if memory.claim and memory.standing in LIVE else None,
     )
 
 

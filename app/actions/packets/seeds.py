@@ -48,7 +48,11 @@ def expire_seeds(workspace: Workspace) -> None:
 def remove_seeds(workspace: Workspace, memory_ids: Collection[str]) -> None:
     """Remove every seed that quotes one of these memories."""
     with workspace.writing() as change:
-        _remove(change, lambda _, quoted: not set(quoted).isdisjoint(memory_ids))
+        remove_quoting(change, memory_ids)
+
+
+def remove_quoting(change: WriteTransaction, memory_ids: Collection[str]) -> None:
+    _remove(change, lambda _, quoted: not set(quoted).isdisjoint(memory_ids))
 
 
 def _remove(change: WriteTransaction, due: Callable[[Instant, list[str]], bool]) -> None:

@@ -1,14 +1,14 @@
-"""Changing where many memories apply, who may see them, and whether they must be kept."""
+"""This action changes where many memories apply, who may see them, and whether they must be kept."""
 
 from collections.abc import Sequence
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, review_transaction
 from muniment.app.actions.review.writing import revise
-from muniment.models.errors import Refused
+from muniment.app.governance.transitions import Change, require_allowed
 from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Boundary, Standing
+from muniment.models.vocabulary import Boundary
 
 
 def adjust(
@@ -25,8 +25,7 @@ def adjust(
     with review_transaction(reviewer, progress=progress) as review:
 
         def decide(memory: Memory) -> str:
-            if memory.standing is not Standing.CONFIRMED:
-                raise Refused(f"{memory.id} is {memory.standing.label}.", "Only what was promoted can be changed so.")
+            require_allowed(memory, Change.ADJUST)
             return revise(review, memory, changes, must_keep) if changes or must_keep is not None else memory.id
 
         return review.each_anew(ids, decide)

@@ -1,4 +1,4 @@
-"""Adoption: one recorded decision that takes a file's word for where each of its records stands."""
+"""An adoption is one recorded decision that takes a file's word for where each of its records stands."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,17 +11,20 @@ from muniment.app.actions.importing.writing import Writing
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import ReviewTransaction, review_transaction
+from muniment.app.governance.must_keep import at_adoption
 from muniment.app.governance.succession import accepted
 from muniment.models.errors import Refused
 from muniment.models.files.imports import ImportReport, Tie
 from muniment.models.ledger.facts import Decided
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import UNDECIDED, Memory
+from muniment.models.omissions import Remark
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Disposition, Guard, Level, PromotionState, Relation, Standing
+from muniment.models.review.effects import excerpt
+from muniment.models.vocabulary import Disposition, Guard, PromotionState, Relation, Standing
 
 OPEN = UNDECIDED - {Standing.DISPUTED}
-"""What an adoption may decide. A dispute is settled on its own."""
+"""An adoption may decide on these. A dispute is settled on its own."""
 
 
 def adopt_reading(
@@ -33,14 +36,26 @@ def adopt_reading(
         writing = Writing(review.change, plan, review.batch, progress, adopting=True)
         adoption = Adoption(review)
         for chunk in writing.records():
-            for memory, entry in chunk:
+            for memory, entry, replaced in chunk:
                 if not entry.derived:
-                    adoption.take(memory, entry.claim)
+                    adoption.take(memory, entry.claim, replaced)
         adoption.conclude(writing.links(), writing.retirements())
         for number, copy in plan.absorbs.items():
             if (duplicate := review.change.get(copy)).standing in OPEN and writing.ids[number]:
                 review.rule(duplicate, Disposition.MERGE, to=writing.ids[number])
-        return writing.finish().but(decided=len(adoption.decided))
+        report = writing.finish()
+        return report.but(decided=len(adoption.decided), notes=(*report.notes, *_remarks(review, reading.name)))
+
+
+def _remarks(review: ReviewTransaction, where: str) -> list[Remark]:
+    remarks = [Remark(where=where, why=str(effect)) for effect in review.effects()]
+    if left_out := review.must_keep_load.left_out:
+        why = (
+            f"Must-keep would fill over half of a packet, so {len(left_out):,} more that look high-stakes, such as "
+            f"“{excerpt(left_out[0].wording.content)}”, are served only when they are relevant."
+        )
+        remarks.append(Remark(where=where, why=why))
+    return remarks
 
 
 @dataclass
@@ -51,10 +66,12 @@ class Adoption:
     decided: set[str] = field(default_factory=set)
     _superseded: list[str] = field(default_factory=list)
 
-    def take(self, memory: Memory, said: Claim) -> None:
+    def take(self, memory: Memory, said: Claim, replaced: Sequence[Memory]) -> None:
         """What a person has decided stands, unless the very record that they adopted now says that it has ended."""
         state = said.claimed.promotion_state or PromotionState.CONFIRMED
         if memory.standing in OPEN and memory.id not in self.decided and (wanted := _decision(memory, said, state)):
+            if wanted.disposition is Disposition.PROMOTE and state is PromotionState.CONFIRMED:
+                wanted = wanted.but(must_keep=at_adoption(memory, said, replaced, self.review.must_keep_load))
             if memory.standing is not Standing.APPROVED_ONCE or self.review.adds_approval(memory, wanted):
                 self.review.record(memory, wanted)
                 self.decided.add(memory.id)
@@ -113,12 +130,11 @@ def _decision(memory: Memory, said: Claim, state: PromotionState) -> Decided | N
     if state is PromotionState.SUPERSEDED and finer == Standing.MERGED:
         return Decided(disposition=Disposition.MERGE, version=memory.event)
     if state in (PromotionState.CONFIRMED, PromotionState.SUPERSEDED):
-        must_keep = said.stakes is Level.HIGH if claimed.must_keep is None else claimed.must_keep
         guard = claimed.guard if claimed.guard and said.applies_when.guardable else Guard.REMIND
         return Decided(
             disposition=Disposition.PROMOTE,
             version=memory.event,
-            must_keep=must_keep,
+            must_keep=bool(claimed.must_keep),
             guard=guard,
             review_by=claimed.review_by,
         )

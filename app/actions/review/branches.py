@@ -40,9 +40,7 @@ def merge_branch(reviewer: Reviewer, name: str, *, reason: str = "") -> Outcome:
             propose.propose_links(change, copy, _redirected(links[original], heirs), [review.batch])
         for memory in merging:
             review.rule(memory, Disposition.MERGE, to=heirs[memory.id], branch_status=BranchStatus.MERGED)
-        return Outcome(
-            decision=review.batch if merging else None, changed=tuple(copies.values()), unchanged=tuple(known.values())
-        )
+        return review.outcome(list(copies.values()), list(known.values()))
 
 
 def _links(view: ReadTransaction, memory: Memory) -> propose.Links:

@@ -1,20 +1,19 @@
-"""The reviewer's verbs. Each is one recorded decision."""
+"""These are the reviewer's verbs. Each is one recorded decision."""
 
 from collections.abc import Sequence
 
 from muniment.app.actions.intake.links import require_distinct
-from muniment.app.actions.review.retirement import accept_retirement
+from muniment.app.actions.review.merging import merge_into
+from muniment.app.actions.review.promotion import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
-from muniment.app.governance import policy, transitions
-from muniment.app.governance.guards import default_guard
+from muniment.app.actions.review.transaction import Outcome, review_transaction
+from muniment.app.governance import transitions
 from muniment.app.governance.records import changed_targets
-from muniment.app.governance.succession import accepted, newest_versions
 from muniment.models.errors import BadInput, Refused
 from muniment.models.instants import Instant
-from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
+from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Disposition, Guard, PromotionState, Relation, Standing
+from muniment.models.vocabulary import Disposition, Relation
 
 
 def promote(
@@ -63,17 +62,11 @@ def reject(
     return _rule(reviewer, ids, Disposition.REJECT, reason, progress, ruled_out=ruled_out)
 
 
-def merge(reviewer: Reviewer, duplicate: str, into: str, *, reason: str = "") -> Outcome:
+def merge(reviewer: Reviewer, duplicate: str, into: str, *, accept_loss: bool = False, reason: str = "") -> Outcome:
+    """Record a duplicate. It is refused if something in force would be lost, until the reviewer accepts that."""
     with review_transaction(reviewer, reason) as review:
-        kept = review.change.get(into)
-
-        def decide(memory: Memory) -> None:
-            require_distinct(memory, kept)
-            if kept.erased or kept.standing not in LIVE:
-                raise Refused(f"{kept.id} is neither in force nor pending.", "Merge into a memory that is.")
-            review.rule(memory, Disposition.MERGE, to=kept.id)
-
-        return review.each([duplicate], decide)
+        survivor = review.change.get(into)
+        return review.each([duplicate], lambda memory: merge_into(review, memory, survivor, accept_loss=accept_loss))
 
 
 def escalate(reviewer: Reviewer, ids: Sequence[str], *, to: str | None = None, reason: str = "") -> Outcome:
@@ -88,69 +81,13 @@ def defer(reviewer: Reviewer, ids: Sequence[str], *, until: Instant | None = Non
 
 
 def retire(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outcome:
-    """It was true, and has no successor."""
+    """Record that each was true, and has no successor."""
     return _rule(reviewer, ids, Disposition.RETIRE, reason)
 
 
 def retract(reviewer: Reviewer, ids: Sequence[str], *, reason: str = "") -> Outcome:
-    """It was never true."""
+    """Record that each was never true."""
     return _rule(reviewer, ids, Disposition.RETRACT, reason)
-
-
-def put_in_force(review: ReviewTransaction, memory: Memory, must_keep: bool | None, guard: Guard | None = None) -> None:
-    if memory.claim and memory.claim.retires:
-        accept_retirement(review, memory)
-        return
-    require_same_targets(review, memory)
-    proposed = [link for link in memory.outgoing() if link.state is PromotionState.PROPOSED]
-    replaced = review.change.memories(link.target for link in proposed if link.relation is Relation.SUPERSEDES)
-    if must_keep is None:
-        inherited = any(each.must_keep for each in replaced)
-        chosen = accepted(memory) or memory.standing is Standing.APPROVED_ONCE
-        must_keep = memory.must_keep if chosen else inherited or policy.preselect_must_keep(memory.wording)
-    was_undecided = memory.standing is not Standing.CONFIRMED
-    guard = guard or default_guard(memory, review.change.memory)
-    review.rule(memory, Disposition.PROMOTE, must_keep=must_keep, guard=guard)
-    successors = {each.id: each.successors for each in replaced}
-    for link in proposed if was_undecided else ():
-        review.link(memory, link.relation, link.target, confirmed=True, alongside=successors.get(link.target, ()))
-
-
-def require_same_targets(review: ReviewTransaction, memory: Memory) -> None:
-    """A proposal replaces only what it named: what has taken that place since must be named by the reviewer."""
-    if memory.standing in UNDECIDED and (stale := changed_targets(memory, review.change.memory)):
-        target, newest = next(iter(stale.items()))
-        raise Refused(
-            f"The target of {memory.id} changed: {target} has since been replaced by {newest[0].id}.",
-            f"Compare them, then reject it or run `muniment supersede {newest[0].id} --with {memory.id}`.",
-        )
-
-
-def replace(review: ReviewTransaction, old: Memory, new: Memory, must_keep: bool | None) -> None:
-    change = review.change
-    require_distinct(old, new)
-    if new.id in old.successors:
-        return
-    if new.claim and new.claim.retires:
-        accept_retirement(review, new)
-        return
-    if old.successors:
-        newest = newest_versions(old, change.memory)[0]
-        raise Refused(f"{old.id} has since been replaced by {newest.id}.", f"Supersede {newest.id} instead.")
-    if old.standing.state is PromotionState.REJECTED or old.standing is Standing.MERGED:
-        raise Refused(f"{old.id} is {old.standing.label}, so nothing can supersede it.", f"Promote {new.id} alone.")
-    transitions.require_allowed(new, Disposition.PROMOTE)
-
-    # Settling a cycle, or reversing an old file's link: whatever leads back to the new version is cut.
-    for target in change.get(old.id).predecessors:
-        if target == new.id or new.id in review.ancestors([target]):
-            review.link(old, Relation.SUPERSEDES, target, confirmed=False)
-    for target in changed_targets(new, change.memory):
-        review.link(new, Relation.SUPERSEDES, target, confirmed=False)
-    if must_keep is None and old.must_keep:
-        must_keep = True
-    review.link(new, Relation.SUPERSEDES, old.id, confirmed=True)
-    put_in_force(review, change.get(new.id), must_keep)
 
 
 def _rule(

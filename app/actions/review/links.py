@@ -1,7 +1,7 @@
 """Deciding on a link between memories that already exist."""
 
 from muniment.app.actions.intake.links import LinkRequest, link_between, require_linkable
-from muniment.app.actions.review.dispositions import replace
+from muniment.app.actions.review.promotion import replace
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, review_transaction
 from muniment.models.errors import NotFound, Refused

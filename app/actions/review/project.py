@@ -1,9 +1,8 @@
-"""Renaming a project. A version's scope never changes, so what still matters moves as new versions."""
+"""This action renames a project. A version's scope never changes, so what still matters moves as new versions."""
 
-from muniment.app.actions.intake import propose
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
-from muniment.app.actions.review.writing import revise
+from muniment.app.actions.review.writing import copy_of, restate, revise
 from muniment.app.actions.serving import projects
 from muniment.app.store.memories import tracked
 from muniment.app.store.packets.activity import ids_within
@@ -11,7 +10,7 @@ from muniment.models.errors import BadInput
 from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.scopes import parse_scope
-from muniment.models.vocabulary import Disposition, PromotionState, Standing
+from muniment.models.vocabulary import Disposition, Standing
 
 _MOVED = (LIVE | {Standing.RULED_OUT}) - {Standing.DISPUTED}
 
@@ -33,16 +32,7 @@ def _move(review: ReviewTransaction, memory: Memory, scope: str) -> None:
     """Moving decides nothing: a proposal stays a proposal, and its author's."""
     if memory.standing is Standing.CONFIRMED:
         revise(review, memory, {"scope": scope}, None)
-        return
-    change = review.change
-    signer = review.reviewer.signer if memory.wording.author.startswith("human:") else None
-    derived = memory.standing is Standing.DERIVED
-    moved = propose.record(
-        change, memory.wording.but(scope=scope), [review.batch], derived=derived, reviewer=signer
-    ).subject
-    if memory.standing is Standing.RULED_OUT:
-        review.rule(change.get(moved), Disposition.REJECT, ruled_out=True)
-        return
-    links = [(link.relation, link.target) for link in memory.outgoing() if link.state is PromotionState.PROPOSED]
-    propose.propose_links(change, moved, links, [review.batch])
-    review.rule(memory, Disposition.MERGE, to=moved)
+    elif memory.standing is Standing.RULED_OUT:
+        review.rule(review.change.get(copy_of(review, memory, {"scope": scope})), Disposition.REJECT, ruled_out=True)
+    else:
+        restate(review, memory, {"scope": scope})

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from muniment.app.actions.review.dispositions import put_in_force, replace
+from muniment.app.actions.review.promotion import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.models.errors import Refused
@@ -26,7 +26,7 @@ def settle(reviewer: Reviewer, keep: Sequence[str], *, reason: str = "") -> Outc
             replace(review, change.get(rival), change.get(first.id), first.must_keep)
         if len(kept) > 1:
             _stand_side_by_side(review, kept)
-        return Outcome(decision=review.batch, changed=(*kept, *losers))
+        return review.outcome([*kept, *losers])
 
 
 def _stand_side_by_side(review: ReviewTransaction, kept: Sequence[str]) -> None:

@@ -1,15 +1,22 @@
-"""One recorded decision: a transaction whose events share a batch, and are undone together."""
+"""Each decision is one transaction, whose events share a batch and are undone together."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from muniment.app.actions.library.must_keep import must_keep_load
+from muniment.app.actions.packets.seeds import remove_quoting
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.tracking.commits import catch_up_with_commits
 from muniment.app.governance import transitions, two_person
+from muniment.app.governance.effects import effects_of
+from muniment.app.governance.must_keep import MustKeepLoad
 from muniment.app.governance.screening import screen
+from muniment.app.governance.state import fold
 from muniment.app.governance.statement import statement_salt
 from muniment.app.governance.succession import reachable
+from muniment.app.store import mirrored
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Refused
 from muniment.models.ledger.events import Event, EventType
@@ -17,18 +24,21 @@ from muniment.models.ledger.facts import Decided, Linked, Reason
 from muniment.models.memories.memory import Memory
 from muniment.models.omissions import Skipped
 from muniment.models.progress import Progress, reporting, silent
+from muniment.models.review.effects import Effect, EffectKind
 from muniment.models.value import Value
-from muniment.models.vocabulary import Disposition, Relation
+from muniment.models.vocabulary import Boundary, Disposition, Relation
 
 
 class Outcome(Value):
     decision: str | None = None
-    """What `undo` takes. None if nothing changed."""
+    """`undo` takes this id. It is None if nothing changed."""
     changed: tuple[str, ...] = ()
     unchanged: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     awaiting_second: tuple[str, ...] = ()
     """These are not served until another reviewer approves them too."""
+    effects: tuple[Effect, ...] = ()
+    """A door must show these: a must-keep memory that left force, a boundary that moved, and the like."""
 
 
 @dataclass
@@ -37,6 +47,15 @@ class ReviewTransaction:
     reviewer: Reviewer
     batch: str
     reason: Reason | None
+    _disturbed: set[str] = field(default_factory=set)
+    """The decision may have ended these memories or moved their boundaries."""
+    _told: list[Effect] = field(default_factory=list)
+    _folded: dict[str, Memory] = field(default_factory=dict)
+    _folded_at: int = 0
+
+    @cached_property
+    def must_keep_load(self) -> MustKeepLoad:
+        return must_keep_load(self.change)
 
     @property
     def events(self) -> int:
@@ -47,7 +66,14 @@ class ReviewTransaction:
     ) -> Event:
         """Record one event of this decision. Without a body of its own, it carries the reason."""
         signer = self.reviewer.signer
-        return self.change.append(kind, [*subjects, self.batch], facts, body or self.reason, reviewer=signer)
+        event = self.change.append(kind, [*subjects, self.batch], facts, body or self.reason, reviewer=signer)
+        if kind in (EventType.EVENT_WITHDRAWN, EventType.MEMORY_ERASED) or event.decides_succession or event.merges:
+            self._disturbed.update(subjects)
+        return event
+
+    def tell(self, kind: EffectKind, memory: Memory, *, before: str = "", after: str = "") -> None:
+        """Add an effect that comparing the memories before and after the decision would not show."""
+        self._told.append(Effect(kind=kind, id=memory.id, content=memory.wording.content, before=before, after=after))
 
     def rule(self, memory: Memory, disposition: Disposition, **details: object) -> None:
         """Decide on a version, if its standing allows that and it is not decided so already."""
@@ -65,7 +91,10 @@ class ReviewTransaction:
         facts = transitions.completed(wanted, memory, salt, self.change.now)
         if facts.statement and self._needs_second(memory):
             facts = facts.but(needs_second=True)
-        self.sign(EventType.MEMORY_DECIDED, [memory.id], facts)
+        if memory.promoted_at is not None or memory.predecessors:
+            self._disturbed.add(memory.id)
+        survivor = [facts.to] if facts.to and facts.disposition is Disposition.MERGE else []
+        self.sign(EventType.MEMORY_DECIDED, [memory.id, *survivor], facts)
 
     def awaiting_second(self, ids: Iterable[str]) -> tuple[str, ...]:
         memories = self.change.memories(ids) if self.change.roster.policies else ()
@@ -85,7 +114,7 @@ class ReviewTransaction:
             self.sign(EventType.LINK_DECIDED, [source.id, target], facts)
 
     def ancestors(self, ids: Iterable[str]) -> set[str]:
-        """All that these supersede, at any remove, as the decision stands so far."""
+        """Return all that these supersede, at any remove, as the decision stands so far."""
         return reachable(ids, lambda each: self.change.get(each).predecessors)
 
     def each(self, references: Iterable[str], decide: Callable[[Memory], object]) -> Outcome:
@@ -106,13 +135,7 @@ class ReviewTransaction:
                 (changed if self.events > before else unchanged).append(memory_id)
         if refusals and len(ids) == 1:
             raise refusals[ids[0]]
-        return Outcome(
-            decision=self.batch if self.events else None,
-            changed=tuple(changed),
-            unchanged=tuple(unchanged),
-            skipped=tuple(Skipped(where=where, why=str(why)) for where, why in refusals.items()),
-            awaiting_second=self.awaiting_second([*changed, *unchanged]),
-        )
+        return self.outcome(changed, unchanged, [Skipped(where=where, why=str(why)) for where, why in refusals.items()])
 
     def each_anew(self, references: Iterable[str], revise: Callable[[Memory], str]) -> Outcome:
         """As `each`, where `revise` returns the id of the version that it leaves in force. `changed` holds those."""
@@ -120,6 +143,42 @@ class ReviewTransaction:
         outcome = self.each(references, lambda memory: versions.update({memory.id: revise(memory)}))
         changed = tuple(versions[each] for each in outcome.changed)
         return outcome.but(changed=changed, awaiting_second=self.awaiting_second(versions.values()))
+
+    def outcome(
+        self, changed: Sequence[str], unchanged: Sequence[str] = (), skipped: Sequence[Skipped] = ()
+    ) -> Outcome:
+        return Outcome(
+            decision=self.batch if self.events else None,
+            changed=tuple(changed),
+            unchanged=tuple(unchanged),
+            skipped=tuple(skipped),
+            awaiting_second=self.awaiting_second([*changed, *unchanged]),
+            effects=self.effects(),
+        )
+
+    def effects(self) -> tuple[Effect, ...]:
+        return (*self._told, *effects_of(self._before(), self.change.memory, self.change.now))
+
+    def recall_raised(self) -> None:
+        """Take what was raised out of seed files and, if it is now private, out of the mirror."""
+        before = self._before()
+        raised = [
+            each
+            for each in self.change.memories(before)
+            if not before[each.id].facts.boundary.admits(each.facts.boundary)
+        ]
+        if raised:
+            remove_quoting(self.change, [each.id for each in raised])
+        if raised and mirrored.mirror_heads(self.change):
+            mirrored.purge_later(self.change, [each.id for each in raised if each.facts.boundary is Boundary.PRIVATE])
+
+    def _before(self) -> dict[str, Memory]:
+        """Fold the disturbed lineages as they stood without this decision."""
+        if self._folded_at != self.events:
+            events = self.change.ledger.lines_of(self._disturbed)
+            self._folded = fold((event for event in events if event.batch != self.batch), self.change.roster)
+            self._folded_at = self.events
+        return self._folded
 
 
 @contextmanager
@@ -129,4 +188,6 @@ def review_transaction(
     typed = Reason.parse({"reason": screen(Reason.parse({"reason": reason}).reason)[0]}) if reason.strip() else None
     catch_up_with_commits(reviewer.workspace)
     with reviewer.workspace.writing(progress) as change:
-        yield ReviewTransaction(change, reviewer, change.new_id("b"), typed)
+        review = ReviewTransaction(change, reviewer, change.new_id("b"), typed)
+        yield review
+        review.recall_raised()

@@ -1,4 +1,4 @@
-"""Undo: new events that withdraw those of an earlier decision."""
+"""An undo signs new events that withdraw those of an earlier decision."""
 
 from muniment.app.actions.library.log import log_entry
 from muniment.app.actions.review.reviewer import Reviewer
@@ -39,7 +39,7 @@ def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", prog
         _require_nothing_rests_on(change, live)
         for event in reporting(live, "Undoing", progress):
             review.sign(EventType.EVENT_WITHDRAWN, memories_named(event), Withdrawn(event=event.id))
-        return Outcome(decision=review.batch, changed=tuple(ids)) if live else Outcome(unchanged=tuple(ids))
+        return review.outcome(ids) if live else review.outcome([], ids)
 
 
 def _require_nothing_rests_on(view: ReadTransaction, events: list[Event]) -> None:

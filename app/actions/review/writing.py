@@ -1,18 +1,21 @@
 """A reviewer writes in their own words here: a new memory, or a new version of one."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from muniment.app.actions.intake import propose
-from muniment.app.actions.review.dispositions import put_in_force, replace, require_same_targets
+from muniment.app.actions.review.promotion import put_in_force, replace, require_same_targets
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.governance import gate
-from muniment.models.errors import Refused
+from muniment.app.governance.must_keep import after_edit
+from muniment.app.governance.transitions import Change, require_allowed
 from muniment.models.memories.claim import Claim, Draft, Wording
 from muniment.models.memories.conditions import CONDITION_FIELDS
-from muniment.models.memories.memory import LIVE, Memory
+from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import PromotionState, Relation
+from muniment.models.review.effects import EffectKind
+from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
 
 
 def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
@@ -41,14 +44,16 @@ def edit(
 
 
 def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object], must_keep: bool | None) -> str:
+    """Put a new version in force in the reviewer's name, if anything differs. Return the id of the one in force."""
     change, before = review.change, old.wording
-    if old.standing not in LIVE:
-        raise Refused(f"{old.id} is {old.standing.label}.", "Edit the version in force, or write a new memory.")
+    require_allowed(old, Change.EDIT)
     require_same_targets(review, old)
     if parts := {name: changes[name] for name in CONDITION_FIELDS if name in changes}:
         others = {name: value for name, value in changes.items() if name not in parts}
         changes = {**others, "applies_when": dict(before.applies_when) | parts}
     typed = Draft.parse({"content": "unchanged", **changes})
+    for remark in typed.remarks:
+        review.tell(EffectKind.READ_AS, old, after=remark)
     edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
     if not edits:
         put_in_force(review, old, must_keep)
@@ -63,10 +68,24 @@ def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object]
     new = change.get(_record(review, propose.next_version(change, claim, old)))
 
     _carry_links(review, old, new)
-    replace(
-        review, old, change.get(new.id), old.must_keep if must_keep is None and old.since is not None else must_keep
-    )
+    replace(review, old, change.get(new.id), after_edit(old) if must_keep is None else must_keep)
     return new.id
+
+
+def restate(review: ReviewTransaction, proposal: Memory, changes: Mapping[str, Any]) -> str:
+    """Merge a proposal into a copy with other valid fields, and return the copy's id. The copy awaits review too."""
+    copy = copy_of(review, proposal, changes)
+    links = [(link.relation, link.target) for link in proposal.outgoing() if link.state is PromotionState.PROPOSED]
+    propose.propose_links(review.change, copy, links, [review.batch])
+    review.rule(proposal, Disposition.MERGE, to=copy)
+    return copy
+
+
+def copy_of(review: ReviewTransaction, memory: Memory, changes: Mapping[str, Any]) -> str:
+    """Record an undecided copy of a memory under its own author, and return its id."""
+    signer = review.reviewer.signer if memory.wording.author.startswith("human:") else None
+    claim, derived = memory.wording.but(**changes), memory.standing is Standing.DERIVED
+    return propose.record(review.change, claim, [review.batch], derived=derived, reviewer=signer).subject
 
 
 def _carry_links(review: ReviewTransaction, old: Memory, new: Memory) -> None:

@@ -12,12 +12,14 @@ from muniment.models.errors import Refused
 def command(
     memory: Id,
     yes: Annotated[bool, Option("--yes", help="Confirm that there is no undo.")] = False,
-    every_version: Annotated[bool, Option("--every-version", help="Erase its other versions too.")] = False,
+    every_version: Annotated[
+        bool, Option("--every-version/--this-version", help="Erase its whole lineage, or one version.")
+    ] = True,
     reason: Reason = "",
     passphrase_file: PassphraseFile = None,
     as_json: Json = False,
 ) -> None:
-    """Destroy a memory's text, leaving a signed tombstone, and list where it may live on."""
+    """Destroy a memory's text in every version, leaving a signed tombstone, and list where it may live on."""
     if not yes:
         raise Refused("Erasure has no undo.", "Add --yes if you mean it; `retract` keeps the text.")
     with unlocked(passphrase_file) as reviewer:

@@ -175,7 +175,8 @@ def test_raising_a_boundary_withholds_the_same_words_in_the_earlier_version(benc
     memory = bench.confirm("Was internal.")
     assert "Was internal." in explain(bench.workspace, Caller(agent="cursor"), memory)
     edit(bench.reviewer, [memory], {"boundary": "confidential"})
-    assert "Was internal." not in explain(bench.workspace, Caller(agent="cursor"), memory)
+    with pytest.raises(NotFound):
+        explain(bench.workspace, Caller(agent="cursor"), memory)
 
 
 def test_what_had_ended_before_its_promotion_and_names_no_start_holds_until_its_end(bench):
