@@ -80,18 +80,7 @@ def _by_topic(points: list[Point], everywhere: Counter[str], most: int) -> list[
     left = points
     clusters: list[Cluster] = []
     while len(clusters) < most:
-        topic = max(
-            worth,
-            key=lambda each: (
-                here[each] > 1,
-                is_given(each),
-                here[each] * worth[each],
-                -each.count("›"),
-                len(each),
-                each,
-            ),
-            default=None,
-        )
+        topic = max(worth, key=lambda each: (here[each] > 1, is_given(each), here[each] * worth[each]), default=None)
         if topic is None or here[topic] < 2:
             break
         members = [point for point in left if topic in point.topics]
