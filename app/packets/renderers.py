@@ -17,6 +17,8 @@ VERSIONS = {Format.TEXT: grouped.RENDERER, Format.SEED: grouped_seed.RENDERER}
 
 _LONGEST_PACKET_ID = "p-" + "a0" * 8
 
+_LIKE_AN_ITEM = re.compile(r"^ *(?:\[m-|[A-Z]-\w+: )", re.MULTILINE)
+
 _Placed = Sequence[tuple[Item, Placement]]
 
 
@@ -50,6 +52,8 @@ def says_only(body: str, items: Sequence[Item], manifest: Manifest) -> bool:
     """Say whether a text, without its closing line, is the manifest's frame around these items' words and authors."""
     renderer = renderer_of(manifest)
     head, tail = map(text.joined, renderer.frame(Outline(manifest, items, manifest.exclusions, manifest.complete)))
+    if _LIKE_AN_ITEM.search(head + tail):  # The device words its own notices, and one must not pass for an item.
+        return False
     if not (body.startswith(head) and body[len(head) :].endswith(tail)):
         return False
     return renderer.shows_only(body[len(head) : len(body) - len(tail)], list(zip(items, manifest.items, strict=True)))

@@ -1,6 +1,6 @@
 """This module decides whether a signed packet is authentic. It needs a pinned root and no workspace.
 
-It follows the numbered steps of docs/verifying.md, and every failure raises.
+It follows the numbered steps of packaging/verifier/README.md, and every failure raises.
 """
 
 from collections.abc import Callable, Iterable
