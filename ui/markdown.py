@@ -63,10 +63,12 @@ class MemoryText(str):
     """This is a memory's content. Rows, tables and messages recognise it, and show it without its Markdown."""
 
     _source: str
+    _mark: str
 
-    def __new__(cls, content: str, source: str = "") -> Self:
+    def __new__(cls, content: str, source: str = "", mark: str = "") -> Self:
+        """The `mark`, such as "Private", leads its line wherever a row has no room for chips."""
         text = super().__new__(cls, content)
-        text._source = source
+        text._source, text._mark = source, mark
         return text
 
     @property
@@ -84,7 +86,8 @@ class MemoryText(str):
         """The rule comes first, so that a narrow row cuts the headings off rather than the rule."""
         headings = self.headings
         place = Styled(f"   {BETWEEN_HEADINGS.join(headings)}").in_style(Style.MUTED)
-        return joined([self.body.on_one_line(), *([place] if headings else [])])
+        mark = [Styled(f"{self._mark} · ").in_style(Style.STRONG)] if self._mark else []
+        return joined([*mark, self.body.on_one_line(), *([place] if headings else [])])
 
 
 def rendered(markdown: str) -> Styled:

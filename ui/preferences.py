@@ -18,6 +18,16 @@ class Preference(Generic[T]):
     default: T
 
 
+class Use(Enum):
+    """The first run asks what the workspace is for."""
+
+    WORK = "work"
+    PERSONAL = "personal"
+    BOTH = "both"
+
+
+USE = Preference("use", Use.WORK)
+HIDE_AT_START = Preference("hide_until_unlocked", False)
 APPEARANCE = Preference("appearance", Appearance.SYSTEM)
 IDLE_MINUTES = Preference("lock_after_minutes", 15)
 TRAY = Preference("tray", True)

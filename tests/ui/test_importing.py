@@ -67,7 +67,7 @@ def test_cancelling_under_way_leaves_nothing(ui, bench, tmp_path, monkeypatch):
     dialog = drop(ui, write(tmp_path / "r.jsonl", [{"content": f"Note {n}"} for n in range(501)]))
     halfway, cancelled, real = threading.Event(), threading.Event(), proposing.import_reading
 
-    def held_halfway(workspace, reading, progress):
+    def held_halfway(workspace, reading, progress, **more):
         def hold(stage, done, total):
             if stage == "Importing" and done:
                 halfway.set()

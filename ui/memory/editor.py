@@ -16,7 +16,9 @@ from muniment.models.instants import Instant, iso
 from muniment.models.memories.claim import Draft
 from muniment.models.progress import Progress
 from muniment.models.record import Record
+from muniment.models.scopes import is_personal
 from muniment.models.vocabulary import Boundary, Kind, Level
+from muniment.ui.memory.personal import follow_personal
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog
@@ -75,6 +77,8 @@ class Editor(Dialog):
         self._details.hide()
         self._align_captions()
         self._before = self._values()
+        if record is None or not is_personal(start.scope):
+            follow_personal(self.lines["scope"], self.choices["boundary"])
         self._preselecting = True
         if record is None:
             self.must_keep.clicked.connect(self._stop_preselecting)

@@ -8,7 +8,7 @@ from muniment.ui import theme
 from muniment.ui.feature import Feature, Mount, Page
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
-from muniment.ui.preferences import APPEARANCE, DIGEST, IDLE_MINUTES, TRAY, Preference
+from muniment.ui.preferences import APPEARANCE, DIGEST, HIDE_AT_START, IDLE_MINUTES, TRAY, Preference
 from muniment.ui.theme import Appearance
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.fields import Choice, Form
@@ -31,6 +31,7 @@ class GeneralSettings(Page):
         spans = {each: counted("{n} idle minute", "{n} idle minutes", each) for each in sorted({1, 5, 15, 60, idle})}
         self.appearance = form.field(tr("Appearance"), Choice(_APPEARANCES, preferences.get(APPEARANCE)))
         self.idle = form.field(tr("Lock after"), Choice(spans, idle))
+        self.hide_at_start = form.field("", self._switch(tr("Show nothing at start until I unlock"), HIDE_AT_START))
         self.tray = form.field("", self._switch(tr("Stay in the tray when the window is closed"), TRAY))
         self.digest = form.field("", self._switch(tr("Tell me once a day what needs me"), DIGEST))
         form.field(tr("Workspace"), Prose(str(context.workspace.home.path)))

@@ -17,7 +17,7 @@ from muniment.ui.feature import Feature, discover
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages import inbox
 from muniment.ui.places import Place
-from muniment.ui.preferences import TRAY
+from muniment.ui.preferences import TRAY, USE, Use
 from muniment.ui.runner import Runner, Task
 from muniment.ui.shell.tray import Tray
 from muniment.ui.shell.window import Window
@@ -75,7 +75,12 @@ class Startup(QObject):
         return context
 
     def _founded(self, reviewer: Reviewer) -> None:
-        self._opened(reviewer.workspace).lock.hold(reviewer)
+        context = self._opened(reviewer.workspace)
+        context.lock.hold(reviewer)
+        if context.preferences.get(USE) is Use.PERSONAL:
+            from muniment.ui.pages.importing.from_chat import ask_for_chat
+
+            ask_for_chat(context)
 
     def _attach(self, workspace: Workspace) -> PageContext:
         workbench = self._window.attach(workspace, [inbox.FEATURE])

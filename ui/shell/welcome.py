@@ -1,4 +1,4 @@
-"""The first run: a name and a passphrase, then the recovery code."""
+"""The first run asks for a name, a passphrase and what the workspace is for, and then shows the recovery code."""
 
 from collections.abc import Callable, Mapping
 
@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QWidget
 from muniment.app.actions.review.reviewer import Reviewer, create_workspace
 from muniment.app.keys.home import Home
 from muniment.models.errors import BadInput, MunimentError, NoKeyring
+from muniment.ui.preferences import HIDE_AT_START, USE, Preferences, Use
 from muniment.ui.runner import Runner, Task
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import explain
-from muniment.ui.widgets.fields import Form, line, secret
+from muniment.ui.widgets.fields import Choice, Form, line, secret
 from muniment.ui.widgets.layout import Part, column, frame, row, styled
 from muniment.ui.widgets.text import Prose, label
 from muniment.ui.words import RESOURCES, tr
+
+_USES = {Use.WORK: tr("Work"), Use.PERSONAL: tr("Personal life"), Use.BOTH: tr("Both, kept apart")}
 
 
 class Welcome(QStackedWidget):
@@ -29,6 +32,7 @@ class Welcome(QStackedWidget):
         self.name = form.field(tr("Your name"), line(tr("As it goes on the record")))
         self.passphrase = form.field(tr("Passphrase"), secret(tr("Only you can promote, and only with this")))
         self.again = form.field(tr("Once more"), secret())
+        self.use = form.field(tr("It is for"), Choice(_USES))
         self.error = Prose(role="error")
         self.key_file = QCheckBox(tr("Keep this device's keys in a file instead"))
         self.submit = Button(tr("Create workspace"), self._found, "primary")
@@ -73,6 +77,9 @@ class Welcome(QStackedWidget):
 
     def _show_code(self, made: tuple[Reviewer, str]) -> None:
         reviewer, code = made
+        preferences = Preferences(self._home)
+        preferences.put(USE, self.use.value)
+        preferences.put(HIDE_AT_START, self.use.value is not Use.WORK)
         self.code = styled(line(tr("Recovery code"), code), role="code")
         self.code.setReadOnly(True)
         kept = QCheckBox(tr("I have kept it somewhere safe"))

@@ -13,6 +13,7 @@ from muniment.ui.commands import Command, Menu
 from muniment.ui.feature import Drop, Feature, Mount
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
+from muniment.ui.shell.cover import Cover
 from muniment.ui.shell.jobs import JobReports
 from muniment.ui.shell.menus import Menus, show_keys
 from muniment.ui.shell.palette import Palette
@@ -46,7 +47,10 @@ class Workbench(QWidget):
         header = frame(row(self._title, self._project, None, search, spacing=12, margins=(19, 0, 19, 0)), "header")
         header.setFixedHeight(48)
         right = column(header, self.stage, self.status, spacing=0, grow=self.stage)
-        self.setLayout(row(self.sidebar, right, spacing=0, grow=right))
+        self._content, self.cover = frame(row(self.sidebar, right, spacing=0, grow=right)), Cover(context)
+        self.setLayout(row(self._content, self.cover, spacing=0))
+        self.cover.toggled.connect(self._show_cover)
+        self._show_cover()
 
         self.stage.turned.connect(self._turned)
         self.stage.hinted.connect(self._hint)
@@ -67,8 +71,7 @@ class Workbench(QWidget):
             self._of_features.append(feature.commands(self.context))
             self.jobs.reactions += feature.reactions
             self._drops += feature.drops
-        self.menus.fill(*self._of_features, self._own)
-        self.setAcceptDrops(bool(self._drops))
+        self._fill_menus()
         self.stage.mount(mounts)
 
     def take(self, path: Path) -> None:
@@ -114,6 +117,23 @@ class Workbench(QWidget):
             Command(tr("About Muniment"), self._about, (), Menu.HELP),
         ]
 
+    def _fill_menus(self) -> None:
+        """Under the cover, only the commands that show nothing are left."""
+        covered = self.cover.is_on
+        harmless = [each for each in self._own if each.menu is Menu.FILE]
+        self.menus.fill(*([harmless] if covered else [*self._of_features, self._own]))
+        self.menus.fill_for_page(() if covered else self._of_the_page)
+        self.setAcceptDrops(bool(self._drops) and not covered)
+
+    def _show_cover(self) -> None:
+        covered = self.cover.is_on
+        changed = covered != self._content.isHidden()
+        self._content.setHidden(covered)
+        self.cover.setHidden(not covered)
+        if changed:
+            self._fill_menus()
+            (self.cover.setFocus if covered else self.stage.focus_page)()
+
     def _go(self, place: Place, subject: str) -> None:
         self.stage.turn_to(place)
         self.sidebar.point_at(place)
@@ -129,7 +149,7 @@ class Workbench(QWidget):
     def _turned(self) -> None:
         page, place = self.stage.page, self.stage.place
         self._of_the_page = page.commands() if page else ()
-        self.menus.fill_for_page(self._of_the_page)
+        self.menus.fill_for_page(() if self.cover.is_on else self._of_the_page)
         self._title.setText(place.title if place else "")
         self._hint()
 

@@ -47,7 +47,8 @@ def standing_chip(record: Record) -> Chip:
 
 def warning_chips(record: Record) -> list[Chip]:
     """Return what a reviewer must not miss."""
-    chips = [Chip(tr("From outside"), Tone.DANGER)] if record.provenance.trust is Trust.EXTERNAL else []
+    chips = [Chip(said(Boundary.PRIVATE), Tone.ACCENT)] if record.boundary is Boundary.PRIVATE else []
+    chips += [Chip(tr("From outside"), Tone.DANGER)] if record.provenance.trust is Trust.EXTERNAL else []
     for flag in record.flags:
         chips.append(Chip(FLAGS.get(flag, (said(flag),))[0], Tone.PLAIN if flag is Flag.NO_LINEAGE else Tone.DANGER))
     if record.stakes is Level.HIGH:
@@ -57,12 +58,11 @@ def warning_chips(record: Record) -> list[Chip]:
 
 def card_chips(record: Record) -> list[Chip]:
     """Medium stakes, medium confidence and the internal boundary are the defaults, so they get no chip."""
-    audience = tr("Only you") if record.boundary is Boundary.PRIVATE else said(record.boundary)
     unusual = {
         Chip(tr("Low stakes")): record.stakes is Level.LOW,
         Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
         Chip(tr("High confidence")): record.confidence is Level.HIGH,
-        Chip(audience, Tone.WARNING): record.boundary is not Boundary.INTERNAL,
+        Chip(said(record.boundary), Tone.WARNING): record.boundary in (Boundary.PUBLIC, Boundary.CONFIDENTIAL),
     }
     chips = [Chip(said(record.kind)), *warning_chips(record), *upkeep_chips(record)]
     return chips + [chip for chip, applies in unusual.items() if applies]
@@ -126,7 +126,8 @@ def origin(record: Record, now: Instant) -> str:
 def text_of(record: Record) -> MemoryText:
     if record.standing is Standing.ERASED:
         return MemoryText(tr("(erased)"))
-    return MemoryText(record.content or tr("(private to a teammate)"), record.provenance.source)
+    mark = said(Boundary.PRIVATE) if record.content and record.boundary is Boundary.PRIVATE else ""
+    return MemoryText(record.content or tr("(private to a teammate)"), record.provenance.source, mark)
 
 
 def byline(record: Record, now: Instant) -> str:

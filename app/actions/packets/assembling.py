@@ -8,6 +8,7 @@ from muniment.app.actions.analysis.meaning import affinity
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.lineage import was_raised, with_boundaries
 from muniment.app.governance.screening import screen
+from muniment.app.packets import ladder
 from muniment.app.packets.assembly import CURRENT, Assembled, assemble
 from muniment.app.packets.cards import IndexMismatch
 from muniment.app.packets.corpus import Corpus, Visibility, entry_of
@@ -103,7 +104,8 @@ def from_ledger(
     if not by_lineage:
         boundaries = {each.id: each.wording.boundary for each in memories.values() if was_raised(each)}
     entries = filter(None, map(entry_of, with_boundaries(memories, boundaries).values()))
-    corpus = Corpus(entries, Visibility.of(workspace.id, basis.request), basis.valid_at)
+    upcoming = basis.versions.policy != ladder.POLICY
+    corpus = Corpus(entries, Visibility.of(workspace.id, basis.request), basis.valid_at, upcoming=upcoming)
     return corpus, VerifiedReader(view.ledger, roster, basis.snapshot, boundaries=boundaries)
 
 

@@ -18,6 +18,8 @@ from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Json, PassphraseFile, Reason
 from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
+from muniment.app.importers.conversations.extraction import WHAT_PATTERNS_MISS
+from muniment.app.importers.formats import CONVERSATIONS
 from muniment.models.files.imports import CHATS, Format, ImportOptions, ImportReport
 from muniment.models.omissions import Remark
 from muniment.models.scopes import PERSONAL
@@ -60,6 +62,8 @@ def command(
         print_json(report)
     else:
         summarise(report, dry_run=dry_run)
+        if not endpoint and not CONVERSATIONS.isdisjoint(report.formats):
+            say(f"{WHAT_PATTERNS_MISS} Ask the chat to list what it knows, and import its reply with `--format list`.")
         print_contradictions(conflicts[:_CONFLICTS_SHOWN])
         if len(conflicts) > _CONFLICTS_SHOWN:
             say(f"\nFor all {len(conflicts):,}, run `muniment imports contradictions {report.batch}`.")

@@ -19,6 +19,11 @@ from muniment.models.memories.claim import Claimed, Draft
 from muniment.models.text import well_formed
 from muniment.models.vocabulary import BranchStatus, Kind, Level, TruthClass
 
+WHAT_PATTERNS_MISS = (
+    "From conversations, only English decisions, preferences, prohibitions and requests to remember are picked out, "
+    "with what the assistant saved to its own memory. Other languages, and facts told in passing, are missed."
+)
+
 _LONGEST_SENTENCE = 500
 _LONGEST_TYPED = 6_000
 _FEWEST_WORDS = 2

@@ -19,6 +19,13 @@ from muniment.models.memories.claim import Draft
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.vocabulary import Kind
 
+REQUEST = (
+    "List everything that you know or remember about me: facts, preferences, decisions and plans. "
+    "Write one short sentence on each line, which makes sense alone, in the language that we usually use. "
+    "Give dates in full, with the year. Do not guess, and add nothing else."
+)
+"""A person pastes this into a chat, which then does the reading that our patterns cannot."""
+
 _MARK = re.compile(r"(\s*)(?:[-*+–—]\s+|[•◦▪‣·・●○]\s*|\(?\d{1,3}[.)]\s+|\d{1,3}[、．）]\s*)")
 _HEADING = re.compile(r"#{1,6}\s+(.+)|\*\*([^*]+)\*\*[:：]?|([^.!?。]{1,40})[:：]")
 _NOTHING = re.compile(r"[\W_]*|(?:```|~~~)\w*")

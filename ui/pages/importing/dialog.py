@@ -1,20 +1,24 @@
 """The import dialog. It reads the files whenever an option changes, and writes nothing until it is told to."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from muniment.app.actions.importing import proposing
+from muniment.app.actions.importing import chats, proposing
 from muniment.app.actions.importing.proposing import Reading
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.serving.projects import project_of
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import MunimentError
-from muniment.models.files.imports import Format, ImportOptions, ImportReport, Preview
+from muniment.models.files.imports import CHATS, Fate, Foreseen, Format, ImportOptions, ImportReport, Preview
 from muniment.models.progress import Progress
+from muniment.models.scopes import PERSONAL
+from muniment.models.vocabulary import Boundary
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.memory.personal import audience, follow_personal
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing.findings import FORMATS, Findings
 from muniment.ui.pages.importing.gauge import Gauge, both
@@ -22,13 +26,14 @@ from muniment.ui.places import Place
 from muniment.ui.runner import Cancelled
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, choose_path
-from muniment.ui.widgets.fields import Choice
+from muniment.ui.widgets.fields import Choice, titled
 from muniment.ui.widgets.layout import column, row
-from muniment.ui.widgets.text import Elided, label
+from muniment.ui.widgets.text import Elided, Prose, label
 from muniment.ui.words import counted, tr
 
 _TYPING_PAUSE = 500
 _FORMATS: dict[Format | None, str] = {None: tr("Recognise it"), **dict(FORMATS.items())}
+_BOUNDARIES: dict[Boundary | None, str] = {None: tr("As the files say"), **dict(titled(Boundary).items())}
 _ENCODINGS = {
     "": tr("Unicode"),
     "cp1252": tr("Western (Windows)"),
@@ -54,11 +59,15 @@ class ImportDialog(Dialog):
         super().__init__(context.window, tr("Import"), tr("Import for review"))
         self._context = context
         self._paths: list[Path] = []
+        self._pasted = ""
+        self._foreseen: Sequence[Foreseen] = ()
         self._reading: Reading | None = None
         self._options: ImportOptions | None = None
         self._writing = False
         self.scope = scope_field(context, context.scope or "")
         self.format, self.encoding = Choice(_FORMATS), Choice(_ENCODINGS)
+        self.boundary, self.audience = Choice(_BOUNDARIES), Prose(role="muted")
+        follow_personal(self.scope, self.boundary)
         self.findings, self._files, self._gauge = Findings(), Elided(role="muted"), Gauge()
         self.adopt = Button(tr("Adopt all"), self._adopt)
         self._lay_out()
@@ -67,7 +76,7 @@ class ImportDialog(Dialog):
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._typing.timeout.connect(self._reconsider)
         self.scope.textEdited.connect(lambda: self._typing.start())
-        for choice in (self.format, self.encoding):
+        for choice in (self.boundary, self.format, self.encoding):
             choice.currentIndexChanged.connect(self._reconsider)
         self.finished.connect(self._gauge.stop)
         self.ask(self._import)
@@ -78,21 +87,38 @@ class ImportDialog(Dialog):
         self._files.setText(", ".join(map(str, self._paths)))
         self._options = None
         folder = path if path.is_dir() else path.parent
-        self._context.write(lambda workspace, _: project_of(workspace, folder), self._suggest, failed=self._failed)
+        self._context.write(
+            lambda workspace, _: PERSONAL if chats.holds_chats(path) else project_of(workspace, folder),
+            self._suggest,
+            failed=self._failed,
+        )
+
+    def paste(self, text: str) -> None:
+        self._pasted = text
+        self._files.setText(tr("Pasted from a chat"))
+        self._suggest(PERSONAL)
 
     def _suggest(self, project: str) -> None:
-        """A repository's files belong to its project, unless the person says otherwise."""
-        if not (self.scope.text() or self.scope.isModified()):
-            self.scope.setText(project)
+        """A chat is personal, and a repository's files belong to its project, unless the person says otherwise."""
+        if not self.scope.isModified() and (project == PERSONAL or self.scope.text() in ("", PERSONAL)):
+            self.scope.setText(project or self.scope.text())
         self._reconsider()
 
     def _lay_out(self) -> None:
         options = row()
-        for title, field in ((tr("Project"), self.scope), (tr("Format"), self.format), (tr("Text"), self.encoding)):
+        fields = {
+            tr("Project"): self.scope,
+            tr("Visible to"): self.boundary,
+            tr("Format"): self.format,
+            tr("Text"): self.encoding,
+        }
+        for title, field in fields.items():
             field.setAccessibleName(title)
             options.addWidget(label(title, "muted"))
             options.addWidget(field, int(field is self.scope))
-        self.body.addLayout(column(self._files, options, self.findings, self._gauge, grow=self.findings), 1)
+        self.body.addLayout(
+            column(self._files, options, self.audience, self.findings, self._gauge, grow=self.findings), 1
+        )
         meaning = label(tr("Adopting skips the review, in one decision that you can undo."), "small")
         self.buttons.insertWidget(0, meaning)
         self.buttons.insertWidget(self.buttons.count() - 1, self.adopt)
@@ -100,24 +126,31 @@ class ImportDialog(Dialog):
 
     def _reconsider(self) -> None:
         self._typing.stop()
-        if not (self._paths and self.isVisible()) or self._writing:
+        if not ((self._paths or self._pasted) and self.isVisible()) or self._writing:
             return
         try:
             typed = {"scope": self.scope.text(), "format": self.format.value, "encoding": self.encoding.value}
-            options = ImportOptions.parse(typed)
+            options = ImportOptions.parse({**typed, "boundary": self.boundary.value})
         except MunimentError as error:
             self._failed(error)
             return
         self.error.hide()
+        boundary = options.boundary or Boundary.INTERNAL
+        self.audience.setText(
+            tr("Once you approve it: ") + audience(options.scope, boundary, in_team=self._context.in_team)
+        )
         if options == self._options:
             self._offer(self._reading is not None)
             return
         self._options, self._reading = options, None
         self._offer(False)
-        paths, watch = list(self._paths), self._gauge.start()
+        paths, pasted, watch = list(self._paths), self._pasted, self._gauge.start()
 
         def work(workspace: Workspace, progress: Progress) -> tuple[Reading, Preview]:
-            reading = proposing.read_paths(paths, options, both(progress, watch))
+            if paths:
+                reading = proposing.read_paths(paths, options, both(progress, watch), partial(project_of, workspace))
+            else:
+                reading = chats.read_pasted(pasted, options)
             preview = proposing.preview(workspace, reading, both(progress, watch))
             watch("Comparing", 1, 1)  # A preview that was overtaken meanwhile is never shown.
             return reading, preview
@@ -126,10 +159,10 @@ class ImportDialog(Dialog):
 
     def _previewed(self, result: tuple[Reading, Preview]) -> None:
         reading, preview = result
-        if self._options is None or reading.scope != self._options.scope:
+        if self._options is None or (reading.scope, reading.boundary) != (self._options.scope, self._options.boundary):
             return
         self._gauge.stop()
-        self._reading = reading
+        self._reading, self._foreseen = reading, preview.records
         self.findings.display(preview)
         self._offer(bool(preview.records) and not self._typing.isActive())
         if not self.scope.isModified():
@@ -137,13 +170,15 @@ class ImportDialog(Dialog):
 
     def _offer(self, possible: bool) -> None:
         self.ok.setEnabled(possible)
-        self.adopt.setEnabled(possible)
+        self.adopt.setEnabled(possible and any(each.fate is not Fate.CANDIDATE for each in self._foreseen))
 
     def _import(self) -> None:
         if reading := self._reading:
             watch = self._begin()
             self._context.write(
-                lambda workspace, progress: proposing.import_reading(workspace, reading, both(progress, watch)),
+                lambda workspace, progress: proposing.import_reading(
+                    workspace, reading, both(progress, watch), put_forward=True
+                ),
                 partial(_imported, self._context, self),
                 failed=self._failed,
             )
@@ -183,5 +218,7 @@ def _imported(context: PageContext, dialog: ImportDialog, report: ImportReport) 
     adopted = counted("Adopted {n} record.", "Adopted {n} records.", report.decided)
     imported = counted("Imported {n} record.", "Imported {n} records.", report.added)
     context.report(Outcome(decision=report.batch), adopted if report.decided else imported)
-    if report.batch:
+    if report.batch and not (report.decided or CHATS.isdisjoint(report.formats)):
+        context.go(Place.NEEDS_YOU)  # It also leads to whatever is only routine.
+    elif report.batch:
         context.go(Place.HISTORY, report.batch)

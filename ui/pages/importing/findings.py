@@ -1,12 +1,17 @@
-"""What some files say, and what importing them would do."""
+"""Shows what some files say, and what importing them would do."""
 
 from PySide6.QtWidgets import QWidget
 
+from muniment.app.governance.sensitive import sensitive_subject
+from muniment.app.importers.conversations.extraction import WHAT_PATTERNS_MISS
+from muniment.app.importers.formats import CONVERSATIONS
 from muniment.models.files.imports import Fate, Foreseen, Format, ImportReport, Preview
 from muniment.models.vocabulary import Level
+from muniment.ui.markdown import MemoryText
 from muniment.ui.widgets.describe import said
 from muniment.ui.widgets.fields import text_box
 from muniment.ui.widgets.layout import column, frame, row
+from muniment.ui.widgets.notices import Banner
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Prose, heading
 from muniment.ui.words import tr
@@ -37,6 +42,7 @@ _FATES = {
 }
 _STATE = 2
 """The column for the state that a file claims. Most files claim none."""
+_SUBJECT = 3
 
 
 class Findings(QWidget):
@@ -47,13 +53,15 @@ class Findings(QWidget):
             tr("Change"): lambda each: _FATES[each.fate],
             tr("Kind"): _kind,
             tr("File says"): lambda each: said(state) if (state := each.claim.claimed.promotion_state) else "",
-            tr("Memory"): lambda each: each.claim.content,
+            tr("Looks like"): _subject,
+            tr("Memory"): _text,
         }
         self.records = Table[Foreseen](tr("What the files say"), columns, key=id)
         self.details, self.remarks = text_box(read_only=True), text_box(read_only=True)
         self._left_out = _pane(tr("Left out"), self.remarks)
         panes = row(_pane(tr("The whole record"), self.details), self._left_out, spacing=12)
-        self.setLayout(column(self.summary, self.records, panes, grow=self.records))
+        self.limits = Banner()
+        self.setLayout(column(self.summary, self.limits, self.records, panes, grow=self.records))
         self._show_remarks([])
         self.records.moved.connect(self._show_current)
 
@@ -62,6 +70,10 @@ class Findings(QWidget):
         self.summary.setText(_summary(report))
         self.records.display(preview.records)
         self.records.setColumnHidden(_STATE, not any(each.claim.claimed.promotion_state for each in preview.records))
+        self.records.setColumnHidden(_SUBJECT, not any(map(_subject, preview.records)))
+        title = "" if CONVERSATIONS.isdisjoint(report.formats) else tr("Read in part")
+        ask_instead = tr("For the rest, use File › Bring in what a chat knows, and let the chat do the reading.")
+        self.limits.display(title, f"{tr(WHAT_PATTERNS_MISS)} {ask_instead}")
         self._show_remarks([f"{each.where}: {each.why}" for each in (*report.skipped, *report.notes)])
 
     def _show_remarks(self, lines: list[str]) -> None:
@@ -71,6 +83,14 @@ class Findings(QWidget):
     def _show_current(self) -> None:
         current = self.records.current
         self.details.setPlainText(f"{current.claim.content}\n— {current.claim.source}" if current else "")
+
+
+def _subject(foreseen: Foreseen) -> str:
+    return said(subject) if (subject := sensitive_subject(foreseen.claim.content)) else ""
+
+
+def _text(foreseen: Foreseen) -> MemoryText:
+    return MemoryText(foreseen.claim.content, foreseen.claim.source)
 
 
 def _kind(foreseen: Foreseen) -> str:

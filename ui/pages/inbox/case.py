@@ -5,10 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from muniment.app.actions.inbox.briefing import Briefing, Counterpart
+from muniment.app.governance.sensitive import sensitive_subject
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import Link, Ruling
 from muniment.models.review.inbox import InboxItem, Likeness, Matter
-from muniment.models.vocabulary import Flag, PromotionState, Relation, Standing
+from muniment.models.review.reasons import Attention
+from muniment.models.scopes import is_personal
+from muniment.models.vocabulary import Boundary, Flag, PromotionState, Relation, Standing
+from muniment.ui.memory.personal import audience
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.words import counted, day, name_of, quoted, tr
@@ -105,11 +109,16 @@ class Case:
         freed = self.other.tokens if self.would_supersede and self.other and self.other.record.must_keep else 0
         return self.briefing.tokens * (self.must_keep - self.item.must_keep) - freed
 
-    def standing(self, now: Instant) -> Notice:
+    def standing(self, now: Instant, *, in_team: bool) -> Notice:
         """Why it is here, apart from what it stands beside."""
         briefing, item = self.briefing, self.item
         if item.matter is Matter.CHECK:
             return Notice(tr("Due for a check"), " ".join(item.why), Tone.WARNING)
+        if subject := sensitive_subject(item.content) if Attention.PERSONAL in item.reasons else None:
+            offer = "" if item.boundary is Boundary.PRIVATE else tr(" Shift+P keeps it personal and private instead.")
+            flagged = "".join(f" {describe.FLAGS[each][1]}" for each in item.flags if each in describe.FLAGS)
+            title = tr("Looks like {subject}").format(subject=tr(subject.label))
+            return Notice(title, audience(item.scope, item.boundary, in_team=in_team) + offer + flagged, Tone.WARNING)
         if flags := [flag for flag in item.flags if flag is not Flag.NO_LINEAGE and flag in describe.FLAGS]:
             return Notice(describe.FLAGS[flags[0]][0], " ".join(describe.FLAGS[each][1] for each in flags), Tone.DANGER)
         if item.standing in (Standing.ESCALATED, Standing.DEFERRED):
@@ -176,6 +185,8 @@ class Case:
         text = (
             tr("It goes into every packet for {reach}.") if self.must_keep else tr("It reaches {reach} when relevant.")
         )
+        if is_personal(self.item.scope) or not Boundary.INTERNAL.admits(self.item.boundary):
+            text = audience(self.item.scope, self.item.boundary, in_team=False)
         linked = tr(" Its links are confirmed with it.") if self.item.links else ""
         return Notice(tr("If you promote"), text.format(reach=reach) + linked)
 

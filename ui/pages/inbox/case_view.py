@@ -42,7 +42,7 @@ class CaseView(QWidget):
         if self._case is None or self._case.item.id != case.item.id:
             self.scroller.verticalScrollBar().setValue(0)
         self._case, now, other = case, self._context.now(), case.other
-        self.standing.display(*case.standing(now))
+        self.standing.display(*case.standing(now, in_team=self._context.in_team))
         self.relation.display(*case.relation())
         counterparts, title = case.briefing.counterparts, ""
         if other:

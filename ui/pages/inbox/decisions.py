@@ -9,10 +9,13 @@ from muniment.app.actions.review import bulk, dispositions, links
 from muniment.app.actions.review.renewal import renew
 from muniment.app.actions.review.settle import settle
 from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.review.writing import edit
 from muniment.models.errors import BadInput
 from muniment.models.instants import DAY, Instant, iso, start_of
 from muniment.models.review.inbox import Likeness, Matter
-from muniment.models.vocabulary import Flag, Standing
+from muniment.models.review.reasons import Attention
+from muniment.models.scopes import PERSONAL
+from muniment.models.vocabulary import Boundary, Flag, Standing
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
@@ -26,6 +29,7 @@ from muniment.ui.widgets.verbs import Offer, Offers, Verb
 from muniment.ui.words import quoted, tr
 
 SUPERSEDE = Verb(tr("Supersede"), "S")
+KEEP_PERSONAL = Verb(tr("Keep personal"), "Shift+P")
 CONTRADICT = Verb(tr("Keep as conflict"), "C")
 DUPLICATE = Verb(tr("Duplicate"), "2")
 RULE_OUT = Verb(tr("Rule out"), "4")
@@ -34,7 +38,7 @@ SNOOZE_UNTIL = Verb(tr("Snooze until…"), "Shift+H")
 ESCALATE = Verb(tr("Escalate"), "U")
 ESCALATE_TO = Verb(tr("Escalate to…"), "Shift+U")
 VERBS = (
-    *(SUPERSEDE, PROMOTE, CONTRADICT, DUPLICATE, REJECT, RULE_OUT),
+    *(SUPERSEDE, KEEP_PERSONAL, PROMOTE, CONTRADICT, DUPLICATE, REJECT, RULE_OUT),
     *(EDIT, SNOOZE, SNOOZE_UNTIL, ESCALATE, ESCALATE_TO, RETIRE, RETRACT),
 )
 
@@ -85,6 +89,10 @@ class Decisions:
             offers = {verb: beside.pop(verb) for verb in (SUPERSEDE, PROMOTE, CONTRADICT) if verb in beside} or offers
         elif case.likeness is Likeness.DUPLICATE and DUPLICATE in beside:
             offers = {DUPLICATE: beside.pop(DUPLICATE), **offers}
+        if Attention.PERSONAL in case.item.reasons and case.item.boundary is not Boundary.PRIVATE:
+            changes = {"scope": PERSONAL, "boundary": Boundary.PRIVATE}
+            kept = offer(tr("Kept personal and private: {text}"), edit, ids=ids, changes=changes)
+            offers = {KEEP_PERSONAL: kept, **offers}
         offers[REJECT] = reject
         if Flag.TARGET_CHANGED not in case.item.flags:  # Saving would be refused.
             offers[EDIT] = Offer(partial(Editor, self._context, case.item, case.must_keep))

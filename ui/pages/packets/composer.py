@@ -17,6 +17,7 @@ from muniment.models.vocabulary import Boundary, Tier
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
 from muniment.ui.memory.editor import scope_field
+from muniment.ui.memory.personal import follow_personal
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.membership import save_trust_root
 from muniment.ui.theme import Tone
@@ -70,6 +71,7 @@ class Composer(Page):
         right = frame(column(*parts, margins=(GUTTER, 18, GUTTER, 16), grow=self.text))
         self.setLayout(column(split(scrolling(column(form, None, margins=19)), right, 380)))
         self.setFocusProxy(self.purpose)
+        follow_personal(self.scope, self.boundary)
         for field in (self.purpose, self.recipient, self.scope, self.branch, self.as_of, self.valid_at, self.budget):
             field.textChanged.connect(self.refresh)
         for choice in (self.boundary, self.format, self.lifetime):

@@ -12,6 +12,7 @@ from muniment.models.errors import BadInput
 from muniment.models.memories.claim import Intake, Receipt
 from muniment.models.packets.returns import MAX_RETURN_BYTES
 from muniment.ui.page_context import PageContext
+from muniment.ui.pages.importing.from_chat import preview_pasted
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import text_box
 from muniment.ui.words import counted, tr
@@ -30,7 +31,12 @@ def paste_return(context: PageContext) -> None:
         context.say(_landed(receipts))
 
     def submit() -> None:
-        returned = read_return(reply.toPlainText().encode(errors="replace"))
+        text = reply.toPlainText()
+        if "\n" in text.strip() and "packet_id" not in text:  # The chat answered with a plain list.
+            dialog.accept()
+            preview_pasted(context, text)
+            return
+        returned = read_return(text.encode(errors="replace"))
         context.write(lambda workspace, _: submit_return(workspace, returned), done, failed=dialog.refuse)
 
     dialog.ask(submit)
