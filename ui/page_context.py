@@ -17,6 +17,7 @@ from muniment.models.instants import Instant
 from muniment.models.ledger.events import Heads
 from muniment.models.progress import Progress
 from muniment.ui.lock import Lock
+from muniment.ui.memory.naming import in_words
 from muniment.ui.places import Place
 from muniment.ui.preferences import Preferences
 from muniment.ui.queues import Queues
@@ -93,7 +94,7 @@ class PageContext(QObject):
         *,
         failed: Failed = None,
     ) -> None:
-        """Work that needs no passphrase. If it is slow, the status bar shows its progress and offers Cancel."""
+        """Run work that needs no passphrase. If it is slow, the status bar shows its progress and offers Cancel."""
         self._write(partial(work, self.workspace), done, failed)
 
     def decide(
@@ -123,11 +124,12 @@ class PageContext(QObject):
         self.said.emit(message if outcome.decision else tr("Nothing changed."), bool(outcome.decision))
         if outcome.skipped:
             title = counted("{n} was left as it is", "{n} were left as they are", len(outcome.skipped))
-            lines = "\n\n".join(f"{each.where}: {each.why}" for each in outcome.skipped)
-            inform(self.window, title, message if outcome.decision else tr("Nothing changed."), lines)
+            lines = (each.why if each.where in each.why else f"{each.where}: {each.why}" for each in outcome.skipped)
+            show = partial(inform, self.window, title, message if outcome.decision else tr("Nothing changed."))
+            self.read(partial(in_words, message="\n\n".join(lines)), show)
 
     def undo(self) -> None:
-        """Withdraws the latest decision reported in this window, once it has been made."""
+        """Withdraw the latest decision reported in this window, once it has been made."""
         if self.writes.tasks:
             self.writes.after(self.undo)
         elif self._decisions:
@@ -176,7 +178,14 @@ class PageContext(QObject):
             self.poll()
 
     def _write(self, work: Callable[[Progress], T], done: Callable[[T], object] | None, failed: Failed) -> None:
-        self.writes.start(Task(work, done, partial(self._write_failed, failed)))
+        def naming_memories(progress: Progress) -> T:
+            try:
+                return work(progress)
+            except Refused as error:
+                error.cause, error.remedy = (in_words(self.workspace, each) for each in (error.cause, error.remedy))
+                raise
+
+        self.writes.start(Task(naming_memories, done, partial(self._write_failed, failed)))
         self.writes.start(Task(lambda _: self.workspace.heads(), self._wrote, lambda _: None), latest=self)
 
     def _wrote(self, heads: Heads) -> None:

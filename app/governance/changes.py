@@ -24,7 +24,12 @@ def difference(kind: ChangeType, memory: Memory, **details: object) -> Differenc
     found = Difference(type=kind, id=memory.id, object_id=object_id(memory)).but(**details)
     if (claim := memory.claim) is None:
         return found
-    return found.but(content=claim.content, scope=claim.scope, branch=claim.branch if memory.facts.branch else "")
+    return found.but(
+        content=claim.content,
+        source=claim.source,
+        scope=claim.scope,
+        branch=claim.branch if memory.facts.branch else "",
+    )
 
 
 def changes(memory_id: str, before: Reading, after: Reading) -> Iterator[Difference]:

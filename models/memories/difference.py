@@ -43,6 +43,7 @@ class Difference(Value):
     """The memory that changed. None for a change in a packet's request."""
     object_id: str | None = None
     content: str = ""
+    source: str = ""
     scope: str = ""
     branch: str = ""
     """Empty on the canonical line."""

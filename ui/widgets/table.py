@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QPainter, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from muniment.ui.markdown import MemoryText
+from muniment.ui.markdown import MemoryText, Style, Styled, joined
 from muniment.ui.theme import colours
 from muniment.ui.widgets.text import tooltip
 from muniment.ui.widgets.typeset import Typeset
@@ -20,6 +20,21 @@ ROOT = QModelIndex()
 _WIDEST_COLUMN = 340
 _ROW_HEIGHT = 32
 _PADDING = 11
+
+
+class Remarked(NamedTuple):
+    """A cell can hold a memory with a remark, which then follows the rule in place of its headings."""
+
+    text: MemoryText
+    remark: str
+
+    def __str__(self) -> str:
+        return f"{self.text}  —  {self.remark}" if self.remark else self.text
+
+    @property
+    def line(self) -> Styled:
+        remark = Styled(f"  —  {self.remark}").on_one_line().in_style(Style.MUTED)
+        return joined([self.text.body.on_one_line(), remark]) if self.remark else self.text.line
 
 
 class _Rows(QAbstractTableModel, Generic[T]):
@@ -68,7 +83,7 @@ class _MemoryCells(QStyledItemDelegate):
         text.paint(painter, option.rect.x() + _PADDING, option.rect.y() + (option.rect.height() - text.height) // 2)
 
     def _typeset(self, index: Index) -> Typeset | None:
-        if not isinstance(text := self._cell(index), MemoryText):
+        if not isinstance(text := self._cell(index), MemoryText | Remarked):
             return None
         width = max(60, self._table.columnWidth(index.column()) - 2 * _PADDING)
         return Typeset(text.line, self._table.font(), width, most_lines=0 if self._whole else 1)

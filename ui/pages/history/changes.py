@@ -13,13 +13,14 @@ from muniment.models.instants import DAY, iso
 from muniment.models.memories.difference import Difference
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
+from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.history.when import When
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import said
 from muniment.ui.widgets.fields import Choice
 from muniment.ui.widgets.layout import GUTTER, column, frame, row
-from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.table import Remarked, Table
 from muniment.ui.widgets.text import Prose, label
 from muniment.ui.words import moment, name_of, tr
 
@@ -62,9 +63,10 @@ class Differences(QWidget):
         self.summary.setText(str(error))
 
 
-def _told(change: Difference) -> str:
+def _told(change: Difference) -> Remarked | str:
     branch = change.branch and tr("on {branch}").format(branch=change.branch)
-    return "  —  ".join(filter(None, [change.content, change.why, branch]))
+    remark = " · ".join(filter(None, [change.why, branch]))
+    return Remarked(MemoryText(change.content, change.source), remark) if change.content else remark
 
 
 class ChangesPage(Page):

@@ -10,6 +10,7 @@ from muniment.app.actions.review.undo import undo
 from muniment.app.actions.workspace import Workspace
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
+from muniment.ui.markdown import MemoryText
 from muniment.ui.memory.wording import sentence
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
@@ -17,16 +18,16 @@ from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import confirm
 from muniment.ui.widgets.layout import GUTTER, column, row
 from muniment.ui.widgets.offered import Offered
-from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.table import Remarked, Table
 from muniment.ui.widgets.text import Elided
-from muniment.ui.words import moment, name_of, tr
+from muniment.ui.words import moment, name_of, quoted, tr
 
 _PAGE = 500
 
 
 class _Line(NamedTuple):
     entry: LogEntry
-    about: str
+    about: Remarked | str
 
 
 class LogPage(Page):
@@ -43,7 +44,7 @@ class LogPage(Page):
                 tr("When"): lambda line: moment(line.entry.at, context.now()),
                 tr("By"): lambda line: name_of(line.entry.by),
                 tr("What"): lambda line: sentence(line.entry.what),
-                tr("Memory"): lambda line: "  —  ".join(filter(None, [line.about, line.entry.reason])),
+                tr("Memory"): lambda line: line.about,
             },
             lambda line: line.entry.id,
         )
@@ -93,4 +94,12 @@ def _lines(limit: int, workspace: Workspace) -> list[_Line]:
     entries = log(workspace, limit, receipts=False)[::-1]
     named = records(workspace, list({memory_id for entry in entries for memory_id in entry.memories}))
     texts = {record.id: text_of(record) for record in named}
-    return [_Line(entry, "  →  ".join(texts.get(each, each) for each in entry.memories)) for entry in entries]
+    return [
+        _Line(entry, _about(entry, [texts.get(each, MemoryText(each)) for each in entry.memories])) for entry in entries
+    ]
+
+
+def _about(entry: LogEntry, texts: list[MemoryText]) -> Remarked | str:
+    """The other end of a link, and the reason, follow the memory."""
+    remark = " · ".join(filter(None, [*(f"→ {quoted(each)}" for each in texts[1:]), entry.reason]))
+    return Remarked(texts[0], remark) if texts else remark

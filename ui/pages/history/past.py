@@ -13,6 +13,7 @@ from muniment.ui.page_context import PageContext
 from muniment.ui.pages.history.plot import TimePlot
 from muniment.ui.pages.history.when import When
 from muniment.ui.places import Place
+from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.fields import line
 from muniment.ui.widgets.layout import GUTTER, column, frame, row
 from muniment.ui.widgets.notices import EmptyState, OrEmpty
@@ -38,7 +39,7 @@ class PastPage(Page):
                 tr("True from"): lambda record: self._day(record.valid_time.start),
                 tr("True until"): lambda record: self._day(record.valid_time.end),
                 tr("Applies to"): lambda record: scope_name(record.scope),
-                tr("Memory"): lambda record: record.content,
+                tr("Memory"): text_of,
             },
             lambda record: record.object_id,
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.library.timeline import BeliefPeriod, HeldPeriod
 from muniment.models.instants import DAWN, FOREVER, Instant
+from muniment.ui.markdown import rendered
 from muniment.ui.theme import Tone, colours, font
 from muniment.ui.words import day, moment, tr
 
@@ -94,7 +95,7 @@ class TimePlot(QWidget):
         painter.setBrush(theme.wash(tone))
         painter.drawRoundedRect(box, 6, 6)
         painter.setPen(theme.ink(tone))
-        text = f"{tenure.version} · {' '.join(tenure.content.split())}"
+        text = f"{tenure.version} · {rendered(tenure.content).on_one_line().text}"
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 16)
         painter.drawText(box.adjusted(8, 0, -8, 0), _MIDDLE, shown)
 

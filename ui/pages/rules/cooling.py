@@ -12,7 +12,7 @@ from muniment.ui.feature import Page
 from muniment.ui.page_context import PageContext
 from muniment.ui.places import Place
 from muniment.ui.widgets.buttons import Button
-from muniment.ui.widgets.describe import said
+from muniment.ui.widgets.describe import said, text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import number
 from muniment.ui.widgets.layout import GUTTER, column, row
@@ -40,7 +40,7 @@ class CoolingPage(Page):
             {
                 tr("Stakes"): lambda record: said(record.stakes),
                 tr("Applies to"): lambda record: scope_name(record.scope),
-                tr("Cooled memory"): lambda record: record.content,
+                tr("Cooled memory"): text_of,
             },
             lambda record: record.id,
         )
@@ -75,7 +75,7 @@ class CoolingPage(Page):
 
     def _warm(self) -> None:
         if record := self.cooled.current:
-            message = tr("Warmed {what}").format(what=quoted(record.content))
+            message = tr("Warmed {what}").format(what=quoted(text_of(record)))
             self.context.decide(
                 lambda reviewer, _: warm(reviewer, [record.id]), lambda done: self.context.report(done, message)
             )

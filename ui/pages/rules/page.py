@@ -12,6 +12,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.models.review.delegation import Rule, RuleMode, Trial
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
+from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.rules import words
 from muniment.ui.pages.rules.form import RuleForm
@@ -52,7 +53,8 @@ class RulesPage(Page):
             lambda rule: rule.id,
         )
         self.cases = Table[_Case](
-            tr("What it covers"), {tr("Result"): lambda case: case.fate, tr("Memory"): lambda case: case.content}
+            tr("What it covers"),
+            {tr("Result"): lambda case: case.fate, tr("Memory"): lambda case: MemoryText(case.content)},
         )
         self.title, self.facts, self.verdict = Elided(role="title"), Facts(), Banner()
         parts = row(self.title, self._offered, grow=self.title), self.facts, self.verdict, self.cases

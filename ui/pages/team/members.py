@@ -10,6 +10,7 @@ from muniment.models.team.status import Contribution, Escalation, Teammate, Team
 from muniment.models.vocabulary import Role
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
+from muniment.ui.markdown import MemoryText
 from muniment.ui.memory.wording import sentence
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.joining import Waiting
@@ -41,7 +42,7 @@ class MembersPage(Page):
             {
                 tr("Escalated to"): lambda each: tr("you") if each.to_you else each.to or tr("anyone"),
                 tr("By"): lambda each: each.by,
-                tr("Memory"): lambda each: each.content,
+                tr("Memory"): lambda each: MemoryText(each.content),
             },
             key=lambda each: each.id,
         )
@@ -50,7 +51,7 @@ class MembersPage(Page):
             {
                 tr("When"): lambda each: ago(each.at, context.now()),
                 tr("What"): lambda each: sentence(each.what),
-                tr("Memory"): lambda each: each.content,
+                tr("Memory"): lambda each: MemoryText(each.content),
             },
         )
         self._whose, self._disputes = heading(""), label(role="error")

@@ -17,6 +17,7 @@ from muniment.app.packets.envelope import MAX_ENVELOPE_BYTES
 from muniment.models.errors import MunimentError
 from muniment.models.instants import Instant
 from muniment.models.packets.handover import Approved, Handover
+from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.runner import Runner, Task
 from muniment.ui.theme import Tone
@@ -145,7 +146,7 @@ def _approvals(found: Handover, now: Instant) -> Table[Approved]:
             tr("Approved by"): lambda each: each.approved_by,
             tr("When"): lambda each: ago(each.approved_at, now),
             tr("Standing"): lambda each: said(each.standing),
-            tr("Memory"): lambda each: each.content,
+            tr("Memory"): lambda each: MemoryText(each.content),
         },
     )
     table.display(found.items)
