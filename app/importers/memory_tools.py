@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from muniment.app.governance.days import with_day_said
@@ -15,6 +16,7 @@ from muniment.app.ledger.encoding import letters
 from muniment.models.errors import BadInput
 from muniment.models.fields import MAX_EVIDENCE
 from muniment.models.files.imports import Found
+from muniment.models.memories.graph import GRAPH_TAG, Connection, Observation, Statement
 from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import Kind
 
@@ -54,29 +56,35 @@ def _scope_of(user: str) -> str:
 
 
 def _from_graph(item: Item) -> Iterator[Found | Skipped]:
+    """Names and texts are kept exactly, so that `muniment mcp --as memory-server` serves the same graph."""
     fields = item.fields
-    name, kind = string(fields.get("name")).strip(), string(fields.get("entityType")).strip()
-    ends = [string(fields.get(key)).strip() for key in ("from", "relationType", "to")]
+    name, kind = string(fields.get("name")), string(fields.get("entityType"))
+    ends = [string(fields.get(key)) for key in ("from", "relationType", "to")]
     if all(ends):
-        yield to_found(item.where, {"content": related(*ends)})
-    elif name:
+        yield _graph_record(item, Connection(*ends), related(*map(str.strip, ends)))
+    elif name.strip():
         given = fields.get("observations")
         observations = [given] if isinstance(given, str) else sequence(given)
         items = [Item(item.where, each if isinstance(each, dict) else {"text": each}) for each in observations]
         yield from each_object(items, lambda each: [_observation(each, name, kind)])
         if not observations:
-            yield to_found(item.where, {"content": f"{name} is a known {kind or 'entity'}."})
+            yield _graph_record(item, Observation(name, kind), f"{name.strip()} is a known {kind.strip() or 'entity'}.")
     elif fields.get("type") != "_aim":
         raise BadInput("It is neither an entity with a name nor a relation with both ends.", "Correct it.")
 
 
 def _observation(item: Item, entity: str, entity_type: str) -> Found:
-    text = next(filter(None, (string(item.fields.get(key)).strip() for key in ("text", "content", "observation"))), "")
-    if not text:
+    texts = (string(item.fields.get(key)) for key in ("text", "content", "observation"))
+    if not (text := next(filter(str.strip, texts), "")):
         raise BadInput("One of its observations has no text.", "Correct it.")
     kind, stakes = classify(text)
-    tags = [entity_type] if entity_type else []
-    return to_found(item.where, {"content": about(entity, text), "kind": kind, "stakes": stakes, "tags": tags})
+    earlier = about(entity.strip(), text.strip())
+    return _graph_record(item, Observation(entity, entity_type, text), earlier, kind=kind, stakes=stakes)
+
+
+def _graph_record(item: Item, statement: Statement, earlier_wording: str, **fields: str) -> Found:
+    found = to_found(item.where, {"content": statement.sentence, "tags": [GRAPH_TAG], **fields})
+    return replace(found, earlier_wording=earlier_wording)
 
 
 def _from_mem0(item: Item, scope: str) -> Found:

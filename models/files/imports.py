@@ -66,6 +66,8 @@ class Found:
     """The records that it says replaced it."""
     own: bool = False
     """It is from the user's own instruction files, whose orders are expected."""
+    earlier_wording: str = ""
+    """The first release gave the same record this content, so a workspace may hold it in those words."""
 
 
 class Tie(NamedTuple):

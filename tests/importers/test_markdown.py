@@ -181,7 +181,7 @@ def test_a_fork_of_the_memory_server_reads_like_the_original(tmp_path):
         {"type": "entity", "name": "Pond", "entityType": "place", "observations": []},
         {"from": "Shed", "to": "Pond", "relationType": "stands_by"},
     ]
-    expected = ["Shed: Green", "The Shed leaks", "Pond is a known place.", "Shed stands by Pond."]
+    expected = ["Shed (place): Green", "Shed (place): The Shed leaks", "Pond (place)", "Shed -[stands_by]-> Pond"]
     assert contents(tmp_path / "memory.json", graph) == expected
 
 

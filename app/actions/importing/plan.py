@@ -7,6 +7,7 @@ from muniment.app.actions.importing import matching, revisions
 from muniment.app.actions.importing.linking import Edge, Linker, implies_links, stored_version
 from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.governance import gate, repeats
+from muniment.app.governance.screening import screen
 from muniment.app.store.memories.batches import ties_of
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER, ImportReport
@@ -90,6 +91,7 @@ class _Planner:
         self._linker = Linker(view, reading)
         self._firsts: dict[bytes, int] = {}
         self._next_versions: dict[int, Memory] = {}
+        self._reworded: set[str] = set()
 
     def consider(self, number: int, entry: Entry) -> None:
         key = hashlib.blake2b(repr(matching.identity(entry.claim)).encode(), digest_size=12).digest()
@@ -101,7 +103,9 @@ class _Planner:
             entry = entry._replace(claim=self._plan.claim_of(number, entry))
         self._linker.note(number, entry)
         copy = self._copy_of(number, entry)
-        if copy and not _raises(entry.claim, copy):
+        if copy is None and entry.earlier_wording:
+            copy = self._earlier_copy_of(entry)
+        if copy and not (copy.id in self._reworded or _raises(entry.claim, copy)):
             self._take_known(number, entry, copy)
             return
         self._take_new(number, entry)
@@ -136,6 +140,17 @@ class _Planner:
             if copy.wording.scope == claim.scope:
                 self._plan.absorbs[number] = copy.id
             return None
+        return copy
+
+    def _earlier_copy_of(self, entry: Entry) -> Memory | None:
+        """Find the record as the first release worded it. It counts as known, and only an adoption rewords it."""
+        view = self._view
+        same_text = view.with_text(screen(entry.earlier_wording)[0])
+        copy = matching.copy_among(same_text, entry.claim, view.memory, view.now)
+        if copy is None or copy.id in self._reworded:
+            return None
+        if self._adopting and copy.standing in LIVE:
+            self._reworded.add(copy.id)
         return copy
 
     def _take_known(self, number: int, entry: Entry, copy: Memory) -> None:

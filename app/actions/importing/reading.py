@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     references: tuple[Reference, ...] = ()
     successors: tuple[str, ...] = ()
     derived: bool = False
+    earlier_wording: str = ""
 
 
 class Document(NamedTuple):
@@ -103,7 +104,9 @@ class Reading:
         except BadInput as error:
             self.skipped.append(Skipped(where=found.where, why=error.cause))
             return
-        self.entries.append(Entry(found.where, claim, draft.references, found.successors, draft.derived))
+        self.entries.append(
+            Entry(found.where, claim, draft.references, found.successors, draft.derived, found.earlier_wording)
+        )
         self.named.update((each.to for each in draft.references), found.successors)
         if claim.object_id and hash(claim.object_id) in self._objects:
             self.named.add(claim.object_id)
