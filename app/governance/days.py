@@ -49,6 +49,7 @@ _DAY_FIRST = re.compile(rf"(?<![\w.]){_DAY} (?:of |de )?(?!may [a-z])(?i:({_MONT
 _MONTH_FIRST = re.compile(rf"\b(?!may )(?i:({_MONTH})\.? {_DAY}(?![\d:]){_YEAR})")
 _WHOLE_MONTH = re.compile(rf"(?<!\d )(?<!\d\. )(?<!\d de )\b({_MONTH}) (?:de )?(\d{{4}})\b", re.IGNORECASE)
 _IN_FIGURES = re.compile(r"(?<![\w./-])(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})(?![\d/-]|\.\w)")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _IN_HAN = re.compile(r"(?:(\d{4})年)?(\d{1,2})月(\d{1,2})[日号]")
 _AHEAD = re.compile(
     r"(?<![a-z])(?:{})(?![a-z])".format("|".join(f"({words})" for words in _DAYS_AHEAD)), flags=re.IGNORECASE
@@ -100,9 +101,12 @@ def _relative(words: str, said: date) -> Iterator[date]:
 def _absolute(words: str, said: date) -> Iterator[date]:
     for written in _IN_FIGURES.findall(words):
         yield from _in_figures(written)
-    spelled = [(year, _month(month), day) for day, month, year in _DAY_FIRST.findall(words)]
+    spelled = [(year, int(month), day) for year, month, day in _IN_HAN.findall(words)]
+    # Every fold comes here, and the patterns that list the months are slow.
+    if _MONTHS.keys().isdisjoint(_LETTERS.findall(words.lower())):
+        words = ""
+    spelled += [(year, _month(month), day) for day, month, year in _DAY_FIRST.findall(words)]
     spelled += [(year, _month(month), day) for month, day, year in _MONTH_FIRST.findall(words)]
-    spelled += [(year, int(month), day) for year, month, day in _IN_HAN.findall(words)]
     for year, month, day in spelled:
         next_one = said.year + ((month, int(day)) < (said.month, said.day))
         yield from _in_figures(f"{year or next_one}-{month:02}-{int(day):02}")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from muniment.app.governance.records import challenged, displaced, opponents
 from muniment.app.governance.succession import accepted, newest_versions
-from muniment.app.packets.corpus import Corpus, entry_of
+from muniment.app.packets.corpus import Corpus, Entry
 from muniment.models.errors import Damaged
 from muniment.models.instants import Instant, iso
 from muniment.models.memories.memory import Memory
@@ -26,6 +26,8 @@ class SignedSource(Protocol):
     """Answers from signed events alone."""
 
     def memory(self, memory_id: str) -> Memory | None: ...
+
+    def entry(self, memory_id: str) -> Entry | None: ...
 
     def salt(self, memory_id: str) -> bytes: ...
 
@@ -51,6 +53,7 @@ class CardSet:
         self.corpus = corpus
         self.prepare = source.establish
         self.lookup = source.memory
+        self._entry = source.entry
         self._valid_at = valid_at
         self._unanchored = frozenset(unanchored)
         self._cards: dict[str, Card] = {}
@@ -58,7 +61,7 @@ class CardSet:
     def __getitem__(self, memory_id: str) -> Card:
         if memory_id not in self._cards:
             memory = self.lookup(memory_id)
-            if memory is None or entry_of(memory) != self.corpus.eligible[memory_id]:
+            if memory is None or self._entry(memory_id) != self.corpus.eligible[memory_id]:
                 raise IndexMismatch
             self._cards[memory_id] = self._card(memory)
         return self._cards[memory_id]

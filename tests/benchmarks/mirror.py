@@ -168,20 +168,35 @@ def sizing(stack, folder, writers):
         sizes = ((after - then) / SAMPLE for after, then in zip(stored(), before, strict=True))
         print(f"  {name:<16}" + "".join(f"{size:9,.0f}" for size in sizes), flush=True)
     idle = statistics.median(timed(lambda: eli.sync(recheck=RECHECKED_IN_BACKGROUND))[0] for _ in range(ROUNDS))
-    rate = len(dana.event_ids()) / timed(lambda: team.add("fay", "server"))[0]
     print(f"  A background sync that finds nothing new takes {idle * 1000:.0f} ms of CPU.")
-    print(f"  A new member reads {rate:,.0f} events a CPU second.", flush=True)
+
+
+def admission(stack, folder, writers=20, each=50):
+    """Time a new member's first sync. Every event was synced alone, and half of them are receipts."""
+    team = new_team(stack, folder)
+    dana = team.dana
+    for writer in range(writers):
+        with dana.workspace.writing() as change:
+            change.settings.put("chains", [change.writer.place, letters(bytes([writer]), 14)])
+        for number in range(each):
+            (dana.issue if number % 2 else dana.propose)(sentence())
+            dana.sync(recheck=0)
+    rate = len(dana.event_ids()) / timed(lambda: team.add("fay", "server"))[0]
+    print(f"A new member reads {rate:,.0f} events a CPU second.", flush=True)
+    return team
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--events", type=int, default=100_000)
-    parser.add_argument("--only", choices=("sizing", "scaling"))
+    parser.add_argument("--only", choices=("sizing", "admission", "scaling"))
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        for writers in (1, 100) if asked.only != "scaling" else ():
+        for writers in (1, 100) if asked.only in (None, "sizing") else ():
             sizing(stack, Path(folder, f"{writers} writers"), writers)
-        if asked.only != "sizing":
+        if asked.only in (None, "admission"):
+            admission(stack, Path(folder, "admission"))
+        if asked.only in (None, "scaling"):
             scaling(stack, Path(folder), asked.events)
 
 

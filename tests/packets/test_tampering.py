@@ -144,3 +144,12 @@ def test_what_a_process_remembers_of_its_checks_gives_way_to_each_new_event(benc
     assert "challenge pending" in bench.packet().text
     dispositions.reject(bench.reviewer, [new])
     assert "challenge" not in bench.packet().text
+
+
+def test_a_recent_packet_verifies_without_a_reading_of_the_whole_ledger(bench, monkeypatch):
+    old = bench.confirm("Deploy on Mondays.")
+    signed = bench.issue().envelope
+    bench.confirm("Deploy on Tuesdays.", supersedes=old)
+    bench.confirm("Something else.")
+    monkeypatch.delattr("muniment.app.store.ledger.Ledger.events")
+    assert verdict(bench, signed) == (True, False, True)

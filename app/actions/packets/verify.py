@@ -1,5 +1,6 @@
 """Checking a packet after the fact: its trust root, its verdict and its replay."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,10 +10,11 @@ from muniment.app.actions.workspace import Workspace, World
 from muniment.app.governance.authority import ROSTER
 from muniment.app.ledger.events import exhibit
 from muniment.app.ledger.signatures import as_pem
-from muniment.app.packets.corpus import entry_of
+from muniment.app.packets.corpus import Corpus, Visibility, entry_of
 from muniment.app.packets.envelope import Unverified
 from muniment.app.packets.ladder import POLICY as FIRST_POLICY
 from muniment.app.packets.verifier import Authentic, authenticate
+from muniment.app.store.packets.corpus_cache import entries_at
 from muniment.app.store.packets.receipts import manifest_of
 from muniment.app.store.packets.verified_reader import VerifiedReader, check_once
 from muniment.app.store.read_transaction import ReadTransaction
@@ -70,7 +72,10 @@ def verify(
         if not _has_snapshot(view, payload.manifest):
             return unknown("This workspace has not yet received all that the packet was made from.")
         stale += _overtaken(view, payload)
-        replayed = _replay(ours, view, payload.manifest, payload.text)
+        quickly = _is_remade_from_the_index(ours, view, payload)
+        replayed = (
+            Replay(result=ReplayResult.IDENTICAL) if quickly else _replay(ours, view, payload.manifest, payload.text)
+        )
     reproducible = {ReplayResult.IDENTICAL: True, ReplayResult.DIVERGED: False}.get(replayed.result)
     notes = (*packet.notes, *stale, *replayed.causes)
     return Verified(Verdict(authentic=True, current=not stale, reproducible=reproducible, notes=notes), packet)
@@ -107,6 +112,21 @@ def _receipts(workspace: Workspace | None, packet_id: str) -> list[Event]:
         return []
     with workspace.reading() as view:
         return [check_once(event) for event in view.ledger.about(packet_id) if event.type == EventType.PACKET_ISSUED]
+
+
+def _is_remade_from_the_index(workspace: Workspace, view: ReadTransaction, payload: Payload) -> bool:
+    """Remake a recent packet as it was issued: candidates come from the index, and items from signed events.
+
+    The cost does not grow with history. Any doubt is left to `_replay`, which uses the ledger alone.
+    """
+    basis = payload.manifest.basis
+    if basis.boundaries_at or (entries := entries_at(view, basis.snapshot)) is None:
+        return False
+    corpus = Corpus(entries, Visibility.of(workspace.id, basis.request), basis.valid_at)
+    with suppress(BudgetTooSmall, UpgradeNeeded, Damaged):
+        again = assemble_from(basis, corpus, VerifiedReader(view.ledger, view.roster, basis.snapshot))
+        return again.manifest == payload.manifest and again.text == payload.text
+    return False
 
 
 def _replay(workspace: Workspace, view: ReadTransaction, manifest: Manifest, text: str | None) -> Replay:

@@ -129,7 +129,7 @@ def note_emptied(workspace: Workspace, session: Session) -> None:
     """Note that the context has lost what it held, in a client that takes no packet at that point."""
     with session_state(workspace, session) as state:
         notes = SessionNotes(folder=state.notes.folder)
-    with workspace.writing() as change:
+    with workspace.writing_promptly() as change:
         sessions.keep_notes(change, session, notes)
 
 
@@ -174,7 +174,7 @@ def _issue(workspace: Workspace, session: Session, plan: _Plan, *, exclusive: bo
 
     if plan.request is None:
         if plan.notes != before and session.name:
-            with workspace.writing() as change:
+            with workspace.writing_promptly() as change:
                 note(change, frozenset())
         return Served()
     text, manifest = issue_text(

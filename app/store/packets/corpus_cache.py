@@ -1,18 +1,23 @@
 """A process's copy of what packets are made from, reread only when an event changes it."""
 
 import threading
+from collections.abc import Iterator
 from functools import partial
 
-from muniment.app.packets.corpus import Corpus, Entry, Visibility
-from muniment.app.store.packets.verified_reader import Findings, VerifiedReader
+from muniment.app.governance.authority import ROSTER
+from muniment.app.governance.locality import unsettled_by
+from muniment.app.governance.state import fold, memories_named
+from muniment.app.packets.corpus import Corpus, Entry, Visibility, entry_of
+from muniment.app.store.packets.verified_reader import Findings, VerifiedReader, within
 from muniment.app.store.projection import BODIES_RESTORED, ENTRIES_REVISION
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
-from muniment.models.ledger.events import Heads
+from muniment.models.ledger.events import Event, Heads
 
 _CORPORA_KEPT = 16
 _FINDINGS_KEPT = 4_000
 _EVENTS_WORTH_READING = 200
+_EVENTS_WORTH_UNDOING = 5_000
 _as_entry = partial(tuple.__new__, Entry)  # `Entry._make` without a Python call for each of a million rows.
 
 
@@ -27,7 +32,7 @@ class CorpusCache:
         self._findings = Findings()
 
     def reader(self, view: ReadTransaction) -> VerifiedReader:
-        """At the view's latest snapshot, starting from what earlier witnesses found, where that still holds."""
+        """At the view's latest snapshot, starting from what earlier readers found, where that still holds."""
         snapshot, restored = view.ledger.snapshot(), view.settings.get(BODIES_RESTORED, 0)
         with self._lock:
             if len(self._findings.memories) > _FINDINGS_KEPT or restored != self._restored:
@@ -43,8 +48,7 @@ class CorpusCache:
         with self._lock:
             revision = view.settings.get(ENTRIES_REVISION, 0)
             if revision != self._revision:
-                rows = view.db.execute(f"SELECT {', '.join(Entry._fields)} FROM entry")
-                self._revision, self._entries, self._corpora = revision, list(map(_as_entry, rows)), {}
+                self._revision, self._entries, self._corpora = revision, list(_indexed(view)), {}
             corpus = self._corpora.pop(visibility, None)
             if corpus is None or not corpus.stands_at(valid_at):
                 corpus = Corpus(self._entries, visibility, valid_at)
@@ -52,10 +56,32 @@ class CorpusCache:
             return corpus
 
 
-def _still_hold(findings: Findings, view: ReadTransaction, then: Heads, now: Heads) -> bool:
+def entries_at(view: ReadTransaction, snapshot: Heads) -> list[Entry] | None:
+    """Return the index as it stood at a recent snapshot, or None if too much has happened since to work that out."""
+    since = _events_between(view, snapshot, view.ledger.snapshot(), _EVENTS_WORTH_UNDOING)
+    if since is None or any(ROSTER in event.header.subjects or unsettled_by(event) for event in since):
+        return None
+    lines = view.ledger.lines_of(each for event in since for each in memories_named(event))
+    changed = fold(lines, view.roster).keys()
+    then = fold((event for event in lines if within(snapshot, event)), view.roster)
+    unchanged = (entry for entry in _indexed(view) if entry.id not in changed)
+    return [*unchanged, *filter(None, map(entry_of, then.values()))]
+
+
+def _indexed(view: ReadTransaction) -> Iterator[Entry]:
+    return map(_as_entry, view.db.execute(f"SELECT {', '.join(Entry._fields)} FROM entry"))
+
+
+def _events_between(view: ReadTransaction, then: Heads, now: Heads, most: int) -> list[Event] | None:
+    """Return None if there are too many, or if `then` is not in this ledger's past."""
     if not all(view.ledger.holds(chain, head) for chain, head in then.items() if now.get(chain) != head):
-        return False
+        return None
     known = {chain: then[chain].seq if chain in then else 0 for chain, head in now.items() if then.get(chain) != head}
-    if sum(now[chain].seq - seq for chain, seq in known.items()) > _EVENTS_WORTH_READING:
-        return False
-    return all(findings.unaffected_by(event) for chain, seq in known.items() for event in view.ledger.chain(chain, seq))
+    if sum(now[chain].seq - seq for chain, seq in known.items()) > most:
+        return None
+    return [event for chain, seq in known.items() for event in view.ledger.chain(chain, seq)]
+
+
+def _still_hold(findings: Findings, view: ReadTransaction, then: Heads, now: Heads) -> bool:
+    since = _events_between(view, then, now, _EVENTS_WORTH_READING)
+    return since is not None and all(map(findings.unaffected_by, since))

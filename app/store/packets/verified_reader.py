@@ -9,12 +9,15 @@ from muniment.app.governance.locality import needed_by
 from muniment.app.governance.state import fold, memories_named
 from muniment.app.governance.statement import statement_salt
 from muniment.app.ledger.events import check, check_body
+from muniment.app.packets.corpus import Entry, entry_of
 from muniment.app.store.ledger import Ledger
 from muniment.models.ledger.events import Event, EventType, Heads, Lane
 from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Boundary
 
+_SIGNATURES_KEPT = 50_000
 _checked: set[tuple[str, bytes]] = set()
+"""A signature that was good once is good in every workspace, so this memo belongs to the process."""
 
 
 def check_once(event: Event) -> Event:
@@ -23,6 +26,8 @@ def check_once(event: Event) -> Event:
         check_body(event)
     else:
         check(event)
+        if len(_checked) >= _SIGNATURES_KEPT:
+            _checked.clear()
         _checked.add((event.id, event.signature))
     return event
 
@@ -56,17 +61,18 @@ def raised_between(ledger: Ledger, root: str, then: Heads, later: Heads) -> dict
 
 @dataclass
 class Findings:
-    """What witnesses have established. It holds until an event names one of its subjects."""
+    """This is what readers have checked so far. It holds until an event names one of its subjects."""
 
     memories: dict[str, Memory | None] = field(default_factory=dict)
     events: dict[str, Event] = field(default_factory=dict)
     subjects: set[str] = field(default_factory=lambda: {ROSTER})
+    entries: dict[str, Entry | None] = field(default_factory=dict)
 
     def unaffected_by(self, event: Event) -> bool:
         return self.subjects.isdisjoint(event.header.subjects)
 
     def copy(self) -> "Findings":
-        return Findings(self.memories.copy(), self.events.copy(), self.subjects.copy())
+        return Findings(self.memories.copy(), self.events.copy(), self.subjects.copy(), self.entries.copy())
 
 
 class VerifiedReader:
@@ -92,6 +98,13 @@ class VerifiedReader:
             self.establish([memory_id])
         return self._found.memories[memory_id]
 
+    def entry(self, memory_id: str) -> Entry | None:
+        """Return what the index ought to say of this memory."""
+        if memory_id not in self._found.entries:
+            memory = self.memory(memory_id)
+            self._found.entries[memory_id] = entry_of(memory) if memory else None
+        return self._found.entries[memory_id]
+
     def salt(self, memory_id: str) -> bytes:
         memory = self.memory(memory_id)
         body = self._found.events[memory.event].body if memory else None
@@ -109,6 +122,8 @@ class VerifiedReader:
     def establish(self, memory_ids: Iterable[str]) -> None:
         """Check several now, which costs less than each when it is first asked for."""
         unknown = [each for each in memory_ids if each not in self._found.memories]
+        if not unknown:
+            return
         events = [each for each in self._ledger.lines_of(unknown) if within(self._snapshot, each)]
         # A signed decision holds the hash of the proposal that it decides, so that needs no signature checked.
         vouched = {str(each.header.facts.get("version")) for each in events if self._is_decision(each)}

@@ -1,14 +1,26 @@
-"""Reading the segments that this device has not read. Each is one transaction, so a sync can stop anywhere."""
+"""Reading the segments that this device has not read. Each is taken whole, so a sync can stop anywhere."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
 
 from muniment.app.actions.team.mirroring.arrivals import TooEarly, checked, take
 from muniment.app.actions.team.mirroring.private_bodies import unsealed
 from muniment.app.actions.team.mirroring.visit import Visit
+from muniment.app.governance.authority import ROSTER
+from muniment.app.ledger.age import NotForUs
 from muniment.app.ledger.encoding import digest
 from muniment.app.mirror.files import unpack
 from muniment.app.store import mirrored
-from muniment.models.mirror import Harm, Problem, Segment
+from muniment.models.ledger.events import Event
+from muniment.models.mirror import Harm, MirrorDamaged, Problem, Segment
 
-_AT_ONCE = 50
+_AT_ONCE = 200
+_EVENTS_TOGETHER = 1_000
+
+
+class _TakeSingly(Exception):
+    """Some segment of a run needs attention of its own."""
 
 
 def receive(visit: Visit) -> int:
@@ -65,9 +77,14 @@ class _Reading:
         numbers = range(start.read + 1, min(start.known, start.read + _AT_ONCE) + 1)
         names = [visit.layout.segment(writer, number) for number in numbers]
         files = visit.storage.get(names)
-        for number, name in zip(numbers, names, strict=True):
-            cursors = visit.bookmarks.cursors.values()
-            visit.progress("Receiving", sum(each.read for each in cursors), sum(each.known for each in cursors))
+        with suppress(_TakeSingly, TooEarly, MirrorDamaged, NotForUs):
+            while (unread := names[visit.cursor(writer).read - start.read :]) and len(unread) > 1:
+                self._report_progress()
+                self._take_together(
+                    writer, (unpack(Segment, each, files.get(each), visit.identities) for each in unread)
+                )
+        for number, name in islice(zip(numbers, names, strict=True), visit.cursor(writer).read - start.read, None):
+            self._report_progress()
             try:
                 with visit.noting(name):
                     self._take(writer, number, unpack(Segment, name, files.get(name), visit.identities))
@@ -79,6 +96,37 @@ class _Reading:
                 return
             if visit.cursor(writer).skipped_from == number:
                 return  # Another writer's turn may bring the admission that these events wait for.
+
+    def _report_progress(self) -> None:
+        cursors = self._visit.bookmarks.cursors.values()
+        self._visit.progress("Receiving", sum(each.read for each in cursors), sum(each.known for each in cursors))
+
+    def _take_together(self, writer: str, segments: Iterable[Segment]) -> None:
+        """Take the next segments in one transaction, since most hold one event and a commit costs far more than that.
+
+        This is only for the plain case. Anything else is rolled back, to be found again by `_take`.
+        """
+        visit = self._visit
+        held: dict[str, list[Event]] = {}
+        events: list[Event] = []
+        sealed: set[str] = set()
+        for segment in segments:
+            held[segment.name] = checked(unsealed(segment, visit.device_identity), visit.workspace.id)
+            events += held[segment.name]
+            sealed.update(segment.sealed)
+            if len(events) >= _EVENTS_TOGETHER:
+                break
+        if any(ROSTER in each.header.subjects for each in events) or len({each.id for each in events}) < len(events):
+            raise _TakeSingly
+        with visit.saving() as change:
+            taken = take(change, next(iter(held)), events, sealed)
+            if len(taken.stored) < len(events):
+                raise _TakeSingly
+            visit.move(writer, taken.stored, read=visit.cursor(writer).read + len(held))
+            visit.supplied(taken.stored)
+            for name, its_events in held.items():
+                mirrored.note_segment(change, name, its_events)
+        self.received += taken.new
 
     def _take(self, writer: str, number: int, segment: Segment) -> None:
         visit = self._visit
