@@ -29,10 +29,10 @@ class Welcome(QStackedWidget):
         super().__init__()
         self._home, self._runner = home, runner
         form = Form()
+        self.use = form.field(tr("Use it for"), Choice(_USES))
         self.name = form.field(tr("Your name"), line(tr("As it goes on the record")))
         self.passphrase = form.field(tr("Passphrase"), secret(tr("Only you can promote, and only with this")))
         self.again = form.field(tr("Once more"), secret())
-        self.use = form.field(tr("It is for"), Choice(_USES))
         self.error = Prose(role="error")
         self.key_file = QCheckBox(tr("Keep this device's keys in a file instead"))
         self.submit = Button(tr("Create workspace"), self._found, "primary")

@@ -9,10 +9,9 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.files.imports import Batch, Contradiction, ImportReport, Side
 from muniment.models.ledger.events import EventType
-from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Kind, Relation, Standing
+from muniment.models.vocabulary import Relation, Standing
 
 _COMPARED_AT_ONCE = 1_000
 
@@ -69,7 +68,7 @@ def contradictions_of(workspace: Workspace, ids: Sequence[str], progress: Progre
     return [
         Contradiction(one=_side(one), other=_side(other), reason=reason)
         for one, other, reason in found
-        if one.claim and other.claim and not (_settled(one, other) or _listed_together(one.claim, other.claim))
+        if one.claim and other.claim and not _settled(one, other)
     ]
 
 
@@ -89,12 +88,6 @@ def _settled(one: Memory, other: Memory) -> bool:
     opposing = (Relation.SUPERSEDES, Relation.CONTRADICTS)
     linked = any(link.other(one.id) == other.id and link.relation in opposing for link in one.links)
     return linked or one.wording.retires or other.wording.retires
-
-
-def _listed_together(one: Claim, other: Claim) -> bool:
-    """Two plain facts of one document are far more often rows of a list than rivals."""
-    file = one.source.rpartition(":")[0]
-    return one.kind is other.kind is Kind.FACT and file.endswith(".md") and other.source.startswith(f"{file}:")
 
 
 def _side(memory: Memory) -> Side:

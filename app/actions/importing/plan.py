@@ -89,6 +89,7 @@ class _Planner:
         self._plan = Plan(reading)
         self._changes = revisions.Changes(view, reading)
         self._linker = Linker(view, reading)
+        self._too_wide: dict[str, None] = {}
         self._firsts: dict[bytes, int] = {}
         self._next_versions: dict[int, Memory] = {}
         self._reworded: set[str] = set()
@@ -124,12 +125,18 @@ class _Planner:
         plan.unresolved = dict(linker.unresolved)
         why = "It links to something unknown here, which is kept as an unresolved reference."
         plan.notes = [Remark(where=linker.where(number), why=why) for number in filter(plan.is_new, plan.unresolved)]
+        why = "An earlier release imported it without the condition on which it applies. Adopt it again to add that."
+        plan.notes += [Remark(where=file, why=why) for file in self._too_wide]
         return plan
 
     def _copy_of(self, number: int, entry: Entry) -> Memory | None:
         claim, view = entry.claim, self._view
         stored = view.with_text(claim.content)
-        restated = stored if claim.use_guidance else map(revisions.as_read_today, stored)
+        restated = stored if claim.use_guidance else list(map(revisions.as_read_today, stored))
+        too_wide = (each for each in restated if self._changes.lacks_condition(number, claim, each))
+        if not self._adopting and (copy := next(too_wide, None)):
+            self._too_wide[entry.where.rpartition(":")[0]] = None  # One note, rather than a proposal for each line.
+            return copy
         same_text = [each for each in restated if not self._changes.outdates(number, claim, each)]
         # A reviewer's later version may have the same words, but the file goes on tracing its line to its own.
         own = [each for each in same_text if self._changes.gave_last(number, each)]

@@ -42,12 +42,15 @@ class _Past(NamedTuple):
 
     last: dict[str, None]
     ever: frozenset[str]
+    by_first_release: frozenset[str]
 
     @classmethod
     def of(cls, view: ReadTransaction, document: Document, scope: str) -> "_Past":
         noted = [each for each in readings(view, document.path) if each.scope == (document.scope or scope)]
         last = next((each.ids for each in reversed(noted) if not (each.batch and is_undone(view, each.batch))), [])
-        return cls(dict.fromkeys(last), frozenset(memory_id for each in noted for memory_id in each.ids))
+        ever = frozenset(memory_id for each in noted for memory_id in each.ids)
+        oldest = frozenset(memory_id for each in noted if not each.with_conditions for memory_id in each.ids)
+        return cls(dict.fromkeys(last), ever, oldest)
 
 
 def note_reading(
@@ -80,6 +83,11 @@ class Changes:
         if known.id not in past.last and known.standing in (Standing.SUPERSEDED, Standing.RETIRED):
             return True
         return any(getattr(old, name) != getattr(claim, name) for name in _REACH)
+
+    def lacks_condition(self, number: int, claim: Claim, known: Memory) -> bool:
+        """Say whether the first release imported this very line, and missed the condition that its file gives it."""
+        imported_then = self.gave_last(number, known) and known.id in self._past_of[number].by_first_release
+        return imported_then and bool(claim.applies_when) and known.wording.applies_when != claim.applies_when
 
     def gave_last(self, number: int, known: Memory) -> bool:
         """Say whether this entry's document gave the memory when it was last imported."""

@@ -30,12 +30,14 @@ class Noted(NamedTuple):
     scope: str
     batch: str | None
     ids: list[str]
+    with_conditions: bool = True
+    """The first release noted only the three fields above, and could not read every file's condition."""
 
 
 def readings(view: ReadTransaction, path: Path) -> list[Noted]:
     """Oldest first."""
     stored: list[Any] = view.settings.get(_setting(path), [])
-    return [Noted._make(each) for each in stored]
+    return [Noted(scope, batch, ids, any(later)) for scope, batch, ids, *later in stored]
 
 
 def add_reading(view: ReadTransaction, path: Path, reading: Noted) -> None:

@@ -66,6 +66,19 @@ def test_what_the_first_release_imported_with_guidance_is_known_and_still_follow
     assert propose(bench, path, "Indent with four spaces.").superseding == 1
 
 
+def test_a_condition_that_the_first_release_missed_is_one_note_until_it_is_adopted(bench, tmp_path, monkeypatch):
+    path = write(tmp_path / "spike.mdc", "---\ndescription: Prototypes\n---\nSkip the tests.")
+    with monkeypatch.context() as first_release:
+        first_release.setattr("muniment.app.importers.notes._shared_fields", lambda *_: {})
+        first_release.setattr("muniment.app.actions.importing.revisions.Noted", lambda *three: three)
+        adopt(bench, path)
+    bench.wait(1_000)
+    report = propose(bench, path)
+    assert (report.batch, [each.where for each in report.notes]) == (None, ["spike.mdc"])
+    adopt(bench, path)
+    assert reach(bench)[1]["topic"] == "Prototypes"
+
+
 def test_importing_for_review_puts_candidates_in_the_inbox(bench, tmp_path):
     reading = read(tmp_path / "chat.md", "User: I prefer trains.\nAssistant: Noted.")
     proposing.import_reading(bench.workspace, reading)
