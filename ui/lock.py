@@ -1,4 +1,4 @@
-"""Holds the reviewer's key while a person is at the window, and drops it when they are not."""
+"""The lock holds the reviewer's key while a person is at the window, and drops it when they are not."""
 
 from collections.abc import Callable
 
@@ -37,7 +37,7 @@ class Lock(QObject):
 
     @property
     def name(self) -> str | None:
-        """Whose key is unlocked."""
+        """Return the name of the reviewer whose key is unlocked."""
         return self._reviewer.name if self._reviewer else None
 
     def hold(self, reviewer: Reviewer) -> None:

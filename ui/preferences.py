@@ -1,4 +1,4 @@
-"""The window's own settings, in the home folder. They govern nothing, and hold no memory text."""
+"""The window keeps its own settings in the home folder. They hold no memory text."""
 
 from dataclasses import dataclass
 from enum import Enum

@@ -1,4 +1,4 @@
-"""The ways in when there is no workspace to open: restoring a backup, and recovering lost keys."""
+"""When there is no workspace to open, these dialogs restore a backup or recover lost keys."""
 
 from collections.abc import Callable
 from functools import partial

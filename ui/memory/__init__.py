@@ -1,1 +1,1 @@
-"""Dialogs and words about memories, which several pages share."""
+"""Several pages share these dialogs and words about memories."""

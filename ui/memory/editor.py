@@ -1,4 +1,4 @@
-"""Writing a memory, or a new version of one."""
+"""This dialog writes a memory, or a new version of one."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -101,7 +101,7 @@ class Editor(Dialog):
         return frame(row(left, right, spacing=24))
 
     def _align_captions(self) -> None:
-        """Its several forms then read as one."""
+        """Give every caption the same width, so that the several forms read as one."""
         captions = [each for each in self.findChildren(QLabel) if each.property("role") == "muted"]
         widest = max(each.sizeHint().width() for each in captions)
         for caption in captions:

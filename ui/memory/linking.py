@@ -1,4 +1,4 @@
-"""Linking one memory to another: choosing the other, then what the link says."""
+"""To link one memory to another, a person chooses the other and then what the link says."""
 
 from functools import partial
 

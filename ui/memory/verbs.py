@@ -16,7 +16,7 @@ RETRACT = Verb(tr("Retract…"), "Shift+T")
 
 
 def scroll_commands(area: QScrollArea) -> list[Command]:
-    """They move the right-hand side while the keyboard stays with the list."""
+    """These commands scroll the right-hand side while the keyboard stays with the list."""
 
     def scroll(direction: int) -> None:
         bar = area.verticalScrollBar()

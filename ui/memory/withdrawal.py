@@ -1,4 +1,4 @@
-"""Retracting and erasing. Each first says who was served the memory."""
+"""These dialogs retract and erase a memory. Each first says who was served it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

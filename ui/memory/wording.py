@@ -1,4 +1,4 @@
-"""Links and events, as the pages say them."""
+"""These functions put links and events into the words of the pages."""
 
 from muniment.models.memories.memory import Link
 from muniment.models.vocabulary import Relation
@@ -15,12 +15,12 @@ RELATIONS = {relation: outwards for relation, (outwards, _) in _LINKS.items()}
 
 
 def link_to(link: Link, other: str) -> str:
-    """What the link says of the memory in view, in words that the other memory completes."""
+    """Say what the link means for the memory in view, in words that the other memory completes."""
     outwards, inwards = _LINKS[link.relation]
     words = outwards if link.target == other else inwards
     return words if link.confirmed else tr("{link} (proposed)").format(link=words)
 
 
 def sentence(words: str) -> str:
-    """With a capital. Unlike `str.capitalize`, it leaves names alone."""
+    """Give the words a capital. Unlike `str.capitalize`, this leaves names alone."""
     return words[:1].upper() + words[1:]

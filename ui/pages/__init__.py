@@ -1,1 +1,1 @@
-"""The pages. Each module or package here that has a `FEATURE` is found by the window."""
+"""The window finds each module or package here that has a `FEATURE`, and adds its pages."""

@@ -1,4 +1,4 @@
-"""The local models, and the comparing of proposals that goes on in the background."""
+"""This page installs the local models, and shows how far the comparing of proposals has come."""
 
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""The frame around the pages."""
+"""This package is the frame around the pages."""

@@ -1,4 +1,4 @@
-"""One window for each home. A second start brings the first forward."""
+"""Each home has one window. A second start brings the first forward."""
 
 from hashlib import sha256
 
@@ -24,7 +24,7 @@ class Instance(QObject):
         self._server.newConnection.connect(self._answer)
 
     def claim(self) -> bool:
-        """False if another window has this home, which is then told to come forward."""
+        """Return False if another window has this home, and tell that window to come forward."""
         if not self._lock.tryLock(0) and self._lock.error() is QLockFile.LockError.LockFailedError:
             socket = QLocalSocket()
             socket.connectToServer(self._name)

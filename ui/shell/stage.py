@@ -29,7 +29,7 @@ class Stage(QStackedWidget):
 
     @property
     def places(self) -> list[Place]:
-        """Those that have a page."""
+        """Return the places that have a page."""
         return [place for place in Place if self._mounts_at(place)]
 
     @property
@@ -67,7 +67,7 @@ class Stage(QStackedWidget):
             self.focus_page()
 
     def focus_page(self) -> None:
-        """On the widget that the page names as its focus proxy, or else on its first. If empty, on what it offers."""
+        """Focus what an empty page offers, or else the page's focus proxy, or else its first field."""
         if page := self.page:
             offers = (each for empty in page.findChildren(EmptyState) for each in _stops(empty, page))
             (next(offers, None) or page.focusProxy() or next(_stops(page, page), page)).setFocus()
@@ -105,6 +105,6 @@ class Stage(QStackedWidget):
 
 
 def _stops(within: QWidget, page: Page) -> Iterator[QWidget]:
-    """Where the Tab key can stop."""
+    """Return the widgets at which the Tab key can stop."""
     able = (each for each in within.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
     return (each for each in able if each.isVisibleTo(page))

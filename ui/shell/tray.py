@@ -1,4 +1,4 @@
-"""The tray icon: a badge for what needs the person, and at most one message a day."""
+"""The tray icon has a badge for what needs the person, and shows at most one message a day."""
 
 from collections.abc import Callable
 

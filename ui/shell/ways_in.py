@@ -1,4 +1,4 @@
-"""What the window offers when it has no workspace to show: on the first run, or when opening failed."""
+"""The window offers these when it has no workspace to show: on the first run, or when opening failed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

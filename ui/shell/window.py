@@ -1,4 +1,4 @@
-"""The top-level window. It imports little and reads nothing, so that it is painted at once."""
+"""The top-level window imports little and reads nothing, so that it is painted at once."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -1,1 +1,1 @@
-"""Widgets that pages share. None reads the text that it is given as markup."""
+"""The pages share these widgets. None of them reads the text that it is given as HTML."""

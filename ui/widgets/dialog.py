@@ -1,4 +1,4 @@
-"""Dialogs. None blocks: each opens over its window, and calls back."""
+"""No dialog blocks: each opens over its window, and calls back."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -98,7 +98,7 @@ class Dialog(QDialog):
 
 
 def explain(error: MunimentError | OSError) -> tuple[str, str]:
-    """Its cause and its remedy."""
+    """Return the error's cause and its remedy."""
     if isinstance(error, MunimentError):
         return error.cause, error.remedy
     where = f"{error.filename}: " if error.filename else ""
@@ -135,7 +135,7 @@ def confirm(
 def choose_path(
     parent: QWidget, title: str, then: Callable[[Path], object], *, save_as: str = "", folder: bool = False
 ) -> None:
-    """A file to open; with `save_as`, a file to write under that suggested name; or a folder."""
+    """Ask for a file to open, for a folder or, with `save_as`, for a file to write under that suggested name."""
     dialog = QFileDialog(parent.window(), title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:

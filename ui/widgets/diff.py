@@ -1,4 +1,4 @@
-"""Which words of two texts differ."""
+"""This module finds the words in which two texts differ."""
 
 import re
 from difflib import SequenceMatcher
@@ -13,7 +13,7 @@ _ALIKE_ENOUGH = 0.3
 
 
 def differing(one: str, other: str) -> tuple[Spans, Spans]:
-    """Slices of each. Texts with little in common get none: marking every word would say nothing."""
+    """Return slices of each text. Texts with little in common get none, because marking every word says nothing."""
     ours, theirs = list(_WORD.finditer(one)), list(_WORD.finditer(other))
     matcher = SequenceMatcher(None, [word[0] for word in ours], [word[0] for word in theirs])
     if matcher.ratio() < _ALIKE_ENOUGH:

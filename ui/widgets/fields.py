@@ -1,4 +1,4 @@
-"""The fields of forms."""
+"""Forms are made of these fields."""
 
 from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
@@ -35,7 +35,7 @@ class Form(QFormLayout):
 
 
 class Choice(QComboBox, Generic[T]):
-    """One of some values, each with its title."""
+    """A person chooses one of some values, each by its title."""
 
     def __init__(self, options: Mapping[T, str], value: T | None = None) -> None:
         super().__init__()
@@ -53,7 +53,7 @@ class Choice(QComboBox, Generic[T]):
 
 
 def titled(words: Iterable[V]) -> dict[V, str]:
-    """A vocabulary, as the options of a `Choice`."""
+    """Turn a vocabulary into the options of a `Choice`."""
     return {word: said(word) for word in words}
 
 
@@ -76,7 +76,7 @@ def number(value: int, lowest: int, highest: int, suffix: str = "") -> QSpinBox:
 
 
 def text_box(text: str = "", *, read_only: bool = False, role: str = "") -> QPlainTextEdit:
-    """Several lines. The role `code` sets them in a fixed width."""
+    """Make a field of several lines. The role `code` sets them in a fixed width."""
     made = styled(QPlainTextEdit(text, tabChangesFocus=True, readOnly=read_only), role=role)
     if read_only:
         flags = Qt.TextInteractionFlag

@@ -1,4 +1,4 @@
-"""Rows, columns and frames, said in one expression."""
+"""These functions build a row, a column or a frame in one expression."""
 
 from typing import TypeAlias, TypeVar
 

@@ -1,4 +1,4 @@
-"""What a page says about itself: a banner, an empty state, a budget."""
+"""A page speaks about itself through a banner, an empty state or a budget bar."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStackedWidget, QWidget
@@ -10,14 +10,14 @@ from muniment.ui.words import tr
 
 
 def opening() -> QLabel:
-    """Stands in for what is still being loaded."""
+    """Make a label that stands in for what is still being loaded."""
     made = label(tr("Opening…"), "muted")
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
 
 
 class Banner(QFrame):
-    """Hidden while it has no title."""
+    """A banner is hidden while it has no title."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class Banner(QFrame):
 
 
 class EmptyState(QWidget):
-    """Says why there is nothing here, and offers what to do next."""
+    """An empty state says why there is nothing here, and offers what to do next."""
 
     def __init__(self, title: str, text: str, *buttons: QWidget) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class EmptyState(QWidget):
 
 
 class OrEmpty(QStackedWidget):
-    """Shows its content, or else its empty state."""
+    """This shows its content, or else its empty state."""
 
     def __init__(self, content: QWidget, empty: QWidget) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class OrEmpty(QStackedWidget):
         self.addWidget(empty)
 
     def set_empty(self, empty: bool) -> None:
-        """The keyboard goes with it."""
+        """Show the empty state or the content. The keyboard's focus goes with it."""
         self.setCurrentIndex(int(empty))
 
 

@@ -1,4 +1,4 @@
-"""A row of buttons that follows its commands."""
+"""This row of buttons follows its commands."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +10,7 @@ from muniment.ui.widgets.layout import row
 
 
 class Offered(QWidget):
-    """A button for each command, shown while that command is enabled."""
+    """Each command has a button, which is shown while that command is enabled."""
 
     def __init__(self, commands: Sequence[Command], roles: Mapping[Command, str] | None = None) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Showing a secret that can never be shown again."""
+"""This dialog shows a secret that can never be shown again."""
 
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget

@@ -1,4 +1,4 @@
-"""Lines of memory beside the canonical one. A branch exists from the first proposal made on it."""
+"""A branch is a line of memory beside the canonical one. It exists from the first proposal made on it."""
 
 from collections import defaultdict
 
@@ -29,14 +29,14 @@ class Branch(Value):
 
 
 def branches(workspace: Workspace) -> list[Branch]:
-    """Open ones first, then the most recently changed."""
+    """Return the open branches first, then the most recently changed."""
     with workspace.reading() as view:
         found = [_branch(name, memories, view.now) for name, memories in _by_name(view).items()]
     return sorted(found, key=lambda branch: (not branch.open, -branch.last_change, branch.name))
 
 
 def memories_on(view: ReadTransaction, name: str) -> list[Memory]:
-    """Oldest first. The name's letter case matters only if two branches differ by it."""
+    """Return the oldest first. The name's letter case matters only if two branches differ by it."""
     every, name = _by_name(view), name.strip()
     alike = [memories for each, memories in every.items() if each.casefold() == name.casefold()]
     if name not in every and len(alike) != 1:

@@ -1,4 +1,4 @@
-"""Typed changes between two times, two branches or two packets."""
+"""These actions list the typed changes between two times, two branches or two packets."""
 
 from muniment.app.actions.library.branches import memories_on
 from muniment.app.actions.packets.packet_diff import between_packets
@@ -39,18 +39,18 @@ def compare(workspace: Workspace, start: str, end: str | None = None, scope: str
 
 
 def eve_of(time: str) -> Instant:
-    """Where changes from this time are counted from: just before a bare date's day, else the time itself."""
+    """Return where changes are counted from: just before a bare date's day, or else the time itself."""
     first = start_of(time)
     return first if first == end_of(time) else first - 1
 
 
 def within_scope(found: list[Difference], scope: str) -> list[Difference]:
-    """Leaves out its siblings."""
+    """Leave out the changes in the scope's siblings."""
     return [each for each in found if overlaps(scope, each.scope)]
 
 
 def between_times(workspace: Workspace, start: Instant, end: Instant | None = None) -> list[Difference]:
-    """From what was known at `start` to what was known at `end`, by default now. Oldest first."""
+    """Compare what was known at `start` with what was known at `end`, by default now. The oldest comes first."""
     if end is not None and end < start:
         raise BadInput("The end is before the start.", "Give the earlier time first.")
     with workspace.reading() as view:
@@ -73,7 +73,7 @@ def between_times(workspace: Workspace, start: Instant, end: Instant | None = No
 
 
 def between_branches(workspace: Workspace, one: str | None, other: str | None) -> list[Difference]:
-    """What a packet on `other` may carry that one on `one` may not, and the reverse. None is the canonical line."""
+    """List what a packet on `other` may carry that one on `one` may not, and the reverse. None is the trunk."""
     with workspace.reading() as view:
         (ours, we_hide), (theirs, they_hide) = _departures(view, one), _departures(view, other)
         return [
@@ -101,7 +101,7 @@ def _sort_of(side: str) -> str:
 
 
 def _stirred(view: ReadTransaction, since: Instant) -> set[str]:
-    """Every memory that may read differently now than it did then, so that the rest need not be folded."""
+    """Return every memory that may read differently now than it did then, so that the rest need not be folded."""
     subjects = lookups.stirred_since(view, since)
     settings = view.ledger.about(*(each for each in subjects if not each.startswith(("m-", "b-", "q-", "p-"))))
     reached = view.ledger.about(*{each for event in settings if event.at > since for each in unsettled_by(event)})
@@ -109,7 +109,7 @@ def _stirred(view: ReadTransaction, since: Instant) -> set[str]:
 
 
 def _departures(view: ReadTransaction, name: str | None) -> tuple[list[Memory], dict[str, str]]:
-    """What holds on a branch, and for each canonical memory that it hides, what hides it."""
+    """Return what holds on a branch and, for each canonical memory that it hides, what hides it."""
     holding = [each for each in memories_on(view, name) if each.holds_at(view.now)] if name is not None else []
     hidden = {old.id: each.id for each in holding for old in displaced(each, view.memory) if old.in_force(view.now)}
     return holding, hidden

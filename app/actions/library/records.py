@@ -52,7 +52,7 @@ def snooze_ends(workspace: Workspace, ids: Sequence[str]) -> dict[str, Instant |
 
 
 def list_records(workspace: Workspace, listing: Listing) -> list[Record]:
-    """Newest first. A teammate's private memory, whose text is not here, is left out."""
+    """Return the newest first. A teammate's private memory, whose text is not here, is left out."""
     with workspace.reading() as view:
         as_of = view.now if listing.as_of is None else listing.as_of
         valid_at = as_of if listing.valid_at is None else listing.valid_at

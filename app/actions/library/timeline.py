@@ -1,4 +1,4 @@
-"""One memory on both time axes: at each time of knowing, which version held when."""
+"""A timeline says, for each time of knowing, which version of a memory held when."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -23,14 +23,14 @@ class HeldPeriod(NamedTuple):
 
 
 class BeliefPeriod(NamedTuple):
-    """What was believed from `known_from` until the next era."""
+    """This was believed from `known_from` until the next period."""
 
     known_from: Instant
     tenures: tuple[HeldPeriod, ...]
 
 
 def timeline(workspace: Workspace, reference: str) -> list[BeliefPeriod]:
-    """The latest changes of belief about its line of succession, oldest first."""
+    """Return the latest changes of belief about a line of succession, oldest first."""
     with workspace.reading() as view:
         chosen = view.get(reference)
         events = view.ledger.lines_of([chosen.id])
@@ -45,7 +45,7 @@ def timeline(workspace: Workspace, reference: str) -> list[BeliefPeriod]:
 
 
 def _tenures(line: Iterable[Memory], chosen: Memory) -> tuple[HeldPeriod, ...]:
-    """One version for each valid time. Where a line forks or joins, the chosen memory has the first claim."""
+    """Choose one version for each valid time. Where a line forks or joins, the chosen memory comes first."""
     kept: list[HeldPeriod] = []
     for memory in sorted(line, key=lambda each: (each.id != chosen.id, each.recorded_at, each.id)):
         since, until = memory.since, memory.until

@@ -1,4 +1,4 @@
-"""Who signed how much, and what."""
+"""These queries say who signed how much, and what."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -26,7 +26,7 @@ def tallies(view: ReadTransaction) -> list[Tally]:
 
 
 def signed_lately(view: ReadTransaction, keys: Collection[str], limit: int) -> list[Event]:
-    """Newest first, without receipts."""
+    """Return the newest first, without receipts."""
     clause = (
         f"WHERE chain NOT LIKE '{Lane.RECEIPTS}-%' "
         f"AND {_ACTOR} IN (SELECT value FROM json_each(?)) ORDER BY at DESC, number DESC LIMIT ?"

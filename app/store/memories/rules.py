@@ -1,4 +1,4 @@
-"""The delegated rules that reviewers have signed."""
+"""These queries read the delegated rules that reviewers have signed."""
 
 from collections.abc import Sequence
 
@@ -13,17 +13,17 @@ from muniment.models.review.delegation import Applied, Rule, RuleDraft, RuleMode
 
 
 def rules_in(view: ReadTransaction) -> list[Rule]:
-    """Oldest first, with how much of each quota is spent."""
+    """Return the oldest first, with how much of each quota is spent."""
     return [rule.but(used=_used(view, rule)) for rule in _signed(view)]
 
 
 def may_skip_review(view: ReadTransaction, agent: str, device: str) -> bool:
-    """Whether a rule could promote what this agent proposes here, with no person reading it."""
+    """Say whether a rule could promote what this agent proposes here, with no person reading it."""
     return any(rule.applies(device, view.now) and rule.draft.agent in (None, agent) for rule in _signed(view))
 
 
 def find_rule(view: ReadTransaction, reference: str) -> Rule:
-    """By id, unique prefix of an id, or name."""
+    """Find a rule by its id, a unique prefix of its id, or its name."""
     wanted = reference.strip().casefold()
     prefix = "r-" + wanted.removeprefix("r-")
     every = rules_in(view) if prefix != "r-" else []

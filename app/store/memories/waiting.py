@@ -1,4 +1,4 @@
-"""What awaits review, read without folding or parsing whole memories."""
+"""These queries read what awaits review, without folding or parsing whole memories."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,12 +23,12 @@ _DETAILS = "'$.claim.content', '$.claim.run', '$.claim.flags', '$.witnesses', '$
 
 
 def waiting_numbers(view: ReadTransaction) -> set[int]:
-    """Read from an index alone, so it may include some whose text is not on this device."""
+    """This reads an index alone, so it may include some memories whose text is not on this device."""
     return {number for (number,) in view.db.execute(f"SELECT number FROM memory WHERE standing IN ({_STANDINGS})")}
 
 
 def pending_rows(view: ReadTransaction, progress: Progress = silent) -> list[PendingRow]:
-    """Oldest first."""
+    """Return the oldest first."""
     query = (
         f"SELECT id, fingerprint, standing, scope, kind, stakes, author, recorded_at, json_extract(data, {_DETAILS}) "
         f"FROM memory WHERE {AWAITING} ORDER BY recorded_at, number"

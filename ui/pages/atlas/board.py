@@ -1,4 +1,4 @@
-"""Painted tiles that the keyboard can move among."""
+"""A board is made of painted tiles that the keyboard can move among."""
 
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -80,7 +80,7 @@ class Board(QWidget, Generic[T]):
         return next((index for index, tile in enumerate(self.tiles) if tile.box.contains(point)), None)
 
     def _towards(self, dx: int, dy: int) -> int:
-        """The nearest tile that lies wholly beyond this one's edge."""
+        """Return the nearest tile that lies wholly beyond this one's edge."""
         here = self.tiles[self.index].box
 
         def measure(box: QRectF) -> tuple[float, float]:

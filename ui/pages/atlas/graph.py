@@ -1,4 +1,4 @@
-"""One memory's lineage down the middle, what it points to on the left, and what points to it on the right."""
+"""A memory's lineage runs down the middle. What it points to is on the left, and what points to it on the right."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent

@@ -1,4 +1,4 @@
-"""The graph of one memory, with what can be done to its links."""
+"""This view shows the graph of one memory, with what can be done to its links."""
 
 from collections.abc import Callable
 from functools import partial

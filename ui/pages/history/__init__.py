@@ -1,4 +1,4 @@
-"""Version control for knowledge: the past on both time axes, changes, branches and the signed log."""
+"""History shows the past on both time axes, the changes, the branches and the signed log."""
 
 from muniment.ui.feature import Feature, Mount
 from muniment.ui.pages.history.branches import BranchesPage

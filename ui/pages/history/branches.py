@@ -1,4 +1,4 @@
-"""Branches, forks and experiments: how each departs from the canonical line, and closing it."""
+"""This page shows how each branch departs from the canonical line, and lets a reviewer close it."""
 
 from collections.abc import Sequence
 

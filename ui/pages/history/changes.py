@@ -1,4 +1,4 @@
-"""Typed changes between two times or two packets."""
+"""This page lists the typed changes between two times or two packets."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _PACKETS_OFFERED = 50
 
 
 class Differences(QWidget):
-    """A count of each type of change, and the changes."""
+    """This lists changes, below a count of each type."""
 
     def __init__(self, context: PageContext) -> None:
         super().__init__()

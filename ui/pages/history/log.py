@@ -1,4 +1,4 @@
-"""The signed events, newest first, and undoing an earlier decision."""
+"""This page lists the signed events, newest first, and can undo an earlier decision."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""What was believed at one time about another."""
+"""This page shows what was believed at one time about another."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""One memory on both time axes: a row for each change of belief, and along it the versions that held."""
+"""This plot has a row for each change of belief about one memory, and along it the versions that held."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

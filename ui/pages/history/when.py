@@ -1,4 +1,4 @@
-"""A field for a day or a time."""
+"""A person types a day or a time into this field."""
 
 from PySide6.QtCore import QDate, QDateTime, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -25,7 +25,7 @@ class When(QLineEdit):
 
     @property
     def typed(self) -> str:
-        """In a spelling that the actions read as the person meant it."""
+        """Return the text in a spelling that the actions read as the person meant it."""
         text = self.text().strip()
         times = (QDateTime.fromString(text, pattern) for pattern in _LOCAL_TIMES)
         return next((iso(each.toMSecsSinceEpoch()) for each in times if each.isValid()), text)
@@ -37,7 +37,7 @@ class When(QLineEdit):
         self.chosen.emit()
 
     def _edited(self, text: str) -> None:
-        """The clear button finishes no editing."""
+        """Qt's clear button does not signal that editing has finished, so an emptied field is noticed here."""
         if not text:
             self.chosen.emit()
 

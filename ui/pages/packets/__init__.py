@@ -1,4 +1,4 @@
-"""Composing packets, following those that were issued, and taking in what comes back."""
+"""These pages compose packets, follow those that were issued, and take in what comes back."""
 
 from functools import partial
 

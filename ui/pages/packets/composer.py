@@ -1,4 +1,4 @@
-"""The packet composer: say who it is for and why, see exactly what they would read, then copy or export it."""
+"""A person says who a packet is for and why, sees exactly what they would read, and then copies or exports it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

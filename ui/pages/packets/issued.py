@@ -1,4 +1,4 @@
-"""The packets that were served, and how far each one's loop has come."""
+"""This page lists the packets that were served, and what has come back for each."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The ways to hand a return in: pasted, dropped on the window, or left in the drop folder."""
+"""A return can be pasted, dropped on the window, or left in the drop folder."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from muniment.ui.words import counted, tr
 
 
 def paste_return(context: PageContext) -> None:
-    """For chat products that can reach no local server. The clipboard is offered if it looks like a return."""
+    """This serves chat products that reach no local server. The clipboard is offered if it looks like a return."""
     copied = QGuiApplication.clipboard().text()
     about = tr("Paste the reply that holds the return. What it claims lands in the inbox, as proposals.")
     dialog = Dialog(context.window, tr("Paste a return"), tr("Hand in"), about)

@@ -1,4 +1,4 @@
-"""What the device may do alone: promote under a rule, and cool under a policy."""
+"""These pages say what the device may do alone: promote under a rule, and cool under a policy."""
 
 from functools import partial
 

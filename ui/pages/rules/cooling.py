@@ -1,4 +1,4 @@
-"""The cooling policy, and what has cooled under it."""
+"""This page shows the cooling policy, and what has cooled under it."""
 
 from collections.abc import Sequence
 

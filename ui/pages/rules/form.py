@@ -1,4 +1,4 @@
-"""Writing a rule, with its trial against past decisions shown as it is typed."""
+"""This dialog writes a rule, and tries it against past decisions as it is typed."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout

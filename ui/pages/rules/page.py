@@ -1,4 +1,4 @@
-"""The rules, and for the chosen one its terms, its record and its results."""
+"""This page lists the rules, and shows the terms, record and results of the chosen one."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""A rule and its trial, in plain words."""
+"""These functions put a rule and its trial into plain words."""
 
 from muniment.models.review.delegation import RuleDraft, Trial
 from muniment.ui.theme import Tone
@@ -10,7 +10,7 @@ def title(draft: RuleDraft) -> str:
 
 
 def verdict(tried: Trial) -> tuple[str, str, Tone]:
-    """A banner's title, text and tone."""
+    """Return a banner's title, text and tone."""
     differed = len(tried.disagreed)
     if not tried.agreed + differed:
         return tr("No record yet"), tr("Nobody has decided on anything that it covers."), Tone.PLAIN

@@ -1,4 +1,4 @@
-"""Audits, backups and the passphrase."""
+"""This feature offers audits, backups and changing the passphrase."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""The map of memory: what is on it, how it clusters, and what surrounds one memory."""
+"""These actions say what is on the map of memory, how it clusters, and what surrounds one memory."""

@@ -1,4 +1,4 @@
-"""What surrounds one memory: its line of succession and its typed links."""
+"""This action reads what surrounds one memory: its line of succession and its typed links."""
 
 from typing import NamedTuple
 
