@@ -1,4 +1,4 @@
-"""What audits, backups and erasures report."""
+"""Audits, backups and erasures report with these values."""
 
 from muniment.models.instants import Time
 from muniment.models.ledger.events import Heads
@@ -12,7 +12,9 @@ class Audit(Value):
     problems: tuple[str, ...] = ()
     remedies: tuple[str, ...] = ()
     events: int = 0
-    """How many signatures were checked."""
+    """This many signatures were checked."""
+    mendable: bool = False
+    """The ledger is sound, and a reviewer's decision can put the problems right."""
 
 
 class Backup(Value):

@@ -13,6 +13,7 @@ import typer
 
 from muniment.app.actions.review.reviewer import Reviewer, unlock
 from muniment.app.actions.review.transaction import Outcome
+from muniment.app.actions.safety.clock import clock_warning
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.output import complain, print_json, say
 from muniment.models.errors import Locked
@@ -36,8 +37,10 @@ def passphrase(file: Path | None, *, new: bool = False) -> str:
 
 
 @contextmanager
-def unlocked(passphrase_file: Path | None) -> Iterator[Reviewer]:
+def unlocked(passphrase_file: Path | None, *, check_clock: bool = True) -> Iterator[Reviewer]:
     with Workspace.open() as workspace:
+        if check_clock and (warning := clock_warning(workspace)):
+            complain(warning)
         yield unlock(workspace, passphrase(passphrase_file))
 
 

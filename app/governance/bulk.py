@@ -1,6 +1,11 @@
 """Which proposals a decision on many may take. Whatever may replace, contradict, repeat or revive a memory is left."""
 
+from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour, Objection
+from muniment.models.vocabulary import Boundary, BranchStatus, Relation
+
+_LINKS_THAT_SHAPE_PACKETS = (Relation.SUPERSEDES, Relation.CONTRADICTS, Relation.DEPENDS_ON)
+_LONGEST_SOURCE = 200
 
 
 def against_rejecting(item: InboxItem) -> Objection | None:
@@ -11,7 +16,26 @@ def against_rejecting(item: InboxItem) -> Objection | None:
 def against_promoting(item: InboxItem) -> Objection | None:
     if item.reasons:
         return Objection(reasons=item.reasons)
+    if unshown := beyond_its_row(item):
+        return Objection(unshown=unshown)
     return next((Objection(neighbour=each) for each in item.neighbours if _holds_back(each)), None)
+
+
+def beyond_its_row(record: Record) -> tuple[str, ...]:
+    """Name the served text and the reach that a record has beyond the kind, scope, source and content of its row."""
+    valid, recorded_at = record.valid_time, record.transaction_time.recorded_at or 0
+    has = {
+        "a short form": record.short_form,
+        "guidance on its use": record.use_guidance,
+        "a reason to revisit it": record.reopen_conditions and not record.review_by,
+        "a condition": record.applies_when,
+        "a boundary of its own": record.boundary is not Boundary.INTERNAL,
+        "dates": valid.end is not None or (valid.start or 0) > recorded_at,
+        "a branch": record.branch_status is not BranchStatus.CANONICAL,
+        "links": any(edge.type in _LINKS_THAT_SHAPE_PACKETS for edge in record.edges),
+        "a long source": len(record.provenance.source) > _LONGEST_SOURCE,
+    }
+    return tuple(name for name, present in has.items() if present)
 
 
 def _holds_back(neighbour: Neighbour) -> bool:

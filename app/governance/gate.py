@@ -32,7 +32,6 @@ SERVED = ("content", "short_form", "use_guidance", "reopen_conditions")
 
 _LABELS = ("branch", "object_id", "version", "packet_id")
 _CLAIMED_LABELS = ("id", "author", "standing")
-_LIMITS = {"content": MAX_CONTENT, "evidence": MAX_EVIDENCE}
 _WORDING = frozenset(Wording.model_fields)
 
 
@@ -100,7 +99,7 @@ def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> 
         return screened(text)[:MAX_NAME]
 
     def prose(name: str, text: str) -> str:
-        safe, limit = screened(text), _LIMITS.get(name, MAX_NOTE)
+        safe, limit = screened(text), limit_of(name)
         if len(safe) > max(limit, len(text)):
             raise BadInput(
                 f"Bad {name}: it has {len(safe):,} characters once hidden ones are spelled out and credentials are "
@@ -129,6 +128,10 @@ def to_claim(draft: Draft, proposer: Proposer, flags: Collection[Flag] = ()) -> 
     if policy.truth_class(draft) is TruthClass.DERIVED and not (cites or draft.source or draft.evidence):
         found.add(Flag.NO_LINEAGE)
     return Claim(**fields, author=proposer.author, run=proposer.run, flags=tuple(sorted(found)), unresolved=unresolved)
+
+
+def limit_of(field: str) -> int:
+    return {"content": MAX_CONTENT, "evidence": MAX_EVIDENCE}.get(field, MAX_NOTE)
 
 
 def with_reach(claim: Claim, proposer: Proposer, replaced: Sequence[Memory]) -> Claim:

@@ -9,6 +9,7 @@ from muniment.models.vocabulary import Role
 
 _REPORTS = frozenset(
     {
+        EventType.CLOCK_CORRECTED,
         EventType.PACKET_ISSUED,
         EventType.PACKET_RETURNED,
         EventType.MEMORY_WARMED,

@@ -53,6 +53,10 @@ class WriteTransaction(ReadTransaction):
             pass
         return fresh
 
+    def follow_wall_clock(self) -> None:
+        """Date this transaction's events by the wall clock, even if earlier events are dated later."""
+        self.now, self._clock = self.wall, (self.wall, 0)
+
     def own_chain(self, lane: Lane) -> str:
         return f"{lane}-{self._chain_suffix}"
 

@@ -48,6 +48,7 @@ class EventType(StrEnum):
     LINK_PROPOSED = "link.proposed/1"
     LINK_DECIDED = "link.decided/1"
     EVENT_WITHDRAWN = "event.withdrawn/1"
+    CLOCK_CORRECTED = "clock.corrected/1"
     PACKET_ISSUED = "packet.issued/1"
     PACKET_RETURNED = "packet.returned/1"
 
@@ -56,6 +57,7 @@ KNOWN_TYPES = frozenset(EventType)
 
 HARMLESS_TO_SKIP = frozenset(
     {
+        EventType.CLOCK_CORRECTED,
         EventType.DEVICE_NAMED,
         EventType.PRIVATE_SYNC_SET,
         EventType.MEMORY_REPEATED,

@@ -52,8 +52,12 @@ class Objection(Value):
 
     reasons: tuple[Attention, ...] = ()
     neighbour: Neighbour | None = None
+    unshown: tuple[str, ...] = ()
+    """It has these, which agents would be served or reached by, and which a row does not show."""
 
     def sentence(self, subject: str) -> str:
+        if self.unshown:
+            return f"{subject} has {' and '.join(self.unshown)}, which only its card shows."
         if (other := self.neighbour) is None:
             return f"{subject} needs a look of its own: {', '.join(self.reasons)}."
         if other.turned_down:

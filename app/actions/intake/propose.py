@@ -10,7 +10,6 @@ An import takes the same steps through the same functions, a whole file at a tim
 """
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from muniment.app.actions.serving.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
@@ -26,7 +25,7 @@ from muniment.models.fields import ActorName
 from muniment.models.ledger.events import Event, EventType
 from muniment.models.ledger.facts import Linked
 from muniment.models.memories.claim import Claim, Draft, Intake, Receipt, Repeat
-from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
+from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.value import Value
 from muniment.models.vocabulary import Flag, Relation, Standing
 
@@ -87,7 +86,7 @@ def submit(
     repeat = repeats.repeated(claim, links, same_text, by, change.memory, change.now)
     if repeat and _names_another_boundary(draft, repeat.memory):
         replaced, links = [repeat.memory], [*links, (Relation.SUPERSEDES, repeat.memory.id)]
-        claim = gate.with_reach(_in_place_of(repeat.memory, claim, draft), by, replaced)
+        claim = gate.with_reach(repeats.with_another_boundary(repeat.memory, claim), by, replaced)
         asked_before = (each for each in same_text if each.facts.boundary is claim.boundary)
         repeat = repeats.repeated(claim, links, asked_before, by, change.memory, change.now)
     if repeat:
@@ -148,14 +147,6 @@ def _count_repeat(
 def _names_another_boundary(draft: Draft, known: Memory) -> bool:
     named = "boundary" in draft.model_fields_set
     return named and draft.boundary is not known.facts.boundary and known.standing in LIVE
-
-
-def _in_place_of(known: Memory, claim: Claim, draft: Draft) -> Claim:
-    """A proposal to change a memory's boundary keeps its scope, and whatever else the draft does not name."""
-    names = {"scope", *(name for name in (*repeats.SUBSTANCE, "tags") if name not in draft.model_fields_set)}
-    kept: dict[str, Any] = {name: getattr(known.wording, name) for name in names}
-    unreviewed = known.wording.flags if known.standing in UNDECIDED else ()
-    return claim.but(**kept).but(flags=tuple(sorted({*claim.flags, *unreviewed})))
 
 
 def _boundary_remarks(claim: Claim, by: Proposer, replaced: Sequence[Memory]) -> list[str]:

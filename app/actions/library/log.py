@@ -38,6 +38,7 @@ _DID: Mapping[str, str] = {
     EventType.MEMORY_PUT_FORWARD: "put forward",
     EventType.MEMORY_TAKEN_BACK: "took back its proposal",
     EventType.MEMORY_ERASED: "erased",
+    EventType.CLOCK_CORRECTED: "corrected the clock",
     EventType.PACKET_RETURNED: "handed in a return",
 }
 

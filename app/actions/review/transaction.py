@@ -159,18 +159,17 @@ class ReviewTransaction:
     def effects(self) -> tuple[Effect, ...]:
         return (*self._told, *effects_of(self._before(), self.change.memory, self.change.now))
 
+    def recall(self, memories: Sequence[Memory]) -> None:
+        """Remove the seed files that quote these memories, and have the next sync take private ones from the mirror."""
+        remove_quoting(self.change, [each.id for each in memories])
+        if mirrored.mirror_heads(self.change):
+            mirrored.purge_later(self.change, [each.id for each in memories if each.facts.boundary is Boundary.PRIVATE])
+
     def recall_raised(self) -> None:
-        """Take what was raised out of seed files and, if it is now private, out of the mirror."""
         before = self._before()
-        raised = [
-            each
-            for each in self.change.memories(before)
-            if not before[each.id].facts.boundary.admits(each.facts.boundary)
-        ]
-        if raised:
-            remove_quoting(self.change, [each.id for each in raised])
-        if raised and mirrored.mirror_heads(self.change):
-            mirrored.purge_later(self.change, [each.id for each in raised if each.facts.boundary is Boundary.PRIVATE])
+        now = self.change.memories(before)
+        if raised := [each for each in now if not before[each.id].facts.boundary.admits(each.facts.boundary)]:
+            self.recall(raised)
 
     def _before(self) -> dict[str, Memory]:
         """Fold the disturbed lineages as they stood without this decision."""

@@ -1,10 +1,11 @@
-"""The audit, and rebuilding the projections. The audit reads as a checklist:
+"""This module audits a workspace and rebuilds its projections. The audit reads as a checklist:
 
 1. The vault and the automatic backups are whole, every page passes its authentication, and SQLite finds no fault.
 2. Every event is signed by its actor, has the body that it commits to, and follows the one before it.
 3. The ledger holds every head that is remembered elsewhere.
 4. Every projection is what the events make it.
 5. Every signer is known, every absent body has a tombstone, and every erasure was finished.
+6. No decision of this device is dated ahead of its clock, and no fault of the first release has left a mark.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from muniment.app.actions.safety.clock import clock_problem
 from muniment.app.actions.safety.erasure import scrub, unscrubbed
+from muniment.app.actions.safety.past_faults import past_faults
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.privacy import Privacy
 from muniment.app.governance.state import memories_named
@@ -37,6 +40,8 @@ from muniment.models.safety import Audit
 
 _REBUILD = "Rebuild the index: run `muniment rebuild`."
 _ACCEPT = f"{RESTORE} To accept the loss instead, restore a backup taken now."
+_CORRECT_CLOCK = "If the clock is wrong, set it. If it is right now, run `muniment audit --mend`."
+_MEND = "Run `muniment audit --mend`, or `muniment audit --accept` to leave those memories as they are."
 _NAMED = 50
 
 
@@ -47,14 +52,14 @@ class Problem(NamedTuple):
 
 @dataclass
 class _Reading:
-    """What one pass over the events finds."""
+    """One pass over the events finds this."""
 
     events: int = 0
     problems: list[Problem] = field(default_factory=list)
     signers: dict[str, Event] = field(default_factory=dict)
     bodiless: list[Event] = field(default_factory=list)
     seen: Heads = field(default_factory=dict)
-    """The furthest heads that this device's own events say that it had."""
+    """This device's own events say that it had reached these heads."""
 
 
 def audit(workspace: Workspace, progress: Progress = silent) -> Audit:
@@ -80,7 +85,8 @@ def audit(workspace: Workspace, progress: Progress = silent) -> Audit:
                 problems += _unaccounted_for(view, reading)
     except Damaged as damage:
         problems.append(Problem(damage.cause, damage.remedy))
-    return _report(problems, reading.events)
+    mendable = [] if problems else _mendable(workspace)
+    return _report([*problems, *mendable], reading.events).but(mendable=bool(mendable))
 
 
 def audit_home(home: Home, progress: Progress = silent) -> Audit:
@@ -104,6 +110,17 @@ def rebuild(workspace: Workspace, progress: Progress = silent) -> int:
         reprojection.reproject(db, workspace.keys.root, progress)
     scrub(workspace)
     return reading.events
+
+
+def _mendable(workspace: Workspace) -> list[Problem]:
+    """Only a reviewer can mend these, so nobody else is told of them."""
+    with workspace.reading() as view:
+        member = view.roster.holder(workspace.device.key)
+        if member is None or not member.reviews:
+            return []
+        clock = [Problem(what, _CORRECT_CLOCK)] if (what := clock_problem(view)) else []
+        faults = (each for each in past_faults(view) if member.decides_in(each.memory.facts.scope))
+        return [*clock, *(Problem(str(fault), _MEND) for fault in faults)]
 
 
 def _report(problems: list[Problem], events: int = 0) -> Audit:
@@ -164,7 +181,7 @@ def _damaged_vault(home: Home) -> list[Problem]:
 
 
 def _remembered_heads(workspace: Workspace, problems: list[Problem]) -> dict[str, Heads]:
-    """By who remembers them."""
+    """Return the heads that are kept outside the ledger, by who keeps them."""
     marker = load_marker(workspace.home)
     keeper = "the keyring" if marker.keyring_entry else str(workspace.home.heads_file)
     anchors = load_anchors(workspace.home)

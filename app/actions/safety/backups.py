@@ -1,4 +1,4 @@
-"""Backups that a person asks for. They need no passphrase: the vault goes in still locked."""
+"""A person asks for these backups. They need no passphrase: the vault goes in still locked."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -12,13 +12,12 @@ from muniment.models.instants import Instant
 from muniment.models.safety import BACKUP_SUFFIX, Backup
 
 BACKUPS_ELSEWHERE = "backups elsewhere"
-"""A setting: by path, when each was taken, so that an erasure can name those that it cannot reach."""
+"""This setting says by path when each was taken, so that an erasure can name those that it cannot reach."""
 
 
 def back_up(workspace: Workspace, path: Path | None = None) -> Backup:
     """Without a path, it joins the automatic ones."""
-    with workspace.reading() as view:
-        now = view.now
+    now = workspace.world.clock()
     if path is None:
         return workspace.backups.add(now)
     path = path.absolute()
@@ -32,11 +31,11 @@ def back_up(workspace: Workspace, path: Path | None = None) -> Backup:
 def note_elsewhere(workspace: Workspace, backup: Backup) -> None:
     with workspace.writing() as change:
         noted: dict[str, Instant] = change.settings.get(BACKUPS_ELSEWHERE, {})
-        change.settings.put(BACKUPS_ELSEWHERE, {**noted, backup.path: backup.taken_at})
+        change.settings.put(BACKUPS_ELSEWHERE, {**noted, backup.path: max(backup.taken_at, change.now)})
 
 
 def automatic_backups(home: Home) -> list[Backup]:
-    """The readable ones, newest first. This needs no key, so it works when nothing else does."""
+    """Return the readable ones, newest first. This needs no key, so it works when nothing else does."""
     backups = []
     for path in home.backups.glob(f"*{BACKUP_SUFFIX}"):
         with suppress(MunimentError):

@@ -1,4 +1,4 @@
-"""What follows a spell of work, off the path of any one write: the heads are anchored, and a day's backup is taken."""
+"""After a spell of work, the heads are anchored and the day's backup is taken. Days go by the wall clock."""
 
 from muniment.app.actions.safety.backup_store import BackupStore
 from muniment.app.keys.anchors import load_anchors, save_anchors
@@ -17,14 +17,14 @@ class RoutineBackup:
         """Until memory changes it leaves the keyring alone, which may have been locked since and would prompt."""
         backups = self._backups
         with backups.database.transaction(write=False) as db:
-            snapshot, now = Ledger(db).snapshot(), max(wall, Ledger(db, wall).last_change())
+            snapshot = Ledger(db).snapshot()
         try:
             if snapshot != self._anchored:
                 self._anchor()
                 self._anchored = snapshot
         finally:
-            if backups.can_back_up and not backups.has_one_of(now):
-                backups.add(now)
+            if backups.can_back_up and not backups.has_one_of(wall):
+                backups.add(wall)
 
     def _anchor(self) -> None:
         """An anchor that the ledger has lost stays where it is: it is the evidence."""

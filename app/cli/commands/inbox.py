@@ -1,9 +1,11 @@
 from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.safety.clock import clock_warning
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json
-from muniment.app.cli.output import answer_in_table, progress_bar
+from muniment.app.cli.output import answer_in_table, complain, progress_bar
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
 from muniment.models.review.reasons import Attention
+from muniment.models.vocabulary import Boundary
 
 _NAMED_BY_A_NEIGHBOUR = (Attention.REVIVES, Attention.CONFLICT, Attention.REVISES)
 
@@ -12,8 +14,24 @@ def command(as_json: Json = False) -> None:
     """List what awaits review, most pressing first."""
     with Workspace.open() as workspace, progress_bar() as progress:
         items = inbox(workspace, progress)
-    rows = ((each.id, each.queue.label, each.provenance.author, _why(each), each.content) for each in items)
+        if warning := clock_warning(workspace):
+            complain(warning)
+    rows = ((each.id, each.queue.label, each.provenance.author, _why(each), _in_full(each)) for each in items)
     answer_in_table(items, ("Id", "Queue", "From", "Why", "Proposal"), rows, "Nothing awaits review.", as_json)
+
+
+def _in_full(item: InboxItem) -> str:
+    """A proposal is promoted by its id from this list, so the list shows every word that it would serve."""
+    details = {
+        "Short form": item.short_form,
+        "Use": item.use_guidance,
+        "Revisit": item.reopen_conditions,
+        "Source": item.provenance.source,
+        "Applies": item.applies_when and item.applies_when.label,
+        "Scope": item.scope,
+        "Boundary": item.boundary is not Boundary.INTERNAL and item.boundary,
+    }
+    return " ".join([item.content, *(f"[{name}: {value}]" for name, value in details.items() if value)])
 
 
 def _why(item: InboxItem) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from muniment.app.actions.safety.health import health
-from muniment.models.safety import Backup, Checkup, Health
+from muniment.models.safety import Audit, Backup, Checkup, Health
 from muniment.ui.feature import Page
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.safety import verbs
@@ -24,6 +24,8 @@ class SafetyPage(Page):
         super().__init__(context)
         self.verdict, self.keys = Banner(), Prose(role="muted")
         self.rebuild = Button(tr("Rebuild the index"), partial(verbs.rebuild_now, context))
+        self.mend = Button(tr("Mend"), partial(verbs.mend_now, context))
+        self.accept = Button(tr("Leave as it is"), partial(verbs.accept_now, context))
         self.backups: Table[Backup] = Table(
             tr("Automatic backups"),
             {
@@ -39,7 +41,14 @@ class SafetyPage(Page):
             "the first run. To go back to one here, quit and run “muniment restore FILE --replace”."
         )
         parts = (
-            row(label(tr("Audit"), "strong"), None, self.rebuild, self._button(tr("Audit now"), verbs.audit_now)),
+            row(
+                label(tr("Audit"), "strong"),
+                None,
+                self.mend,
+                self.accept,
+                self.rebuild,
+                self._button(tr("Audit now"), verbs.audit_now),
+            ),
             self.verdict,
             frame(role="rule"),
             row(
@@ -69,7 +78,10 @@ class SafetyPage(Page):
 
     def _display(self, found: Health) -> None:
         self.verdict.display(*self._verdict(found.checkup))
-        self.rebuild.setVisible(bool(found.checkup and not found.checkup.audit.ok))
+        audit = found.checkup.audit if found.checkup else Audit(ok=True)
+        self.rebuild.setVisible(not audit.ok and not audit.mendable)
+        for button in (self.mend, self.accept):
+            button.setVisible(audit.mendable)
         self.keys.setText(
             tr("This device's keys are in the system keyring.")
             if found.in_keyring

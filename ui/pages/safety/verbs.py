@@ -3,7 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+from muniment.app.actions.review.mend import accept_past_faults, mend
 from muniment.app.actions.review.recover import change_secrets
+from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.safety.audit import rebuild
 from muniment.app.actions.safety.backups import back_up
 from muniment.app.actions.safety.health import check_up
@@ -41,6 +43,18 @@ def audit_now(context: PageContext) -> None:
 
 def rebuild_now(context: PageContext) -> None:
     context.write(rebuild, lambda _: audit_now(context))
+
+
+def mend_now(context: PageContext) -> None:
+    def mended(outcome: Outcome) -> None:
+        context.report(outcome, tr("Mended what the audit found."))
+        audit_now(context)
+
+    context.decide(lambda reviewer, _: mend(reviewer), mended)
+
+
+def accept_now(context: PageContext) -> None:
+    context.decide(lambda reviewer, _: accept_past_faults(reviewer), lambda _: audit_now(context))
 
 
 def warn_of_failure(context: PageContext, found: Audit) -> None:
