@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication
 from muniment.app.keys.home import Home
 from muniment.ui import theme
 from muniment.ui.preferences import APPEARANCE
-from muniment.ui.right_of_way import favour_the_gui_thread
 from muniment.ui.runner import Runner, Task
 from muniment.ui.shell.crash import catch_bugs, report_bug
 from muniment.ui.shell.instance import Instance
@@ -77,7 +76,8 @@ def _application(no_display: str) -> QApplication:
     translator = QTranslator(app)
     if translator.load(QLocale(), "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(translator)
-    favour_the_gui_thread()
+    # Qt takes the interpreter's lock for each call into Python. At the usual 5 ms, a busy worker would make keys lag.
+    sys.setswitchinterval(0.0002)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: app.exit(0))
     heartbeat = QTimer(app, interval=500)  # Python hears a signal only while it runs.

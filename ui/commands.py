@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from muniment.ui.right_of_way import right_of_way
+from muniment.ui.painting import paint_now
 
 
 class Menu(Enum):
@@ -45,8 +45,8 @@ class Command:
 
     def __call__(self) -> None:
         if self.enabled():
-            with right_of_way():
-                self.run()
+            self.run()
+            paint_now()
 
     @property
     def label(self) -> str:

@@ -50,7 +50,6 @@ class PageContext(QObject):
         self.workspace = workspace
         self.preferences = preferences
         self.reads, self.writes, self.long_reads = (Runner(name, self) for name in ("reads", "writes", "long reads"))
-        self.chores = Runner("chores", self, patient=True)
         self.lock = Lock(window, workspace, self.writes, preferences)
         self.queues = Queues(workspace, self)
         self.is_sample = False
@@ -62,12 +61,12 @@ class PageContext(QObject):
         self._poller = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poller.timeout.connect(self._poll_if_idle)
         self._poller.start()
-        self.changed.connect(self.queues.reload)
+        self.changed.connect(self.queues.reload_soon)
         self.queues.failed.connect(self.fail)
 
     @property
     def runners(self) -> tuple[Runner, ...]:
-        return self.writes, self.reads, self.long_reads, self.queues.runner, self.chores
+        return self.writes, self.reads, self.long_reads, self.queues.runner
 
     @property
     def in_team(self) -> bool:
@@ -165,7 +164,7 @@ class PageContext(QObject):
     def close(self) -> None:
         """Decisions already made are written. Long work is rolled back."""
         self._poller.stop()
-        for runner in (self.reads, self.long_reads, self.chores):
+        for runner in (self.reads, self.long_reads):
             runner.cancel()
         for task in self.writes.tasks:
             task.cancelled = task.stage is not None and task.stage[2] > 1

@@ -18,6 +18,9 @@ from muniment.ui.runner import Runner, Task
 
 QUEUES = {Place.NEEDS_YOU: Queue.NEEDS_YOU, Place.ROUTINE: Queue.ROUTINE, Place.SNOOZED: Queue.SNOOZED}
 
+_LONG = 1_000
+_PAUSE_MILLISECONDS = 600
+
 
 class _Reading(NamedTuple):
     rows: dict[Queue, list[InboxRow]]
@@ -48,6 +51,8 @@ class Queues(QObject):
         clock = QTimer(self, interval=60_000)  # Snoozes end and checks fall due with no event.
         clock.timeout.connect(self.reload)
         clock.start()
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self.reload)
 
     @property
     def needs_you(self) -> int:
@@ -61,6 +66,13 @@ class Queues(QObject):
     def of(self, queue: Queue, project: str | None = None) -> Sequence[InboxRow]:
         rows = self.rows.get(queue, ())
         return rows if project is None else [row for row in rows if project_of(row.scope) == project]
+
+    def reload_soon(self) -> None:
+        """Sorting long queues slows the keys, so it waits for a pause. A page drops the rows that it decides itself."""
+        if sum(map(len, self.rows.values())) > _LONG:
+            self._pause.start()
+        else:
+            self.reload()
 
     def reload(self) -> None:
         self._stale = bool(self.runner.tasks)

@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from muniment.models.progress import Progress
-from muniment.ui.right_of_way import be_patient, give_way
 
 
 class Cancelled(Exception):
@@ -30,8 +29,6 @@ class Task:
         self.stage = stage, done, total
 
     def check(self) -> None:
-        """Returns when the work may go on."""
-        give_way()
         if self.cancelled:
             raise Cancelled
 
@@ -41,11 +38,11 @@ class Runner(QObject):
 
     _finished = Signal(object, object)
 
-    def __init__(self, name: str, parent: QObject, *, patient: bool = False) -> None:
+    def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
         """Those whose result has not yet been handed back, oldest first."""
-        self._thread = ThreadPoolExecutor(1, name, be_patient if patient else None)
+        self._thread = ThreadPoolExecutor(1, name)
         self._latest: dict[Hashable, Task] = {}
         self._stopped = False
         self._finished.connect(self._hand_back, Qt.ConnectionType.QueuedConnection)

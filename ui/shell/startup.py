@@ -88,7 +88,7 @@ class Startup(QObject):
         self._cleanup.callback(workbench.jobs.stop)
         self._cleanup.callback(context.close)
         rest = Task(lambda _: discover(), partial(_complete, workbench), context.fail)
-        load = partial(QTimer.singleShot, _TIME_TO_PAINT, context, partial(context.chores.start, rest))
+        load = partial(QTimer.singleShot, _TIME_TO_PAINT, context, partial(context.long_reads.start, rest))
         context.queues.runner.after(partial(context.reads.after, load))
         return context
 

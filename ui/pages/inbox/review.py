@@ -19,8 +19,8 @@ from muniment.ui.pages.inbox.case import Case
 from muniment.ui.pages.inbox.case_view import CaseView
 from muniment.ui.pages.inbox.decisions import VERBS, Decide, Decisions
 from muniment.ui.pages.inbox.read_ahead import ReadAhead
+from muniment.ui.painting import paint_now
 from muniment.ui.places import Place
-from muniment.ui.right_of_way import right_of_way
 from muniment.ui.widgets.fields import line
 from muniment.ui.widgets.layout import GUTTER, column
 from muniment.ui.widgets.verbs import VerbBar
@@ -121,8 +121,8 @@ class Review(QWidget):
         if briefing.item.id != self._wanted:
             return
         if self.case is None:
-            with right_of_way():  # The person is waiting for it.
-                self._show(Case(briefing))
+            self._show(Case(briefing))
+            paint_now()  # The person is waiting for it.
         else:
             self._show(replace(self.case, briefing=briefing))
 
