@@ -12,14 +12,16 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-RULE = "Never migrate on Fridays"
+RULE = "Never migrate the café’s data on Fridays"
 
 
 class Installed:
     def __init__(self, program: Path, folder: Path) -> None:
         self.program, self.folder = program, folder
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "MUNIMENT_"))}
+        moved = ("XDG_", "MUNIMENT_", "CLAUDE")
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(moved)}
         homes = dict.fromkeys(("HOME", "USERPROFILE"), str(folder)) | {"MUNIMENT_HOME": str(folder / "home")}
         self.environment = inherited | homes | {"PYTHONPATH": ""}
 
@@ -55,25 +57,52 @@ def loop(muniment: Installed) -> None:
     muniment("audit")
 
 
-def agents(muniment: Installed) -> None:
-    session = {"hook_event_name": "SessionStart", "session_id": "1", "source": "startup", "cwd": str(muniment.folder)}
-    served = muniment("hook", stdin=json.dumps(session))
-    expect(RULE in served, "the hook to serve the memory", served)
+def hook(muniment: Installed) -> None:
+    """Run the hook as a client does: the command that `connect` wrote, through the system's shell."""
+    muniment("connect", "claude-code")
+    settings = json.loads((muniment.folder / ".claude" / "settings.json").read_bytes())
+    command = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    session = {"hook_event_name": "SessionStart", "session_id": uuid4().hex, "cwd": str(muniment.folder)}
+    payload = json.dumps(session, ensure_ascii=False).encode()
+    done = subprocess.run(command, shell=True, input=payload, env=muniment.environment, capture_output=True)
+    expect(done.stdout and RULE in str(json.loads(done.stdout)), "the hook to serve the memory", done)
 
+
+def mcp(muniment: Installed) -> None:
+    reply = call_tool(muniment, "get_packet", {"purpose": "migrate"})
+    expect(RULE in reply, "the MCP server to serve the memory", reply)
+    entity = {"name": "Zoë", "entityType": "person", "observations": []}
+    reply = call_tool(muniment, "create_entities", {"entities": [entity]}, "--as", "memory-server")
+    expect("Zoë" in reply, "the memory server's stand-in to take an entity", reply)
+
+
+def service(muniment: Installed) -> None:
+    """The agents above have started it. They must get the same from it, and again once it is turned off."""
+    status = muniment.json("service", "status")
+    expect(status["running"] and status["answering"] and not status["failures"], "the service to answer", status)
+    hook(muniment)
+    muniment("service", "stop")
+    status = muniment.json("service", "status")
+    expect(not status["running"], "the service to have stopped", status)
+    muniment.environment["MUNIMENT_SERVICE"] = "off"
+    mcp(muniment)
+
+
+def call_tool(muniment: Installed, tool: str, arguments: object, *flags: str) -> str:
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "smoke", "version": "1"}}
     messages = [
         {"id": 1, "method": "initialize", "params": hello},
         {"method": "notifications/initialized"},
-        {"id": 2, "method": "tools/call", "params": {"name": "get_packet", "arguments": {"purpose": "migrate"}}},
+        {"id": 2, "method": "tools/call", "params": {"name": tool, "arguments": arguments}},
     ]
-    with muniment.start("mcp", "--agent", "codex") as server:
+    with muniment.start("mcp", "--agent", "codex", *flags) as server:
         assert server.stdin
         assert server.stdout
         for message in messages:
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
             reply = server.stdout.readline() if "id" in message else ""
         _, err = server.communicate()
-    expect(RULE in reply, "the MCP server to serve the memory", reply + err)
+    return str(json.loads(reply)) if reply else err
 
 
 def every_command_loads(muniment: Installed) -> None:
@@ -99,11 +128,14 @@ def main() -> None:
     parser.add_argument("program", type=Path)
     parser.add_argument("--window", action="store_true", help="also open the window, which needs a display")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="Zoë R & D ", ignore_cleanup_errors=True) as folder:
         muniment = Installed(options.program.absolute(), Path(folder))
-        for check in (every_command_loads, loop, agents, *([window] if options.window else [])):
-            check(muniment)
-            print(f"ok: {check.__name__.replace('_', ' ')}")
+        try:
+            for check in (every_command_loads, loop, hook, mcp, service, *([window] if options.window else [])):
+                check(muniment)
+                print(f"ok: {check.__name__.replace('_', ' ')}", flush=True)
+        finally:
+            muniment("service", "stop")
 
 
 if __name__ == "__main__":

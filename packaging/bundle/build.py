@@ -1,6 +1,10 @@
 """Builds the bundle for this system, smoke-tests it, and archives it. It needs `uv` on PATH.
 
 python packaging/bundle/build.py [FOLDER]
+
+The bundle is a folder with Python, Qt, the locked libraries and their licence notices. Its one program is the window,
+the commands, the MCP server and the hook. On Linux the build also needs xvfb-run and objdump, and the result runs where
+the C library is no older than the builder's. The builds for macOS and Windows are untried and unsigned.
 """
 
 import argparse
