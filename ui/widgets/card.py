@@ -86,7 +86,7 @@ class MemoryCard(QFrame):
         self.headings, self.text = Prose(role="small"), Prose(role="statement")
         self.chips, self.facts, self.origin = Chips(), Facts(), Prose(role="small")
         top = column(row(self.title, self.note, self.pager, grow=self.note), self.headings, self.text, spacing=5)
-        parts = top, self.chips, self.facts, None, frame(role="rule"), self.origin
+        parts = top, self.chips, self.facts, frame(role="rule"), self.origin, None
         self.setLayout(column(*parts, spacing=10, margins=(16, 10, 16, 11)))
         styled(self, role="card", tone=tone.value)
 

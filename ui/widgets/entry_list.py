@@ -40,7 +40,7 @@ class EntryList(QListWidget, Generic[T]):
         self.setItemDelegate(_Painter(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.currentRowChanged.connect(lambda: self.current and self.chosen.emit(self.current.value))
+        self.currentRowChanged.connect(lambda: self.chosen.emit(self.current.value) if self.current else None)
 
     @property
     def entries(self) -> list[Entry[T]]:

@@ -146,7 +146,8 @@ class Table(QTableView, Generic[T]):
     def fit_height(self, most_rows: int) -> None:
         self.ensurePolished()  # The style sheet makes the header taller.
         rows = min(len(self.values), most_rows) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
+        header = self.horizontalHeader()
+        self.setFixedHeight(rows + (0 if header.isHidden() else header.sizeHint().height()) + 2)
 
     def seek(self, key: Hashable) -> None:
         """The next `display` selects the row with this key, if there is one."""

@@ -13,7 +13,7 @@ from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.layout import column, frame, scrolling
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import heading
-from muniment.ui.words import moment, name_of, tr
+from muniment.ui.words import moment, name_of, quoted, tr
 
 _ROWS_SHOWN = 8
 
@@ -23,26 +23,17 @@ class DetailsView(QWidget):
         super().__init__()
         self._context = context
         self.cards = Comparison()
-        self.links = Table[Linked](
-            tr("Links"),
-            {
-                tr("Link"): lambda each: link_to(each.link, each.other.id),
-                tr("Memory"): lambda each: text_of(each.other),
-            },
-        )
+        self.links = Table[Linked](tr("Links"), {tr("Link"): _link})
         self.history = Table[LogEntry](
-            tr("History"),
-            {
-                tr("When"): lambda each: moment(each.at, context.now()),
-                tr("Who"): lambda each: name_of(each.by),
-                tr("What"): self._what,
-            },
+            tr("History"), {tr("When"): lambda each: moment(each.at, context.now()), tr("What"): self._what}
         )
         self.servings = servings_table(context)
         self._sections = {
             table: frame(column(heading(table.accessibleName()), table, spacing=2))
             for table in (self.links, self.history, self.servings)
         }
+        for table in self._sections:
+            table.horizontalHeader().hide()
         parts = self.cards, *self._sections.values(), None
         self.scroller = scrolling(column(*parts, spacing=20, margins=(16, 14, 16, 12)))
         self.setLayout(column(self.scroller))
@@ -63,8 +54,12 @@ class DetailsView(QWidget):
         """The history is that of every version, so an entry about another one says so."""
         shown = self.cards.left.record
         other = "" if shown is None or shown.id in entry.memories[:1] else tr(" (another version)")
-        return " — ".join(filter(None, [sentence(entry.what) + other, entry.reason]))
+        return " · ".join(filter(None, [sentence(entry.what) + other, name_of(entry.by), entry.reason]))
 
     def _follow(self) -> None:
         if linked := self.links.current:
             self._context.go(Place.LIBRARY, linked.other.id)
+
+
+def _link(linked: Linked) -> str:
+    return f"{link_to(linked.link, linked.other.id)} {quoted(text_of(linked.other), 200)}"
