@@ -46,7 +46,8 @@ class Button(QPushButton):
         return super().sizeHint() + QSize(room, 0)
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        """Without room, the key is left out."""
+        return super().sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -57,4 +58,5 @@ class Button(QPushButton):
             painter.setFont(font(11))
             painter.setPen(QColor(colours().on_primary if filled else colours().muted))
             right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            painter.drawText(self.rect().adjusted(0, 0, -12, 0), right, self._hint)
+            if self.width() >= self.sizeHint().width():
+                painter.drawText(self.rect().adjusted(0, 0, -12, 0), right, self._hint)

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from muniment.models.instants import Instant
 from muniment.models.record import Record
@@ -21,7 +20,6 @@ from muniment.ui.words import tr
 
 _ROLES = {90: "statement", 260: "passage"}
 """The longer the text, the smaller it is set."""
-_ROOM_FOR_TWO = 520
 
 
 class Facts(QWidget):
@@ -123,13 +121,13 @@ class MemoryCard(QFrame):
 class Comparison(QWidget):
     """The words that only the left has are marked as added, and those that only the right has as removed."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, stacked: bool = False) -> None:
         super().__init__()
         self.left, self.right = MemoryCard(Tone.ACCENT), MemoryCard()
-        self._both = row(spacing=12)
+        both = column() if stacked else row(spacing=12)
         for card in (self.left, self.right):
-            self._both.addWidget(card, 1)
-        self.setLayout(self._both)
+            both.addWidget(card, int(not stacked))
+        self.setLayout(both)
 
     def display(
         self,
@@ -151,10 +149,3 @@ class Comparison(QWidget):
             ours, theirs = differing(self.left.text.text(), self.right.text.text())
             self.left.text.mark(ours, tones[0])
             self.right.text.mark(theirs, tones[1])
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Without room for two cards, one stands above the other."""
-        beside = self.width() >= _ROOM_FOR_TWO
-        self._both.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
-        for card in (self.left, self.right):
-            self._both.setStretchFactor(card, int(beside))

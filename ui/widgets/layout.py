@@ -3,6 +3,7 @@
 from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
@@ -11,6 +12,7 @@ Part: TypeAlias = QWidget | QLayout | None
 Margins: TypeAlias = int | tuple[int, int, int, int]
 
 GUTTER = 22
+_MOST_FOR_A_SIDE = 0.34
 
 
 def row(*parts: Part, spacing: int = 8, margins: Margins = 0, grow: Part = None) -> QBoxLayout:
@@ -37,12 +39,28 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
-def split(left: QWidget, right: QWidget, left_width: int = 360) -> QSplitter:
-    splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+class _Split(QSplitter):
+    def __init__(self, side: int, width: int) -> None:
+        super().__init__(handleWidth=1, childrenCollapsible=False)
+        self._side, self._width, self._dragged = side, width, False
+        self.splitterMoved.connect(self._leave_to_the_person)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self._dragged:
+            narrow = min(self._width, round(self.width() * _MOST_FOR_A_SIDE))
+            self.setSizes([narrow, self.width() - narrow][:: -1 if self._side else 1])
+
+    def _leave_to_the_person(self) -> None:
+        self._dragged = True
+
+
+def split(left: QWidget, right: QWidget, side_width: int = 360, *, side_is_right: bool = False) -> QSplitter:
+    """One half is a side pane. It has this width, or less in a small window, until the person drags its edge."""
+    splitter = _Split(int(side_is_right), side_width)
     splitter.addWidget(left)
     splitter.addWidget(right)
-    splitter.setStretchFactor(1, 1)
-    splitter.setSizes([left_width, left_width])
+    splitter.setStretchFactor(int(not side_is_right), 1)
     return splitter
 
 

@@ -33,7 +33,7 @@ class Remarked(NamedTuple):
 
     @property
     def line(self) -> Styled:
-        remark = Styled(f"  —  {self.remark}").on_one_line().in_style(Style.MUTED)
+        remark = Styled("   " + " ".join(self.remark.split())).in_style(Style.MUTED)
         return joined([self.text.body.on_one_line(), remark]) if self.remark else self.text.line
 
 

@@ -16,7 +16,7 @@ from muniment.ui.page_context import PageContext
 from muniment.ui.pages.atlas.surroundings import Surroundings
 from muniment.ui.pages.atlas.treemap import CONFLICT, OPEN, Treemap, region_name, topic_name
 from muniment.ui.widgets.buttons import Button
-from muniment.ui.widgets.layout import GUTTER, column, frame, row
+from muniment.ui.widgets.layout import GUTTER, column, frame, row, split
 from muniment.ui.widgets.notices import EmptyState, OrEmpty
 from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Elided, label
@@ -50,9 +50,8 @@ class AtlasPage(Page):
         self.members = Table[Point](
             tr("Memories in the cluster"), {tr("In this cluster"): _line}, lambda point: point.id
         )
-        self.members.setFixedWidth(320)
         self.views = QStackedWidget()
-        self.views.addWidget(frame(row(self.map, self.members, spacing=12, grow=self.map)))
+        self.views.addWidget(split(frame(row(self.map, margins=(0, 0, 8, 0))), self.members, 340, side_is_right=True))
         self.views.addWidget(self.surroundings)
         top = row(self.back_button, self.place, self.legend, grow=self.place)
         empty = EmptyState(tr("Nothing to map yet"), tr("What you promote appears here, by project and topic."))

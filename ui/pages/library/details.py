@@ -22,7 +22,7 @@ class DetailsView(QWidget):
     def __init__(self, context: PageContext) -> None:
         super().__init__()
         self._context = context
-        self.cards = Comparison()
+        self.cards = Comparison(stacked=True)
         self.links = Table[Linked](tr("Links"), {tr("Link"): _link})
         self.history = Table[LogEntry](
             tr("History"), {tr("When"): lambda each: moment(each.at, context.now()), tr("What"): self._what}
