@@ -71,7 +71,7 @@ def hook(muniment: Installed) -> None:
 def mcp(muniment: Installed) -> None:
     reply = call_tool(muniment, "get_packet", {"purpose": "migrate"})
     expect(RULE in reply, "the MCP server to serve the memory", reply)
-    entity = {"name": "Zoë", "entityType": "person", "observations": []}
+    entity = {"name": f"Zoë {uuid4().hex}", "entityType": "person", "observations": []}
     reply = call_tool(muniment, "create_entities", {"entities": [entity]}, "--as", "memory-server")
     expect("Zoë" in reply, "the memory server's stand-in to take an entity", reply)
 
