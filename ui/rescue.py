@@ -21,12 +21,19 @@ from muniment.ui.widgets.layout import frame, row
 from muniment.ui.words import tr
 
 
-def ask_to_restore(parent: QWidget, runner: Runner, home: Home, then: Callable[[], object]) -> None:
-    """`then` is called once the workspace can be opened. One that is already there is set aside, as the dialog says."""
+def ask_to_restore(
+    parent: QWidget,
+    runner: Runner,
+    home: Home,
+    then: Callable[[], object],
+    close: Callable[[], object] = lambda: None,
+    chosen: str = "",
+) -> Dialog:
+    """Ask for a backup, and call `then` once it is restored. A workspace that is there is closed, and set aside."""
     occupied, backups = home.is_occupied(), automatic_backups(home)
     note = tr("The workspace that is here now will be set aside, in {folder}.").format(folder=home.replaced)
     dialog = Dialog(parent, tr("Restore a backup"), tr("Restore"), note if occupied else "")
-    file = line(tr("Backup file"), backups[0].path if backups else "")
+    file = line(tr("Backup file"), chosen or (backups[0].path if backups else ""))
     browse = partial(choose_path, dialog, tr("Choose a backup"), lambda path: file.setText(str(path)))
     dialog.field(tr("Backup"), frame(row(file, Button(tr("Choose…"), browse), grow=file)))
 
@@ -34,6 +41,7 @@ def ask_to_restore(parent: QWidget, runner: Runner, home: Home, then: Callable[[
         path = Path(file.text().strip()).expanduser()
         if not path.is_file():
             raise BadInput(tr("There is no such file."), tr("Choose a backup."))
+        close()
 
         def work(progress: Progress) -> object:
             if occupied:
@@ -47,6 +55,7 @@ def ask_to_restore(parent: QWidget, runner: Runner, home: Home, then: Callable[[
         inform(parent, tr("The backup is restored"), tr("Connected agents must be restarted before they can use it."))
 
     _ask(dialog, runner, prepare, restored)
+    return dialog
 
 
 def ask_to_recover(parent: QWidget, runner: Runner, home: Home, then: Callable[[], object]) -> None:
@@ -74,10 +83,10 @@ def _ask(
         dialog.refuse(error, typed if isinstance(error, Locked) else None)
 
     def submit() -> None:
-        task = Task(prepare(typed.text(), not in_file.isChecked()), done, failed)
         if not typed.text():
             dialog.refuse(BadInput(tr("No passphrase was typed."), tr("Type it, or your recovery code.")), typed)
             return
+        task = Task(prepare(typed.text(), not in_file.isChecked()), done, failed)
         dialog.rejected.connect(runner.cancel)
         runner.start(task)
 

@@ -6,6 +6,9 @@ from muniment.models.instants import Time
 from muniment.models.mirror import Stored
 from muniment.models.value import Value
 
+DEVICES = "devices"
+"""This is the subject of every device's name, and of every choice about the sync of private memory."""
+
 
 class PrivateSync(Value):
     """These are the facts of a member's choice whether private memory travels between their own devices."""

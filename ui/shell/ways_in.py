@@ -6,6 +6,7 @@ from functools import partial
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.models.errors import Damaged, MunimentError, NoKeyring
+from muniment.ui.pages.team.devices import ask_to_join_own
 from muniment.ui.pages.team.joining import ask_to_join
 from muniment.ui.pages.team.verifying import PacketDrops, ask_to_verify
 from muniment.ui.rescue import ask_to_recover, ask_to_restore
@@ -29,6 +30,7 @@ class WaysIn:
         other_ways: dict[str, Callable[[], object]] = {
             tr("Look around a sample workspace first"): visit_sample,
             tr("Restore a backup…"): self._by_way_of(ask_to_restore),
+            tr("Add this to my devices…"): self._by_way_of(ask_to_join_own),
             tr("Join a team…"): self._by_way_of(ask_to_join),
             tr("Verify a packet that someone sent…"): partial(ask_to_verify, window, self.runner, home),
         }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
 
 from muniment.app.keys.home import Home
 from muniment.ui.preferences import GEOMETRY, Preferences
@@ -50,6 +50,14 @@ class Window(QMainWindow):
         self.workbench.show()  # Qt would show it only later, perhaps after the queues have arrived for a hidden page.
         context.go(self.workbench.stage.places[0])
         return self.workbench
+
+    def detach(self) -> None:
+        """Take away the workbench and its menus, once its workspace has been closed."""
+        if self.workbench:
+            self.workbench.context.deleteLater()
+            self.workbench = None
+            self.setMenuBar(QMenuBar())
+            self.wait()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

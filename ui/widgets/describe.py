@@ -28,6 +28,7 @@ _STANDINGS = {
     Standing.DERIVED: Chip(tr("Candidate")),
     Standing.DEFERRED: Chip(tr("Snoozed")),
     Standing.ESCALATED: Chip(tr("Escalated"), Tone.WARNING),
+    Standing.APPROVED_ONCE: Chip(tr("Approved once"), Tone.ACCENT),
     Standing.DISPUTED: Chip(tr("Disputed"), Tone.DANGER),
     Standing.RETRACTED: Chip(tr("Retracted"), Tone.DANGER),
 }
@@ -116,7 +117,7 @@ def origin(record: Record, now: Instant) -> str:
     parts = (
         tr("In {scope}").format(scope=record.scope) if record.scope else tr("Everywhere"),
         name and (tr("imported") if record.provenance.author == IMPORTER else f"{name} ({tr(door)})"),
-        promoted and promotion.format(day=day(promoted, now), who=record.decided_by),
+        promoted and promotion.format(day=day(promoted, now), who=", ".join(record.approved_by) or record.decided_by),
         not promoted and recorded and moment(recorded, now),
         record.review_by and tr("revisit by {day}").format(day=day(record.review_by, now)),
     )

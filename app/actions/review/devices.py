@@ -26,7 +26,7 @@ from muniment.models.instants import DAY
 from muniment.models.ledger.events import EventType
 from muniment.models.ledger.facts import Named
 from muniment.models.progress import Progress, silent
-from muniment.models.team.devices import Device, Invited, PrivateSync
+from muniment.models.team.devices import DEVICES, Device, Invited, PrivateSync
 from muniment.models.team.membership import Authorised, Cut, DeviceRemoved
 
 
@@ -117,7 +117,7 @@ def set_private_sync(reviewer: Reviewer, *, on: bool) -> None:
         choices = devices.private_sync_choices(change, change.writer.device.key)
         if ({choice.on for choice in choices.values()} or {False}) != {on}:
             chosen = PrivateSync(on=on, after=tuple(sorted(choices)))
-            change.append(EventType.PRIVATE_SYNC_SET, [devices.DEVICES], chosen, reviewer=reviewer.signer)
+            change.append(EventType.PRIVATE_SYNC_SET, [DEVICES], chosen, reviewer=reviewer.signer)
 
 
 def _name_this_device(workspace: Workspace, name: str) -> None:
@@ -127,4 +127,4 @@ def _name_this_device(workspace: Workspace, name: str) -> None:
         had = devices.find_device(change, key, key).name
         wanted = name or (platform.node().partition(".")[0] if key.startswith(had) else "") or had
         if wanted != had:
-            change.append(EventType.DEVICE_NAMED, [devices.DEVICES], body=Named.parse({"name": wanted}))
+            change.append(EventType.DEVICE_NAMED, [DEVICES], body=Named.parse({"name": wanted}))

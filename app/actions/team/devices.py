@@ -10,10 +10,7 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, NotFound
 from muniment.models.ledger.events import EventType
 from muniment.models.ledger.facts import Named
-from muniment.models.team.devices import Device, OwnDevices, PrivateSync
-
-DEVICES = "devices"
-"""This is the subject of every device's name, and of every choice about the sync of private memory."""
+from muniment.models.team.devices import DEVICES, Device, OwnDevices, PrivateSync
 
 SHORT_ID = 8
 

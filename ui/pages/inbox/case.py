@@ -75,6 +75,11 @@ class Case:
         return Relation.SUPERSEDES in declared or not (self.is_rival or Relation.CONTRADICTS in declared)
 
     @property
+    def awaits_another(self) -> bool:
+        """This reviewer has approved it, and only someone else can give the second approval."""
+        return Attention.AWAITS_SECOND in self.item.reasons
+
+    @property
     def has_a_likely_answer(self) -> bool:
         """Otherwise no button stands out: not for either of two rivals, and never for promoting flagged text."""
         if self.competes and not (self.would_supersede or self.would_be_superseded):
@@ -91,7 +96,7 @@ class Case:
     @property
     def offers_must_keep(self) -> bool:
         plain = self.item.matter is Matter.PROPOSAL and self.item.standing is not Standing.DISPUTED
-        return plain and not self.would_be_superseded
+        return plain and not self.would_be_superseded and not self.awaits_another
 
     @property
     def must_keep(self) -> bool:
@@ -121,6 +126,10 @@ class Case:
             return Notice(title, audience(item.scope, item.boundary, in_team=in_team) + offer + flagged, Tone.WARNING)
         if flags := [flag for flag in item.flags if flag is not Flag.NO_LINEAGE and flag in describe.FLAGS]:
             return Notice(describe.FLAGS[flags[0]][0], " ".join(describe.FLAGS[each][1] for each in flags), Tone.DANGER)
+        if item.standing is Standing.APPROVED_ONCE:
+            title = tr("Waits for another reviewer") if self.awaits_another else tr("Needs a second approval")
+            said = tr("{who} approved it. No agent is served it until a second person does.")
+            return Notice(title, said.format(who=", ".join(item.approved_by)), Tone.ACCENT)
         if item.standing in (Standing.ESCALATED, Standing.DEFERRED):
             until = briefing.snoozed_until
             said = tr("By {who}.") if until is None else tr("By {who}, until {day}.")
@@ -164,6 +173,10 @@ class Case:
             return Notice(tr("If you confirm"), tr("The link goes on the record, and packets honour it."))
         if self.item.standing is Standing.DISPUTED:
             return Notice(tr("If you settle it"), tr("What you keep is in force, for everyone."))
+        if self.awaits_another:
+            return Notice(
+                tr("Nothing more to do"), tr("It is in the other reviewers' Needs you. To take it back, reject it.")
+            )
         if self.revives:
             return Notice(tr("If you reject"), tr("It leaves the queue, and the earlier decision stands."))
         if other and self.would_supersede:
@@ -188,7 +201,8 @@ class Case:
         if is_personal(self.item.scope) or not Boundary.INTERNAL.admits(self.item.boundary):
             text = audience(self.item.scope, self.item.boundary, in_team=False)
         linked = tr(" Its links are confirmed with it.") if self.item.links else ""
-        return Notice(tr("If you promote"), text.format(reach=reach) + linked)
+        second = self.item.standing is Standing.APPROVED_ONCE
+        return Notice(tr("If you countersign") if second else tr("If you promote"), text.format(reach=reach) + linked)
 
     def extra_facts(self, now: Instant) -> tuple[dict[str, str], dict[str, str]]:
         item, other = self.item, self.other

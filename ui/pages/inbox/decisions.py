@@ -104,6 +104,11 @@ class Decisions:
             offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._context, ids))
         offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
         offers |= {verb: each for verb, each in beside.items() if verb not in offers}
+        if case.awaits_another:
+            return {verb: offers[verb] for verb in (REJECT, EDIT, ESCALATE_TO) if verb in offers}
+        if case.item.standing is Standing.APPROVED_ONCE and not case.competes:
+            countersign = offer(tr("Countersigned {text}"), dispositions.promote, ids=ids, must_keep=case.must_keep)
+            offers[PROMOTE] = countersign._replace(label=tr("Countersign"))
         first = next(iter(offers))
         return offers | {first: offers[first]._replace(primary=case.has_a_likely_answer)}
 

@@ -75,7 +75,8 @@ def _chips(record: Record, row: InboxRow) -> list[Chip]:
     leading = {
         Chip(tr("Due for a check"), Tone.WARNING): row.matter is Matter.CHECK,
         Chip(tr("Link proposed"), Tone.ACCENT): row.matter is Matter.LINK,
-        describe.standing_chip(record): record.standing in (Standing.DISPUTED, Standing.ESCALATED),
+        describe.standing_chip(record): record.standing
+        in (Standing.DISPUTED, Standing.ESCALATED, Standing.APPROVED_ONCE),
         Chip(replaces, Tone.ACCENT): proposal and replaces,
         Chip(tr("Likely conflict"), Tone.DANGER): Attention.CONFLICT in row.reasons and not replaces,
         Chip(tr("Looks personal"), Tone.WARNING): Attention.PERSONAL in row.reasons,

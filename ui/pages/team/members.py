@@ -14,7 +14,14 @@ from muniment.ui.markdown import MemoryText
 from muniment.ui.memory.wording import sentence
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.joining import Waiting
-from muniment.ui.pages.team.membership import ask_to_admit, ask_to_create, ask_to_invite, ask_to_remove
+from muniment.ui.pages.team.membership import (
+    TWO_PERSON_STAKES,
+    ask_for_policy,
+    ask_to_admit,
+    ask_to_create,
+    ask_to_invite,
+    ask_to_remove,
+)
 from muniment.ui.pages.team.mirror import MirrorStrip
 from muniment.ui.places import Place
 from muniment.ui.widgets.buttons import Button
@@ -23,7 +30,7 @@ from muniment.ui.widgets.layout import GUTTER, column, frame, row
 from muniment.ui.widgets.notices import EmptyState
 from muniment.ui.widgets.offered import Offered
 from muniment.ui.widgets.table import Table
-from muniment.ui.widgets.text import heading, label
+from muniment.ui.widgets.text import Prose, heading, label
 from muniment.ui.words import ago, counted, tr
 
 
@@ -35,6 +42,8 @@ class MembersPage(Page):
         self._admit = Command(tr("Admit…"), partial(ask_to_admit, context), ("A",), enabled=self._owns)
         self._remove = Command(tr("Remove…"), self._remove_chosen, ("Del",), enabled=self._may_remove)
         self._invite = Command(tr("Invite…"), partial(ask_to_invite, context), ("I",), enabled=self._owns)
+        self._set_policy = Command(tr("Two-person policy…"), self._ask_for_policy, ("T",), enabled=self._owns)
+        self.policy, self._policy_offered = Prose(role="muted"), Offered([self._set_policy])
         self.mirror = MirrorStrip(context)
         self.members = self._members_table()
         self.escalations: Table[Escalation] = Table(
@@ -57,7 +66,8 @@ class MembersPage(Page):
         self._whose, self._disputes = heading(""), label(role="error")
         self._offered = Offered([self._remove, self._invite, self._admit])
         tools = row(heading(tr("Members")), None, self._disputes, self._offered)
-        parts = self.mirror, tools, self.members, self.escalations, self._whose, self.latest
+        policy = row(self.policy, self._policy_offered, grow=self.policy)
+        parts = self.mirror, tools, self.members, policy, self.escalations, self._whose, self.latest
         pitch = tr("Share this memory through a git remote, an S3 bucket or a folder. The host sees only ciphertext.")
         self._alone = EmptyState(tr("Only you, so far"), pitch, Button.of(self._create, "primary"))
         self._team, self._waiting = frame(column(*parts, margins=GUTTER, grow=self.latest)), Waiting(context)
@@ -73,7 +83,7 @@ class MembersPage(Page):
         self.context.read(status, self._display, latest=self)
 
     def commands(self) -> Sequence[Command]:
-        return [self._create, self._invite, self._admit, self._remove]
+        return [self._create, self._invite, self._admit, self._remove, self._set_policy]
 
     def _members_table(self) -> Table[Teammate]:
         now = self.context.now
@@ -107,6 +117,8 @@ class MembersPage(Page):
         self._disputes.setVisible(found.disputes > 0)
         self.members.display(sorted(found.members, key=lambda each: each.removed_at is not None))
         self.members.fit_height(4 if found.escalations else 6)
+        self.policy.setText(_policy(found))
+        self._policy_offered.review()
         self.escalations.display(sorted(found.escalations, key=lambda each: not each.to_you))
         self.escalations.fit_height(2)
         self.escalations.setVisible(bool(found.escalations))
@@ -127,6 +139,10 @@ class MembersPage(Page):
         if member := self.members.current:
             ask_to_remove(self.context, member)
 
+    def _ask_for_policy(self) -> None:
+        if self._status:
+            ask_for_policy(self.context, self._status)
+
     def _shared(self) -> bool:
         return self._status is not None and self._status.mirror is not None
 
@@ -136,6 +152,19 @@ class MembersPage(Page):
     def _may_remove(self) -> bool:
         member = self.members.current
         return self._owns() and member is not None and not member.you and member.removed_at is None
+
+
+def _policy(found: TeamStatus) -> str:
+    asked = [
+        tr("Two people must approve: {stakes}, {where}.").format(
+            stakes=TWO_PERSON_STAKES[each.stakes].lower(),
+            where=tr("in {scopes}").format(scopes=", ".join(each.scopes)) if each.scopes else tr("everywhere"),
+        )
+        for each in found.two_person
+    ]
+    if asked and found.reviewers < 2:
+        asked.append(tr("There is only one reviewer, so such a memory waits until another is admitted."))
+    return " ".join(asked) or tr("One reviewer's approval is enough.")
 
 
 def _role(member: Teammate) -> str:

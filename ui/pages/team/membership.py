@@ -5,19 +5,28 @@ from pathlib import Path
 
 from muniment.app.actions.packets.verify import export_trust_root
 from muniment.app.actions.review import members
+from muniment.app.actions.review.reviewer import Reviewer
+from muniment.app.actions.team.overview import left_behind
 from muniment.app.actions.team.sync import mirror_url
 from muniment.app.actions.user_files import read_limited
 from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, require_fingerprint
 from muniment.models.team.membership import Applicant
-from muniment.models.team.status import Teammate
-from muniment.models.vocabulary import Role
+from muniment.models.team.status import LeftBehind, Teammate, TeamStatus
+from muniment.models.vocabulary import Level, Role
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.mirror import sync_now
-from muniment.ui.widgets.dialog import Dialog, choose_path
+from muniment.ui.widgets.dialog import Dialog, choose_path, inform
 from muniment.ui.widgets.fields import Choice, line
 from muniment.ui.words import tr
 
 ADDRESS_HINT = tr("git@host:team/memory.git, s3://bucket/prefix, or a folder")
+
+TWO_PERSON_STAKES: dict[Level | None, str] = {
+    Level.HIGH: tr("High stakes"),
+    Level.MEDIUM: tr("Medium and high stakes"),
+    Level.LOW: tr("Every memory"),
+    None: tr("Nothing: one person is enough"),
+}
 
 _ROLES = {
     Role.REVIEWER: tr("Reviewer: decides"),
@@ -71,8 +80,37 @@ def ask_to_remove(context: PageContext, member: Teammate) -> None:
         "they can read nothing new. They keep what they already have. This has no undo."
     )
     dialog = Dialog(context.window, tr("Remove {name}?").format(name=member.name), tr("Remove"), text, danger=True)
-    done = _publishing(context, dialog, tr("Removed {name}.").format(name=member.name))
-    dialog.ask(lambda: context.decide(lambda owner, _: members.remove(owner, member.id), done, failed=dialog.refuse))
+    removed = tr("Removed {name}.").format(name=member.name)
+
+    def remove(owner: Reviewer, _: object) -> LeftBehind:
+        return left_behind(owner.workspace, members.remove(owner, member.id).id)
+
+    def done(left: LeftBehind) -> None:
+        _publishing(context, dialog, removed)(None)
+        inform(context.window, removed, "\n\n".join(_left_to_do(left)))
+
+    dialog.ask(lambda: context.decide(remove, done, failed=dialog.refuse))
+
+
+def ask_for_policy(context: PageContext, status: TeamStatus) -> None:
+    text = tr(
+        "Such a memory waits in the other reviewers' Needs you, and no agent is served it until a second person "
+        "approves. What is in force now stays. Members on an older Muniment must upgrade."
+    )
+    present = next(iter(status.two_person), None)
+    dialog = Dialog(context.window, tr("Ask for two people"), tr("Sign the policy"), text)
+    stakes = dialog.field(tr("For"), Choice(TWO_PERSON_STAKES, present.stakes if present else Level.HIGH))
+    named = ", ".join(present.scopes) if present else ""
+    scopes = dialog.field(tr("In"), line(tr("Everywhere, or projects between commas"), named))
+
+    def submit() -> None:
+        chosen, within = stakes.value, [each for each in scopes.text().split(",") if each.strip()]
+        done = _publishing(context, dialog, tr("The policy is signed."))
+        context.decide(
+            lambda owner, _: members.set_two_person_policy(owner, chosen, within), done, failed=dialog.refuse
+        )
+
+    dialog.ask(submit)
 
 
 def save_trust_root(context: PageContext) -> None:
@@ -99,6 +137,19 @@ def _admit(context: PageContext, applicant: Applicant) -> None:
         context.decide(lambda owner, _: members.admit(owner, applicant, chosen, within), done, failed=dialog.refuse)
 
     dialog.ask(submit)
+
+
+def _left_to_do(left: LeftBehind) -> list[str]:
+    listed = {
+        tr("The tokens that they made have ended, for: {names}."): left.tokens,
+        tr("Their grants still hold, under Agents, for: {names}."): [grant.agent for grant in left.grants],
+        tr("What their rules promoted stays in force until you revoke them, under Rules: {names}."): left.rules,
+    }
+    return [
+        tr("Take away their access to the mirror's storage."),
+        tr("Give whoever verifies packets a new trust root, from Invite. An older one still trusts their device."),
+        *(words.format(names=", ".join(names)) for words, names in listed.items() if names),
+    ]
 
 
 def _publishing(context: PageContext, dialog: Dialog, said: str) -> Callable[[object], None]:

@@ -49,7 +49,7 @@ class MirrorStrip(QWidget):
         self._context = context
         self.state, self.address, self.trouble = label(role="strong"), Elided(role="muted"), Banner()
         words = column(self.state, self.address, spacing=3)
-        button = Button(tr("Sync now"), partial(sync_now, context), hint="F5")
+        button = Button(tr("Sync now"), partial(sync_now, context), hint="F5" * context.in_team)
         self.setLayout(column(frame(row(words, button, margins=(17, 12, 17, 12), grow=words), "card"), self.trouble))
         timer = QTimer(self, interval=_POLL_MILLISECONDS)
         timer.timeout.connect(self._poll)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from muniment.app.actions.team.mirroring.arrivals import checked
-from muniment.app.actions.team.mirroring.bodies import meant_for_all
+from muniment.app.actions.team.mirroring.bodies import is_erased, meant_for_all
 from muniment.app.actions.team.mirroring.visit import Visit
 from muniment.app.ledger.age import NotForUs
 from muniment.app.ledger.events import exhibit
@@ -57,10 +57,10 @@ def purge(visit: Visit, key: str) -> None:
             segment = unpack(Segment, name, data, visit.identities)
             events = checked(segment, visit.workspace.id)
             with visit.workspace.reading() as view:
-                shared = meant_for_all(view, events)
-            kept = {event.id for event in events if event.id in shared}
+                shared, erased = meant_for_all(view, events), mirrored.erased_among(view, events)
+            kept = {event.id for event in events if not is_erased(event, erased)}
             cleared = segment.but(
-                events=tuple(exhibit(event, with_body=event.id in kept) for event in events),
+                events=tuple(exhibit(event, with_body=event.id in shared) for event in events),
                 sealed={event_id: body for event_id, body in segment.sealed.items() if event_id in kept},
             )
             if cleared != segment:

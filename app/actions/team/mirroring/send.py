@@ -4,7 +4,7 @@ That is usually its own new events. It is also the earlier chains of a copied or
 generation, everything that it holds.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from muniment.app.actions.team.devices import private_recipients
@@ -18,7 +18,7 @@ from muniment.app.mirror.files import KEYS, TIP, pack
 from muniment.app.mirror.keyrings import seal_keyring, to_write_with, vouched_for
 from muniment.app.store import mirrored
 from muniment.app.store.memories.contributions import chains_signed_by
-from muniment.app.store.packets.verified_reader import check_once
+from muniment.app.store.packets.verified_reader import check_once, within
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Refused
 from muniment.models.ledger.events import Event, EventType
@@ -89,10 +89,13 @@ def send_private(visit: Visit, key: str) -> None:
         first = 0 if from_the_start or chain not in done.sealed else done.sealed[chain].seq
         for numbers in in_batches(range(first, heads[chain].seq), _SEGMENT_EVENTS * _SEGMENTS_AT_ONCE):
             with visit.workspace.reading() as view:
-                events = private_bodies.withheld(view, list(islice(view.ledger.chain(chain, numbers[0]), len(numbers))))
-                segments = _segments(visit, view, events)
-            if sealed := [(each.but(sealed=private_bodies.seal(part, devices)), part) for each, part in segments]:
-                _append(visit, sealed, key)
+                events = list(islice(view.ledger.chain(chain, numbers[0]), len(numbers)))
+            _append_sealed(visit, events, devices, key)
+    if devices:
+        # What has just become private is about to leave the shared segments, which another device may not have read.
+        with visit.workspace.reading() as view:
+            raised = view.ledger.about(*view.settings.get(mirrored.TO_PURGE, list[str]()))
+        _append_sealed(visit, [each for each in raised if within(done.heads, each)], devices, key)
     visit.bookmarks = visit.bookmarks.but(sealed_for=devices, sealed=heads)
 
 
@@ -118,6 +121,13 @@ def _segments(visit: Visit, view: ReadTransaction, events: list[Event]) -> list[
         shown = tuple(exhibit(check_once(event), with_body=event.id in shared) for event in part)
         segments.append((Segment(name=visit.layout.segment(visit.writer, number), events=shown), part))
     return segments
+
+
+def _append_sealed(visit: Visit, events: list[Event], devices: Sequence[str], key: str) -> None:
+    with visit.workspace.reading() as view:
+        segments = _segments(visit, view, private_bodies.withheld(view, events))
+    if sealed := [(each.but(sealed=private_bodies.seal(part, devices)), part) for each, part in segments]:
+        _append(visit, sealed, key)
 
 
 def _wanted(view: ReadTransaction) -> tuple[str, ...]:
