@@ -6,6 +6,7 @@ stars and underscores of globs and names as emphasis.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple, Self
@@ -15,7 +16,7 @@ from muniment.models.memories.headings import parted
 _FENCED = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,})(?P<label>[^\n`]*)\n(?P<code>.*?)(?:\n[ \t]*\1[ \t]*$|\Z)")
 _INLINE = re.compile(
     r"(?<!`)(?P<ticks>`+)(?P<code>[^`\n](?:[^\n]*?[^`\n])??)(?P=ticks)(?!`)"
-    r"|(?<![\w*/\\])\*\*(?P<strong>[\w`\"“(\[][^\n]*?)(?<![\s/*])\*\*(?![\w*/])"
+    r"|(?<![\w*/\\])\*\*(?P<strong>[\w`\"“(\[][^\n]{0,300}?)(?<![\s/*])\*\*(?![\w*/])"
     r"|(?<![\w*/\\.])\*(?P<emphasis>[^\W_][^*\n`]*?)(?<=\w)\*(?![\w*/]|\.\w)"
     r"|(?<![\w!\]])\[(?P<words>[^\[\]\n]+)\]\((?P<target>[^()\s]+)\)"
 )
@@ -48,9 +49,10 @@ class Styled(NamedTuple):
 
     def on_one_line(self) -> "Styled":
         """Each run of white space becomes one space, and a block of code becomes a span of it."""
+        dropped = [at for run in _SPACE.finditer(self.text) for at in range(run.start() + 1, run.end())]
 
         def moved(index: int) -> int:
-            return len(_SPACE.sub(" ", self.text[:index]))
+            return index - bisect_left(dropped, index)
 
         spans = (
             Span(moved(start), moved(end), Style.CODE if style is Style.CODE_BLOCK else style)

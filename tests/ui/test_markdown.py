@@ -55,3 +55,9 @@ def test_an_imported_memory_is_quoted_by_its_rule_and_a_proposal_by_its_first_wo
     assert MemoryText(content, "AGENTS.md:3").headings == ("Tests", "Style")
     assert quoted(MemoryText(content, "AGENTS.md:3")) == "“Use pytest.”"
     assert quoted(MemoryText(content)) == "“Tests › Style: Use pytest.”"
+
+
+def test_styles_stay_on_their_words_when_a_text_is_put_on_one_line():
+    text, spans = rendered("Run  this:\n\n```\n  make   all\n```\n\nthen `stop`.").on_one_line()
+    assert text == "Run this: make all then stop."
+    assert [text[start:end].strip() for start, end, _ in spans] == ["make all", "stop"]

@@ -102,3 +102,10 @@ def test_no_key_reaches_the_page_behind_the_palette_and_a_click_beside_it_closes
     QTest.mouseClick(ui.window.findChild(Palette), Qt.MouseButton.LeftButton, pos=QPoint(5, 5))
     ui.press("1")
     assert bench.show(memory).in_force
+
+
+def test_locking_closes_the_palette(ui):
+    ui.press("Ctrl+K")
+    palette = ui.window.findChild(Palette)
+    ui.context.lock.lock()
+    assert not palette.isVisible()

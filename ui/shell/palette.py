@@ -48,6 +48,7 @@ class Palette(QWidget):
         self.query.textChanged.connect(self._look)
         self.query.returnPressed.connect(self._run)
         self.results.clicked.connect(self._run)
+        context.lock.changed.connect(self.dismiss)  # A locked window shows no memory.
         context.window.installEventFilter(self)
         self.setGeometry(context.window.rect())
         self._look()

@@ -7,9 +7,11 @@ from typing import NamedTuple, TypeAlias
 from PySide6.QtCore import QAbstractListModel, QObject, Qt
 
 from muniment.app.actions.workspace import Workspace
+from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.chips import Chip
 from muniment.ui.widgets.table import ROOT, Index
+from muniment.ui.widgets.text import tooltip
 from muniment.ui.words import tr
 
 _PAGE = 25
@@ -83,6 +85,8 @@ class RowModel(QAbstractListModel):
             self.fetch_to(self._fetched + self.fetched_at_once)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if index.isValid() and role == Qt.ItemDataRole.ToolTipRole:
+            return _in_full(self.row(index.row()))
         if not index.isValid() or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         row = self.row(index.row()) or Row("")
@@ -97,6 +101,11 @@ class RowModel(QAbstractListModel):
         if any(self._rows.get(key) != row for key, row in rows.items()):
             self._rows.update(rows)
             self.repaint()
+
+
+def _in_full(row: Row | None) -> str:
+    """Only a row of one line needs a tooltip, because the others have their card beside them."""
+    return tooltip(row.title.line.text[:600]) if row and row.cells and isinstance(row.title, MemoryText) else ""
 
 
 def _loaded(load: Loader, keys: Sequence[str], workspace: Workspace) -> Mapping[str, Row]:

@@ -69,7 +69,9 @@ class Composer(Page):
         self._omissions = frame(column(heading(tr("Left out, and why")), self.left_out, spacing=6, margins=14), "panel")
         parts = self.refusal, self.bar, self.text, self._omissions, row(*self._buttons, self._enlarge, None)
         right = frame(column(*parts, margins=(GUTTER, 18, GUTTER, 16), grow=self.text))
-        self.setLayout(column(split(scrolling(column(form, None, margins=19)), right, 380)))
+        left = scrolling(column(form, None, margins=19))
+        left.setMinimumWidth(290)
+        self.setLayout(column(split(left, right, 380)))
         self.setFocusProxy(self.purpose)
         follow_personal(self.scope, self.boundary)
         for field in (self.purpose, self.recipient, self.scope, self.branch, self.as_of, self.valid_at, self.budget):
