@@ -16,6 +16,7 @@ from muniment.models.errors import MunimentError, Refused
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Heads
 from muniment.models.progress import Progress
+from muniment.models.review.effects import EffectKind
 from muniment.ui.lock import Lock
 from muniment.ui.memory.naming import in_words
 from muniment.ui.places import Place
@@ -30,6 +31,8 @@ T = TypeVar("T")
 Failed: TypeAlias = Callable[[Exception], object] | None
 
 _POLL_MILLISECONDS = 700
+
+_ENDINGS = (EffectKind.MUST_KEEP_ENDED, EffectKind.MUST_KEEP_REPLACED)
 
 
 class PageContext(QObject):
@@ -120,7 +123,8 @@ class PageContext(QObject):
         """Say what a decision did, offer to undo it, and name each item that it skipped."""
         if outcome.decision:
             self._decisions.append((outcome.decision, message))
-        self.said.emit(message if outcome.decision else tr("Nothing changed."), bool(outcome.decision))
+        said = self._with_effects(message, outcome) if outcome.decision else tr("Nothing changed.")
+        self.said.emit(said, bool(outcome.decision))
         if outcome.skipped:
             title = counted("{n} was left as it is", "{n} were left as they are", len(outcome.skipped))
             lines = (each.why if each.where in each.why else f"{each.where}: {each.why}" for each in outcome.skipped)
@@ -204,10 +208,20 @@ class PageContext(QObject):
         """The person is told even if they have closed the dialog that began it."""
         (failed if failed and isValid(getattr(failed, "__self__", None)) else self.fail)(error)
 
+    def _with_effects(self, message: str, outcome: Outcome) -> str:
+        """Put what else a decision did before its message. If it ended several must-keep memories, list them."""
+        effects = sorted(outcome.effects, key=lambda each: each.kind.rank)
+        if sum(each.kind in _ENDINGS for each in effects) > 1:
+            inform(self.window, tr("What else this did"), message, "\n\n".join(map(str, effects)))
+            return message
+        first = [str(each) for each in effects if each.id == effects[0].id]
+        more = counted("There is {n} more such change.", "There are {n} more such changes.", len(effects) - len(first))
+        return " ".join([*first, *[more] * (len(effects) > len(first)), message])
+
     def _undo(self, decision: str, message: str) -> None:
         def done(outcome: Outcome) -> None:
             self._decisions.remove((decision, message))
-            self.say(tr("Undone: {what}").format(what=message))
+            self.say(self._with_effects(tr("Undone: {what}").format(what=message), outcome))
             self.restored.emit(outcome.changed)
 
         def failed(error: Exception) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLabel, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome
@@ -19,20 +19,17 @@ from muniment.models.record import Record
 from muniment.models.scopes import is_personal
 from muniment.models.vocabulary import Boundary, Kind, Level
 from muniment.ui.memory.personal import follow_personal
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import Choice, Form, line, text_box, titled
-from muniment.ui.widgets.layout import frame, row, styled
+from muniment.ui.widgets.layout import frame, row
 from muniment.ui.words import quoted, tr
 
 
-def scope_field(context: PageContext, scope: str = "") -> QLineEdit:
-    field = line(tr("Everywhere, or type a project"), scope)
-    completer = QCompleter([each for each in context.queues.projects if each], field)
-    completer.setPopup(styled(QListView(), role="popup"))
-    field.setCompleter(completer)
-    return field
+def scope_field(context: PageContext, scope: str = "") -> ProjectField:
+    return ProjectField(context, scope)
 
 
 class Editor(Dialog):
@@ -56,9 +53,10 @@ class Editor(Dialog):
         self.content.setFixedHeight(84)
         self.content.moveCursor(QTextCursor.MoveOperation.End)
         short_form = self.field(tr("Short form"), line(tr("Used when a packet is short of room"), start.short_form))
+        self._project = ProjectField(context, start.scope)
         self.lines = {
             "short_form": short_form,
-            "scope": self.field(tr("Applies to"), scope_field(context, start.scope)),
+            "scope": self.field(tr("Applies to"), self._project),
         }
         left, right = Form(), Form()
         self.choices: dict[str, Choice[Any]] = {
@@ -74,7 +72,9 @@ class Editor(Dialog):
         self.body.addLayout(row(self.must_keep, None, self._more))
         self._details = self._detail_fields(start)
         self.body.addWidget(self._details)
-        self._details.hide()
+        served = bool(start.use_guidance or self.lines["reopen_conditions"].text())  # What is signed must be seen.
+        self._details.setVisible(served)
+        self._more.setVisible(not served)
         self._align_captions()
         self._before = self._values()
         if record is None or not is_personal(start.scope):
@@ -127,6 +127,7 @@ class Editor(Dialog):
     def _save(self) -> None:
         values = self._values()
         draft, must_keep = Draft.parse(values), self.must_keep.isChecked()
+        self._project.require_confirmed()
         changes = {name: value for name, value in values.items() if value != self._before[name]}
         work = partial(_write, self._record, draft, changes, must_keep)
         self._context.decide(work, partial(self._saved, draft), failed=self.refuse)

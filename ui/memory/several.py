@@ -16,7 +16,8 @@ from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Prose, label
 from muniment.ui.words import counted, scope_name, tr
 
-_MOST_SHOWN = 500
+MOST_SHOWN = 500
+"""The table holds this many, and a bulk promotion takes no others, since what is signed must be seen."""
 
 
 class Several(QWidget):
@@ -32,6 +33,7 @@ class Several(QWidget):
             {
                 tr("Kind"): lambda each: said(each.kind),
                 tr("Applies to"): lambda each: scope_name(each.scope),
+                tr("Source"): lambda each: each.provenance.source,
                 tr("Memory"): text_of,
             },
             key=lambda each: each.id,
@@ -44,9 +46,9 @@ class Several(QWidget):
 
     def display(self, title: str, ids: Sequence[str]) -> None:
         self.title.setText(title)
-        self._rest.setText(tr("And {n:,} more.").format(n=len(ids) - _MOST_SHOWN))
-        self._rest.setVisible(len(ids) > _MOST_SHOWN)
-        self._context.read(partial(records, ids=ids[:_MOST_SHOWN]), self.table.display, latest=self)
+        self._rest.setText(tr("And {n:,} more.").format(n=len(ids) - MOST_SHOWN))
+        self._rest.setVisible(len(ids) > MOST_SHOWN)
+        self._context.read(partial(records, ids=ids[:MOST_SHOWN]), self.table.display, latest=self)
 
 
 def tally(said: str, outcome: Outcome) -> str:

@@ -3,7 +3,17 @@
 from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import Instant
 from muniment.models.record import Record
-from muniment.models.vocabulary import Boundary, EpistemicStatus, Flag, Guard, Level, Standing, Trust, Word
+from muniment.models.vocabulary import (
+    Boundary,
+    BranchStatus,
+    EpistemicStatus,
+    Flag,
+    Guard,
+    Level,
+    Standing,
+    Trust,
+    Word,
+)
 from muniment.ui.markdown import MemoryText
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.chips import Chip
@@ -19,7 +29,14 @@ FLAGS = {
     Flag.NO_LINEAGE: (tr("No lineage"), tr("It is an inference that names nothing it was drawn from.")),
     Flag.TARGET_CHANGED: (tr("Target changed"), tr("What it meant to replace has since been replaced.")),
     Flag.CITES_UNSERVED: (tr("Cites the unserved"), tr("It cites a memory that its packet did not carry.")),
-    Flag.CHANGES_REACH: (tr("Changes reach"), tr("Its project or audience differs from that of what it replaces.")),
+    Flag.CHANGES_REACH: (
+        tr("Changes reach"),
+        tr("Its project, condition or audience differs from that of what it replaces or came from."),
+    ),
+    Flag.UNKNOWN_WORD: (
+        tr("Unknown word"),
+        tr("Its kind, stakes or confidence was made up. The word is among its tags."),
+    ),
     Flag.NO_TRACE: (tr("No trace"), tr("Its packet required a trace of the work, and none came back.")),
 }
 _STANDINGS = {
@@ -41,7 +58,8 @@ def said(word: Word) -> str:
 
 
 def standing_chip(record: Record) -> Chip:
-    if record.standing is Standing.CONFIRMED and record.branch:
+    """A canonical memory may name the git branch that it was proposed on, which is only its provenance."""
+    if record.standing is Standing.CONFIRMED and record.branch_status is not BranchStatus.CANONICAL:
         return Chip(tr("On a branch"), Tone.WARNING)
     return _STANDINGS.get(record.standing, Chip(said(record.standing)))
 
@@ -97,7 +115,8 @@ def facts(record: Record, now: Instant) -> dict[str, str]:
         tr("Worked from"): provenance.packet_id and tr("packet {id}").format(id=provenance.packet_id),
         tr("True from"): day(valid.start or 0, now) if dated else "",
         tr("True until"): "" if valid.end is None else day(valid.end, now),
-        tr("Branch"): record.branch,
+        tr("Proposed on") if record.branch_status is BranchStatus.CANONICAL else tr("Only on"): record.branch
+        and tr("the branch {name}").format(name=record.branch),
         tr("Short form"): record.short_form,
         tr("How to use"): record.use_guidance,
         tr("Revisit if"): "" if record.review_by else record.reopen_conditions,

@@ -34,7 +34,11 @@ def _decide_unless(
 ) -> Outcome:
     """The check and the decision share one transaction, so nothing can arrive between them."""
     items = {item.id: item for item in inbox_items_in(review.reviewer.workspace, review.change, ids)}
-    left = {each: f"{each} no longer awaits review." for each in ids if each not in items}
-    left |= {each: objection.sentence(each) for each, item in items.items() if (objection := against(item))}
+    left = {}
+    for each in ids:
+        if each not in items:
+            left[each] = f"{each} no longer awaits review."
+        elif objection := against(items[each]):
+            left[each] = objection.sentence(each)
     outcome = review.each([each for each in items if each not in left], decide)
     return outcome.but(skipped=(*(Skipped(where=each, why=why) for each, why in left.items()), *outcome.skipped))

@@ -100,8 +100,9 @@ class Case:
 
     @property
     def must_keep(self) -> bool:
-        inherited = self.would_supersede and self.other is not None and self.other.record.must_keep
-        return self.briefing.must_keep or inherited if self.choice is None else self.choice
+        if self.choice is not None:
+            return self.choice
+        return self.other.must_keep_in_its_place if self.other and self.would_supersede else self.briefing.must_keep
 
     @property
     def link(self) -> Link | None:
@@ -185,8 +186,7 @@ class Case:
             text = tr("The one on the right is promoted in its place, and this one leaves the queue.")
             return Notice(tr("If you let it be replaced"), text)
         if other and self.likeness is Likeness.DUPLICATE:
-            text = tr("It leaves the queue as a repeat of the one on the right, which stays as it is.")
-            return Notice(tr("If it is a duplicate"), text)
+            return Notice(tr("If it is a duplicate"), _merging(other))
         if other and self.competes:
             text = tr(
                 "Supersede chooses the left. Keep both says that they are compatible. Kept as a conflict, "
@@ -224,7 +224,20 @@ class Case:
             " {n} memories depend on it and come back for a check.",
             other.dependants,
         )
-        return text + (resting if other.dependants else "")
+        was, will_be = other.record.boundary, self.item.boundary
+        falls = tr(" Its boundary falls from {was} to {now}.").format(was=tr(was), now=tr(will_be))
+        rises = tr(" Every version becomes {now}.").format(now=tr(will_be))
+        boundary = "" if was is will_be else falls if was.admits(will_be) else rises
+        return text + boundary + (resting if other.dependants else "")
+
+
+def _merging(other: Counterpart) -> str:
+    gains = other.merger.gains if other.merger else []
+    losses = [loss.what for loss in other.merger.losses] if other.merger else []
+    text = tr("It leaves the queue as a repeat of the one on the right, which stays as it is.")
+    if gains:
+        text = tr("It leaves the queue, and the one on the right takes over {gains}.").format(gains=", ".join(gains))
+    return text + (tr(" This is not taken over: {losses}.").format(losses=", ".join(losses)) if losses else "")
 
 
 def _side(ruling: Ruling) -> str:

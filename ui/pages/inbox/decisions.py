@@ -10,14 +10,15 @@ from muniment.app.actions.review.renewal import renew
 from muniment.app.actions.review.settle import settle
 from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.review.writing import edit
+from muniment.app.governance.transitions import Change, allowed_for
 from muniment.models.errors import BadInput
 from muniment.models.instants import DAY, Instant, iso, start_of
 from muniment.models.review.inbox import Likeness, Matter
 from muniment.models.review.reasons import Attention
 from muniment.models.scopes import PERSONAL
-from muniment.models.vocabulary import Boundary, Flag, Standing
+from muniment.models.vocabulary import Boundary, Disposition, Standing
 from muniment.ui.memory.editor import Editor
-from muniment.ui.memory.several import tally
+from muniment.ui.memory.several import MOST_SHOWN, tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import ask_to_escalate, ask_to_retract
@@ -42,6 +43,16 @@ VERBS = (
     *(EDIT, SNOOZE, SNOOZE_UNTIL, ESCALATE, ESCALATE_TO, RETIRE, RETRACT),
 )
 
+_DECISIONS: dict[Verb, Disposition | Change] = {
+    **dict.fromkeys((REJECT, RULE_OUT), Disposition.REJECT),
+    **dict.fromkeys((SNOOZE, SNOOZE_UNTIL), Disposition.DEFER),
+    **dict.fromkeys((ESCALATE, ESCALATE_TO), Disposition.ESCALATE),
+    DUPLICATE: Disposition.MERGE,
+    EDIT: Change.EDIT,
+    RETIRE: Disposition.RETIRE,
+    RETRACT: Disposition.RETRACT,
+}
+"""Every other verb promotes."""
 _A_SNOOZE = 7 * DAY
 
 Action: TypeAlias = Callable[..., Outcome]
@@ -57,28 +68,32 @@ class Decisions:
 
     def on_case(self, case: Case) -> Offers:
         matters = {Matter.PROPOSAL: self._on_proposal, Matter.CHECK: self._on_check, Matter.LINK: self._on_link}
-        return self._on_dispute(case) if case.item.standing is Standing.DISPUTED else matters[case.item.matter](case)
+        offers = self._on_dispute(case) if case.item.standing is Standing.DISPUTED else matters[case.item.matter](case)
+        if case.item.matter is Matter.LINK:  # Its verbs decide on the link, and not on the memory.
+            return offers
+        allowed = allowed_for(case.item)
+        return {verb: each for verb, each in offers.items() if _DECISIONS.get(verb, Disposition.PROMOTE) in allowed}
 
     def on_several(self, ids: Sequence[str]) -> Offers:
         """Promoting and rejecting pass over whatever deserves a look of its own."""
 
-        def each(action: Action, said: str) -> Callable[[], None]:
-            return partial(self._decide, ids, partial(action, ids=ids), partial(tally, said))
+        def each(action: Action, said: str, taken: Sequence[str] = ids) -> Callable[[], None]:
+            return partial(self._decide, taken, partial(action, ids=taken), partial(tally, said))
 
         def snooze(until: Instant) -> None:
             each(_quick(dispositions.defer, until=until), tr("Snoozed {count}."))()
 
-        promote = each(bulk.promote_routine, tr("Promoted {count}."))
+        promote = each(bulk.promote_routine, tr("Promoted {count}."), ids[:MOST_SHOWN])
         reject = each(bulk.reject_routine, tr("Rejected {count}."))
         return {
-            PROMOTE: Offer(promote, tr("Promote all"), primary=True),
+            PROMOTE: Offer(promote, tr("Promote those shown") if ids[MOST_SHOWN:] else tr("Promote all"), primary=True),
             REJECT: Offer(reject, tr("Reject all")),
             **self._snoozes(snooze),
         }
 
     def _on_proposal(self, case: Case) -> Offers:
         ids, offer = [case.item.id], partial(self._offer, case)
-        # Left unticked and untouched, a replacement still inherits must-keep from what it replaces.
+        # Left unticked and untouched, the default applies, which depends on the verb.
         must_keep = True if case.must_keep else case.choice
         offers = {PROMOTE: offer(tr("Promoted {text}"), dispositions.promote, ids=ids, must_keep=must_keep)}
         beside = self._beside(case, must_keep)
@@ -94,8 +109,7 @@ class Decisions:
             kept = offer(tr("Kept personal and private: {text}"), edit, ids=ids, changes=changes)
             offers = {KEEP_PERSONAL: kept, **offers}
         offers[REJECT] = reject
-        if Flag.TARGET_CHANGED not in case.item.flags:  # Saving would be refused.
-            offers[EDIT] = Offer(partial(Editor, self._context, case.item, case.must_keep))
+        offers[EDIT] = Offer(partial(Editor, self._context, case.item, case.must_keep))
         later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
         offers[SNOOZE] = later[SNOOZE]
         offers[RULE_OUT] = offer(tr("Ruled out {text}"), dispositions.reject, ids=ids, ruled_out=True)
@@ -148,9 +162,7 @@ class Decisions:
             RETIRE: offer(tr("Retired {text}"), dispositions.retire, ids=[item.id]),
             RETRACT: Offer(partial(ask_to_retract, self._context, item)),
         }
-        return (
-            offers | {REJECT: offer(tr("Rejected {text}"), dispositions.reject, ids=[item.id])} if item.rule else offers
-        )
+        return offers | {REJECT: offer(tr("Rejected {text}"), dispositions.reject, ids=[item.id])}
 
     def _on_link(self, case: Case) -> Offers:
         if (proposed := case.link) is None:
