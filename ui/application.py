@@ -1,4 +1,4 @@
-"""The program behind the window, from its first line to its last."""
+"""This module runs the window's program, from its start until the person quits."""
 
 import os
 import signal
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def run(home: Home, *, sample: bool, no_display: str) -> bool:
-    """Returns when the person quits, or at once and with False if this home's window is already open."""
+    """Run until the person quits. Return False at once if this home's window is already open."""
     app = _application(no_display)
     instance = Instance(home)
     if not instance.claim():

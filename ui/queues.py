@@ -29,7 +29,7 @@ class _Reading(NamedTuple):
 
 
 class Queues(QObject):
-    """It has a thread of its own, so that listing a long queue never holds up the next card."""
+    """The queues are read on a thread of their own, so that listing a long one never holds up the next card."""
 
     loaded = Signal()
     failed = Signal(object)
@@ -59,7 +59,7 @@ class Queues(QObject):
         return sum(self.projects.values())
 
     def place_of(self, memory_id: str) -> Place | None:
-        """Where it waits, if it does."""
+        """Return the place where a memory waits, if it does."""
         holding = (place for place, queue in QUEUES.items() if any(row.id == memory_id for row in self.of(queue)))
         return next(holding, None)
 

@@ -1,4 +1,4 @@
-"""Runs work off the GUI thread, and hands each result back on it."""
+"""A runner does work off the GUI thread, and hands each result back on it."""
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,7 @@ from muniment.models.progress import Progress
 
 
 class Cancelled(Exception):
-    """Raised inside work from its progress callback, which rolls its transaction back."""
+    """The progress callback raises this inside the work, which rolls its transaction back."""
 
 
 @dataclass(eq=False)
@@ -34,14 +34,14 @@ class Task:
 
 
 class Runner(QObject):
-    """One thread, so its tasks run in the order given."""
+    """A runner has one thread, so its tasks run in the order given."""
 
     _finished = Signal(object, object)
 
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
-        """Those whose result has not yet been handed back, oldest first."""
+        """The results of these have not been handed back yet. The oldest comes first."""
         self._thread = ThreadPoolExecutor(1, name)
         self._latest: dict[Hashable, Task] = {}
         self._stopped = False
@@ -59,7 +59,7 @@ class Runner(QObject):
         self._thread.submit(self._run, task)
 
     def after(self, then: Callable[[], object]) -> None:
-        """Calls back once every task started so far has been answered, whatever became of it."""
+        """Call back once every task started so far has been answered, whatever became of it."""
         self.start(Task(lambda _: None, lambda _: then(), lambda _: then()))
 
     def cancel(self) -> None:
@@ -67,7 +67,7 @@ class Runner(QObject):
             task.cancelled = True
 
     def stop(self) -> None:
-        """Waits for what was started. No result is handed back afterwards."""
+        """Wait for what was started. No result is handed back afterwards."""
         self._stopped = True
         self._thread.shutdown()
 

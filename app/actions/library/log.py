@@ -1,4 +1,4 @@
-"""The signed events, as a person reads them."""
+"""These actions put the signed events into words for a person."""
 
 from collections.abc import Mapping
 from itertools import islice
@@ -59,7 +59,7 @@ class _Authored(Value):
 
 
 def log(workspace: Workspace, limit: int | None = None, *, receipts: bool = True) -> list[LogEntry]:
-    """The events that reached this device last, in the order in which they were signed."""
+    """Return the events that reached this device last, in the order in which they were signed."""
     with workspace.reading() as view:
         latest = islice(view.ledger.events(newest_first=True, receipts=receipts), limit)
         return [log_entry(view, event) for event in sorted(latest, key=lambda event: event.order)]
@@ -84,7 +84,7 @@ def log_entry(view: ReadTransaction, event: Event) -> LogEntry:
 
 
 def _what(view: ReadTransaction, event: Event) -> str:
-    """What its signer did. An event of a type that this release does not know is called by that type."""
+    """Say what the signer did. An event of a type that this release does not know is called by that type."""
     facts = event.header.facts
     relation = str(facts.get("relation")).replace("_", " ")
     match event.type:

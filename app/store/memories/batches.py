@@ -1,4 +1,4 @@
-"""What the store knows of imports: their batches, and this device's notes of what each document last said."""
+"""These queries read imports: their batches, and this device's notes of what each document last said."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -25,7 +25,7 @@ _BATCHES = f"""
 
 
 class Noted(NamedTuple):
-    """One import of one document. It holds no text, and only shapes later proposals."""
+    """This notes one import of one document. It holds no text, and only shapes later proposals."""
 
     scope: str
     batch: str | None
@@ -35,7 +35,7 @@ class Noted(NamedTuple):
 
 
 def readings(view: ReadTransaction, path: Path) -> list[Noted]:
-    """Oldest first."""
+    """Return the oldest first."""
     stored: list[Any] = view.settings.get(_setting(path), [])
     return [Noted(scope, batch, ids, any(later)) for scope, batch, ids, *later in stored]
 
@@ -45,28 +45,28 @@ def add_reading(view: ReadTransaction, path: Path, reading: Noted) -> None:
 
 
 def batches(view: ReadTransaction) -> list[Batch]:
-    """Newest first."""
+    """Return the newest first."""
     view.refresh()
     rows = view.db.execute(_BATCHES, (IMPORTER,))
     return [Batch.model_validate(dict(zip(Batch.model_fields, row, strict=True))) for row in rows]
 
 
 def members(view: ReadTransaction, batch: str) -> list[str]:
-    """The memories that an import added, in the file's order."""
+    """Return the memories that an import added, in the file's order."""
     view.refresh()
     query = "SELECT id FROM memory WHERE author = ? AND data ->> '$.batch' = ? ORDER BY number"
     return [memory_id for (memory_id,) in view.db.execute(query, (IMPORTER, batch))]
 
 
 def with_unresolved(view: ReadTransaction) -> list[str]:
-    """The imported memories that link to something that was unknown then."""
+    """Return the imported memories that link to something that was unknown then."""
     view.refresh()
     query = f"SELECT id FROM memory WHERE {_IMPORTED} AND instr(data, '\"unresolved\":[')"
     return [memory_id for (memory_id,) in view.db.execute(query)]
 
 
 def claiming_ids(view: ReadTransaction, ids: Iterable[str]) -> dict[str, str]:
-    """The memory behind each id that an earlier file gave its record, where only one file used that id."""
+    """Return the memory behind each id that an earlier file gave its record, where only one file used that id."""
     view.refresh()
     query = (
         f"SELECT data ->> '$.claim.claimed.id' AS claimed, min(id) FROM memory WHERE {_IMPORTED} "
@@ -76,7 +76,7 @@ def claiming_ids(view: ReadTransaction, ids: Iterable[str]) -> dict[str, str]:
 
 
 def ties_of(view: ReadTransaction, batch: str, about: str = "") -> list[Tie]:
-    """The links that an import proposed, or only those of one memory. One proposed later is no part of its word."""
+    """Return the links that an import proposed, or only those of one memory. Links proposed later are left out."""
     return [
         Tie(ends[0], facts.relation, ends[1])
         for event in view.ledger.about(about or batch)

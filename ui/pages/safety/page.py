@@ -1,4 +1,4 @@
-"""The Safety tab: the latest audit, the backups, and the keys."""
+"""The Safety tab shows the latest audit, the backups and the keys."""
 
 from collections.abc import Callable
 from functools import partial

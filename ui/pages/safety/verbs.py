@@ -1,4 +1,4 @@
-"""What the Safety page's buttons, and the same commands in the menus, do."""
+"""The Safety page's buttons, and the same commands in the menus, call these."""
 
 from functools import partial
 from pathlib import Path
