@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from muniment.ui.markdown import MemoryText, Styled
-from muniment.ui.theme import colours, font
+from muniment.ui.theme import Tone, colours, font
 from muniment.ui.widgets.chips import CHIP_HEIGHT, Chip, paint_chips
 from muniment.ui.widgets.icons import paint_icon
 from muniment.ui.widgets.rows import Row, RowModel
@@ -109,7 +109,7 @@ def _paint_chips_and_byline(painter: QPainter, chips: Sequence[Chip], byline: st
 
 
 def _paint_margin(painter: QPainter, look: Look, box: QRect) -> None:
-    """The margin shows a tick box while the row is ticked or under the mouse, and otherwise the row's icon."""
+    """The margin shows a tick box while the row is ticked or hovered, or else an icon for how pressing it is."""
     theme = colours()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if look.ticked or look.hovered:
@@ -120,3 +120,7 @@ def _paint_margin(painter: QPainter, look: Look, box: QRect) -> None:
             paint_icon(painter, "tick", box, theme.on_primary)
     elif look.row.icon:
         paint_icon(painter, look.row.icon, box, theme.muted)
+    elif not look.row.cells and look.row.title:
+        tone = max((chip.tone for chip in look.row.chips), key=list(Tone).index, default=Tone.PLAIN)
+        ink = theme.outline if tone is Tone.PLAIN else theme.ink(tone).name()
+        paint_icon(painter, "alert" if tone is Tone.DANGER else "ring", box, ink)

@@ -121,6 +121,7 @@ class Table(QTableView, Generic[T]):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
+        header.setDefaultSectionSize(60)  # The last column shrinks no further than this.
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(30)

@@ -149,7 +149,7 @@ def _paint_tile(painter: QPainter, box: QRectF, region: Region, cluster: Cluster
         paint_chips(painter, chips, inner.adjusted(0, title.height + 6, 0, 2).toRect())
         line.translate(0, _LINE + 4)
     painter.setFont(font(12))
-    painter.setPen(QColor(theme.muted))
+    painter.setPen(theme.ink(Tone.PLAIN))
     for point in cluster.points if inner.width() >= _PREVIEW_WIDTH else ():
         line.translate(0, _LINE)
         if line.bottom() > inner.bottom():

@@ -23,7 +23,8 @@ _NO_TOPIC = frozenset(
         "get go if include instead just keep last let like live made make may mean more most must need never new next "
         "no none not now null off once one only other out over own pass per prefer put rather require return run same "
         "see set should since some still such take than then these thing those through true try two under unless "
-        "until update use used via want way while without work would write yes"
+        "until update use used via want way while without work would write yes "
+        "second minute hour day week month year time today three four five ten"
     )
 )
 
