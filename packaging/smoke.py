@@ -57,9 +57,12 @@ def loop(muniment: Installed) -> None:
     muniment("audit")
 
 
+def connect(muniment: Installed) -> None:
+    muniment("connect", "claude-code")
+
+
 def hook(muniment: Installed) -> None:
     """Run the hook as a client does: the command that `connect` wrote, through the system's shell."""
-    muniment("connect", "claude-code")
     settings = json.loads((muniment.folder / ".claude" / "settings.json").read_bytes())
     command = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]
     session = {"hook_event_name": "SessionStart", "session_id": uuid4().hex, "cwd": str(muniment.folder)}
@@ -71,13 +74,13 @@ def hook(muniment: Installed) -> None:
 def mcp(muniment: Installed) -> None:
     reply = call_tool(muniment, "get_packet", {"purpose": "migrate"})
     expect(RULE in reply, "the MCP server to serve the memory", reply)
-    entity = {"name": f"Zoë {uuid4().hex}", "entityType": "person", "observations": []}
+    entity = {"name": "Zoë", "entityType": "person", "observations": []}
     reply = call_tool(muniment, "create_entities", {"entities": [entity]}, "--as", "memory-server")
     expect("Zoë" in reply, "the memory server's stand-in to take an entity", reply)
 
 
 def service(muniment: Installed) -> None:
-    """The agents above have started it. They must get the same from it, and again once it is turned off."""
+    """The agents above have started it. It must serve the hook too, which must work again without it."""
     status = muniment.json("service", "status")
     expect(status["running"] and status["answering"] and not status["failures"], "the service to answer", status)
     hook(muniment)
@@ -85,7 +88,7 @@ def service(muniment: Installed) -> None:
     status = muniment.json("service", "status")
     expect(not status["running"], "the service to have stopped", status)
     muniment.environment["MUNIMENT_SERVICE"] = "off"
-    mcp(muniment)
+    hook(muniment)
 
 
 def call_tool(muniment: Installed, tool: str, arguments: object, *flags: str) -> str:
@@ -131,7 +134,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="Zoë R & D ", ignore_cleanup_errors=True) as folder:
         muniment = Installed(options.program.absolute(), Path(folder))
         try:
-            for check in (every_command_loads, loop, hook, mcp, service, *([window] if options.window else [])):
+            for check in (every_command_loads, loop, connect, mcp, service, *([window] if options.window else [])):
                 check(muniment)
                 print(f"ok: {check.__name__.replace('_', ' ')}", flush=True)
         finally:

@@ -6,12 +6,13 @@ from pathlib import Path
 from muniment.app.actions.intake.propose import submit
 from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.packets.issuing import Issued, issue, issue_text
-from muniment.app.actions.serving.grants import Caller, access_of, charge
+from muniment.app.actions.serving.grants import Access, Caller, access_of, charge
 from muniment.app.actions.serving.locating import as_named_by_agent
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets.contract import require_allowed
 from muniment.app.store.memories.by_scope import scopes_in_use
 from muniment.app.store.read_transaction import ReadTransaction
+from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import NotFound
 from muniment.models.memories.claim import Draft, Receipt
 from muniment.models.packets.packet import Manifest, PacketRequest
@@ -45,6 +46,24 @@ def propose_for(workspace: Workspace, caller: Caller, draft: Draft, request_id: 
     return receipt.but(note=receipt.note or _UNLINKED)
 
 
+def submit_under(
+    change: WriteTransaction,
+    access: Access,
+    draft: Draft,
+    branch: str,
+    *,
+    request_id: str | None = None,
+    retires: bool = False,
+) -> Receipt:
+    """Put an agent's draft through the gate, within its grant's scopes, rate and contract."""
+    before = change.appended
+    receipt = submit(change, access.placed(draft, branch), access.proposer, request_id=request_id, retires=retires)
+    if change.appended > before:  # A retry writes nothing, and costs nothing.
+        charge(change, access)
+        require_allowed(Return(packet_id="", claims=(draft,)), access.grant.contract)
+    return receipt
+
+
 def _granted(workspace: Workspace, caller: Caller, asked: PacketRequest, folder: Path | None) -> PacketRequest:
     if asked.paths:
         asked = asked.but(paths=tuple(as_named_by_agent(each, folder) for each in asked.paths))
@@ -71,9 +90,4 @@ def within_grant(view: ReadTransaction, caller: Caller, asked: PacketRequest) ->
 
 def _propose(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None) -> Receipt:
     with workspace.writing_promptly() as change:
-        access = access_of(change, caller)
-        receipt = submit(change, access.placed(draft, caller.branch), access.proposer, request_id=request_id)
-        if change.appended:  # A retry writes nothing, and costs nothing.
-            charge(change, access)
-            require_allowed(Return(packet_id="", claims=(draft,)), access.grant.contract)
-        return receipt
+        return submit_under(change, access_of(change, caller), draft, caller.branch, request_id=request_id)

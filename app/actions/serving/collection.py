@@ -12,14 +12,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from muniment.app.actions.intake.propose import submit
 from muniment.app.actions.packets.listings import record_listing
-from muniment.app.actions.serving.grants import Access, Caller, access_of, charge
+from muniment.app.actions.serving.agent_api import submit_under
+from muniment.app.actions.serving.grants import Access, Caller, access_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.gate import lapsed
 from muniment.app.governance.records import object_id
 from muniment.app.packets.cards import IndexMismatch
-from muniment.app.packets.contract import require_allowed
 from muniment.app.store.memories.tagged import tagged
 from muniment.app.store.packets.verified_reader import VerifiedReader
 from muniment.app.store.read_transaction import ReadTransaction
@@ -30,7 +29,6 @@ from muniment.models.ledger.events import EventType
 from muniment.models.memories.claim import Draft, Intake
 from muniment.models.memories.memory import AWAITING_REVIEW, Memory
 from muniment.models.packets.packet import PacketRequest
-from muniment.models.packets.returns import Return
 from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Boundary, Kind, Level, Relation, Standing
 
@@ -63,20 +61,20 @@ def opened(
     """Open a collection for one call. Its writes and its receipt are committed before the block ends, or none are.
 
     `purpose` goes on the receipt, so it must not quote the agent. A call about one entry may give words in `naming`
-    that the entry must hold, and is then spared reading the rest.
+    that the entry must hold, and is then spared reading the rest. A call that `writes` waits for any long write to
+    end, because its writer must be able to read it back at once.
     """
     with workspace.writing() if writes else workspace.reading() as view:
         view.ledger.require_understood()
         access = access_of(view, caller)
+        request = access.limited(PacketRequest(purpose=purpose, recipient=caller.agent, boundary=access.grant.boundary))
         collection = Collection(view, workspace.corpus_cache.reader(view), access, caller.branch, layout, naming)
         yield collection
         served = collection.checked_ids()
-        request = PacketRequest(purpose=purpose, recipient=caller.agent, boundary=access.grant.boundary)
-        request = request.but(scope=access.scope, return_contract=access.grant.contract)
         if served and isinstance(view, WriteTransaction):
             record_listing(view, request, served)
     if served and not writes:
-        with workspace.writing() as change:
+        with workspace.writing_promptly() as change:
             record_listing(change, request, served)
 
 
@@ -181,12 +179,9 @@ class Collection:
             raise NotStored("A reviewer has decided to keep this.", "Do not delete it again.")
 
     def _propose(self, draft: Draft, targets: Sequence[str], *, retires: bool = False) -> tuple[Memory, Intake]:
-        change, access = self._change, self._access
         draft = draft.but(tags=(self._layout.tag,)).linked(Relation.SUPERSEDES, *targets)
-        receipt = submit(change, access.placed(draft, self._branch), access.proposer, retires=retires)
-        charge(change, access)
-        require_allowed(Return(packet_id="", claims=(draft,)), access.grant.contract)
-        memory = change.get(receipt.id)
+        receipt = submit_under(self._change, self._access, draft, self._branch, retires=retires)
+        memory = self._change.get(receipt.id)
         if receipt.state is Intake.PROPOSED:
             self._pending[memory.id] = memory
         return memory, receipt.state

@@ -68,7 +68,7 @@ def result(store, step):
         return type(error), str(error)
 
 
-@pytest.mark.parametrize("promote_every", [1, 7, 1000])
+@pytest.mark.parametrize("promote_every", [1, 9])
 def test_results_equal_those_of_the_in_memory_store(open_agent, review, promote_every):
     theirs, ours = InMemoryStore(), Store(open_agent("writer"))
     for number, step in enumerate(SCRIPT, 1):

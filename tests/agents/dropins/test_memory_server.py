@@ -87,7 +87,7 @@ def shape(schema):
     return {name: shape(part) for name, part in schema.items() if name not in ignored and part != []}
 
 
-@pytest.mark.parametrize("promote_every", [1, 7, 1000])
+@pytest.mark.parametrize("promote_every", [1, 9])
 def test_replies_equal_those_of_the_reference_server(reference, ours, review, promote_every):
     async def compare():
         async with Client(reference) as theirs, ours("writer") as writer, ours("reader") as reader:

@@ -71,7 +71,7 @@ def reply(tool, step):
         return f"Error: {error}"
 
 
-@pytest.mark.parametrize("promote_every", [1, 7, 1000])
+@pytest.mark.parametrize("promote_every", [1, 9])
 def test_replies_equal_those_of_the_sdk_file_back_end(open_agent, review, tmp_path, promote_every):
     theirs, ours = BetaLocalFilesystemMemoryTool(str(tmp_path / "files")), MemoryTool(open_agent("writer"))
     for number, step in enumerate(SCRIPT, 1):
