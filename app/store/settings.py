@@ -1,4 +1,8 @@
-"""This installation's own notes, as JSON under a name. They are not signed, and govern nothing."""
+"""Settings are this installation's own notes, as JSON under a name.
+
+They are not signed. None can put a memory in force, but they do hold each folder's project, the mirror's address and
+the counts behind rate limits.
+"""
 
 from typing import TypeVar, cast
 
