@@ -1,4 +1,4 @@
-"""Build hook: an editable install sees the four top-level source folders through links inside the package."""
+"""This build hook lets an editable install see the four source folders through links inside the package."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""Runs the whole loop through an installed `muniment`, in a temporary home. It needs only the standard library.
+"""This runs the whole loop through an installed `muniment`, in a temporary home, with only the standard library.
 
 python packaging/smoke.py PATH/TO/muniment [--window]
 """

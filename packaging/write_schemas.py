@@ -1,4 +1,4 @@
-"""Writes docs/schemas from the models. Run it after changing a public format; a test fails until you do."""
+"""This writes docs/schemas from the models. Run it after changing a public format; a test fails until you do."""
 
 import json
 from pathlib import Path
@@ -30,7 +30,7 @@ class _Untitled(GenerateJsonSchema):
 
 
 def schemas() -> dict[str, str]:
-    """Each file's text, by name."""
+    """Return each file's text, by name."""
     made = {
         "record": _record(),
         "packet": _packet(),
@@ -42,7 +42,7 @@ def schemas() -> dict[str, str]:
 
 
 def _record() -> Schema:
-    """What is printed, widened to the other spellings that an import documents."""
+    """Widen the schema of what is printed to the other spellings that an import documents."""
     schema = _of(Record, "A memory, as commands print it and as the native import reads it.")
     schema["properties"] |= {"supersedes": _IDS, "superseded_by": _IDS}
     return _with_dates(schema)

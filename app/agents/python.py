@@ -1,4 +1,4 @@
-"""The Python API: what an agent may do over MCP, as typed calls. Like MCP, it cannot disposition anything."""
+"""The Python API offers as typed calls what an agent may do over MCP. It cannot promote or reject anything."""
 
 import logging
 import weakref
@@ -50,7 +50,7 @@ class _Details(TypedDict, total=False):
 
 
 class Claim(_Details):
-    """One claim of a return: its `content`, and any of the details that `Agent.propose` takes."""
+    """A claim of a return has its `content`, and any of the details that `Agent.propose` takes."""
 
     content: str
 
@@ -60,16 +60,19 @@ Edge = TypedDict("Edge", {"from": NotRequired[str], "type": str, "to": str})
 
 class SignedPacket(Packet):
     envelope: bytes
-    """The DSSE envelope, for `verify` or for a file."""
+    """This is the DSSE envelope, for `verify` or for a file."""
 
 
 class Agent:
-    """One agent, under its grant. It may be shared between threads. Every refusal is a `MunimentError`."""
+    """This is one agent, under its grant. Threads may share it. Every refusal is a `MunimentError`."""
 
     def __init__(
         self, name: str, *, scope: str | None = None, folder: Path | str = ".", home: Path | str | None = None
     ) -> None:
-        """Without a `scope`, it works in the project of the repository around `folder`."""
+        """Without a `scope`, it works in the project of the repository around `folder`.
+
+        `home` stands in for `MUNIMENT_HOME`. Close the agent when you have finished, or use `with`.
+        """
         self._folder = Path(folder).absolute()
         with ExitStack() as unless_ready:
             self._workspace = unless_ready.enter_context(Workspace.open(_home(home)))
@@ -89,14 +92,14 @@ class Agent:
         parent_packet: str | None = None,
         paths: Sequence[str] = (),
     ) -> SignedPacket:
-        """What was decided, for a purpose. Give its `text` to the model, and check `complete`."""
+        """Get what was decided that bears on a purpose. Give its `text` to the model, and check `complete`."""
         asked = {"purpose": purpose, "scope": scope, "budget": budget, "format": format, "parent": parent_packet}
         request = PacketRequest.parse({**asked, "paths": paths, "recipient": self._caller.agent})
         issued = packet_for(self._workspace, self._caller, request, repository=self._folder)
         return SignedPacket(**dict(issued.packet), envelope=issued.envelope)
 
     def propose(self, content: str, *, request_id: str | None = None, **details: Unpack[_Details]) -> Receipt:
-        """It reaches no agent until a person promotes it. A retry with the same `request_id` adds nothing."""
+        """Propose a memory, which no agent gets until a person promotes it. Reusing a `request_id` adds nothing."""
         if unknown := details.keys() - PROPOSAL_FIELDS:
             raise TypeError(f"propose() got an unexpected keyword argument {min(unknown)!r}")
         return propose_for(self._workspace, self._caller, draft_of({**details, "content": content}), request_id)

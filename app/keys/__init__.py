@@ -1,1 +1,1 @@
-"""Where the device, store and reviewer keys are kept."""
+"""This package keeps the device, store and reviewer keys."""

@@ -1,4 +1,4 @@
-"""The heads of this device's chains, kept beside its keys, so that a database cut short or swapped is noticed."""
+"""The heads of this device's chains are kept beside its keys, so that a shortened or swapped database is noticed."""
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,7 +14,7 @@ _REMEDY = "Unlock it: it holds the heads against which the ledger is audited."
 
 
 def load_anchors(home: Home) -> Heads | None:
-    """None if what is kept there cannot be read."""
+    """Return None if what is kept there cannot be read."""
     if entry := _entry(home):
         kept = (system_keyring.get(entry, _PATIENCE, _REMEDY) or "{}").encode()
     else:

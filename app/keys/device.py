@@ -1,4 +1,4 @@
-"""The keys that work without a person: in the system keyring or, if the user chose it, in an owner-only file."""
+"""The keys that need no passphrase are in the system keyring or, if the user chose it, in an owner-only file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,10 +24,10 @@ class KeysLost(NoKeyring):
 
 
 class DeviceKeys(Value):
-    """In hexadecimal."""
+    """Each key is in hexadecimal."""
 
     root: _Key
-    """The founder's public key, pinned outside the database that it vouches for."""
+    """This is the founder's public key. It is pinned outside the database that it vouches for."""
     device: _Key = Field(repr=False)
     store: _Key = Field(repr=False)
 
@@ -36,9 +36,9 @@ class Marker(Value):
     format: int
     workspace: str
     keyring_entry: str | None
-    """None if the keys are in the key file."""
+    """It is None if the keys are in the key file."""
     lineage: str = ""
-    """Changes at a restore. Backups of another lineage may hold events that were given up on purpose."""
+    """It changes at a restore. Backups of another lineage may hold events that were given up on purpose."""
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The folder that holds a workspace."""
+"""This module names the folder that holds a workspace, and the files in it."""
 
 import os
 import sys
@@ -25,12 +25,12 @@ class Home:
 
     @classmethod
     def at(cls, folder: Path | str) -> "Home":
-        """As a person or a configuration names it."""
+        """Take a folder as a person or a configuration names it."""
         return cls(Path(folder).expanduser().absolute())
 
     @property
     def marker(self) -> Path:
-        """Says where the device's keys are. It is written last, so a workspace exists whole or not at all."""
+        """This file says where the keys are. It is written last, so a workspace exists whole or not at all."""
         return self.path / "workspace.json"
 
     @property
@@ -47,7 +47,7 @@ class Home:
 
     @property
     def unfinished(self) -> Path:
-        """Exists while a workspace is being made, and becomes its marker."""
+        """This file exists while a workspace is being made, and becomes its marker."""
         return self.path / "workspace.unfinished"
 
     @property
@@ -60,11 +60,11 @@ class Home:
 
     @property
     def replaced(self) -> Path:
-        """Where a restore puts the workspace that it replaces."""
+        """A restore puts here the workspace that it replaces."""
         return self.path / "replaced"
 
     def parts(self) -> list[Path]:
-        """The files that are the workspace, in the order in which to put them in place."""
+        """Return the files that make up the workspace, in the order in which to put them in place."""
         logs = [self.database.with_name(self.database.name + suffix) for suffix in ("-wal", "-shm")]
         return [self.database, *logs, self.vault, self.key_file, self.heads_file, self.marker]
 

@@ -1,4 +1,4 @@
-"""The reviewer's key and the store's key, wrapped once by the passphrase and once by the recovery code.
+"""The reviewer's key and the store's key are wrapped once by the passphrase and once by the recovery code.
 
 Both wrap one random vault key, so either can be replaced, and the contents changed, without knowing the other.
 """
@@ -26,7 +26,7 @@ _LOOKALIKES = str.maketrans("018", "OIB")  # A code is copied from paper, and ba
 
 
 class Secrets(Value):
-    """In hexadecimal."""
+    """Each key is in hexadecimal."""
 
     root: str
     reviewer: str = Field(repr=False)
@@ -34,13 +34,13 @@ class Secrets(Value):
 
 
 NEW_SLOT = Slot(salt="")
-"""The costs at which a secret is wrapped today. A slot records its own, so they can rise."""
+"""A secret is wrapped at these costs today. A slot records its own, so they can rise."""
 
 
 class Vault(VaultFile):
     @classmethod
     def create(cls, contents: Secrets, passphrase: str) -> tuple["Vault", str]:
-        """A new vault, and its recovery code."""
+        """Return a new vault, and its recovery code."""
         key = secrets.token_bytes(32)
         by_passphrase = _slot(key, _acceptable(passphrase))
         by_code, code = _recovery_slot(key)
@@ -54,7 +54,7 @@ class Vault(VaultFile):
         return self.but(checksum=self._sum()).model_dump_json()
 
     def open(self, secret: str) -> Secrets:
-        """With the passphrase or the recovery code."""
+        """Open it with the passphrase or the recovery code."""
         return _unseal(self._key(secret), self.sealed)
 
     def with_passphrase(self, secret: str, passphrase: str) -> "Vault":
@@ -68,7 +68,7 @@ class Vault(VaultFile):
         return self.but(sealed=_encrypt(self._key(secret), contents.model_dump_json().encode()))
 
     def relocking(self, secret: str) -> Callable[["Vault"], "Vault"]:
-        """Puts this vault's locks on an earlier state of it, whose contents stay as they were."""
+        """Wrap an earlier state of this vault under the present passphrase and recovery code."""
         key = self._key(secret)
 
         def relock(earlier: Vault) -> Vault:

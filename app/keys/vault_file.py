@@ -1,4 +1,4 @@
-"""The vault as it is stored. Nothing here can open it, so the background audit may check it for damage."""
+"""This is the vault as it is stored. Nothing here can open it, so the background audit may check it for damage."""
 
 from pathlib import Path
 from typing import Self
@@ -25,7 +25,7 @@ class VaultFile(Value):
     recovery: Slot
     sealed: str
     checksum: str = ""
-    """Lets an audit, which has no secret, notice a damaged slot before the day on which it is needed."""
+    """This lets an audit, which has no secret, notice a damaged slot before the day on which it is needed."""
 
     @classmethod
     def load(cls, home: Home) -> Self:

@@ -1,4 +1,4 @@
-"""Builds the bundle for this system, smoke-tests it, and archives it. It needs `uv` on PATH.
+"""This builds the bundle for this system, smoke-tests it, and archives it. It needs `uv` on PATH.
 
 python packaging/bundle/build.py [FOLDER]
 
@@ -25,7 +25,7 @@ def run(*command: str | Path) -> None:
 
 
 def install(work: Path) -> Path:
-    """From the wheel, into an environment with no development tools, so that none is bundled. Returns its Python."""
+    """Install the wheel where there are no development tools, so that none is bundled. Return that Python."""
     python = work / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     run("uv", "build", "--quiet", "--wheel", "--clear", "--out-dir", work / "wheel", ROOT)
     (wheel,) = (work / "wheel").glob("*.whl")

@@ -1,4 +1,4 @@
-"""The bundle's entry point."""
+"""This is the bundle's entry point."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""The third-party notices of a bundle, from the licence files of what went into it."""
+"""This gathers a bundle's third-party notices from the licence files of what went into it."""
 
 import platform
 import re
@@ -48,7 +48,7 @@ def _terms(package: Distribution) -> str:
 
 
 def _system_libraries(sources: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Where Debian's packages supplied them."""
+    """Gather the licences of the files that Debian's packages supplied."""
     patterns = [f"*/{Path(each).name}" for each in sources if each.startswith(("/lib", "/usr/lib")) and ".so." in each]
     if patterns and shutil.which("dpkg-query"):
         found = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True).stdout

@@ -1,1 +1,1 @@
-"""Connecting an agent's client: editing its own configuration, reversibly."""
+"""This package connects an agent's client by editing the client's own configuration, reversibly."""

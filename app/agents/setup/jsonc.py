@@ -1,4 +1,4 @@
-"""Editing JSON in place. Comments, trailing commas, order and spacing all survive, as no parser's output would."""
+"""This module edits JSON in place, so that comments, trailing commas, order and spacing all survive."""
 
 import json
 import re
@@ -25,7 +25,7 @@ class _Member(NamedTuple):
 
 
 def parse(text: str) -> Any:
-    """Raises ValueError. A file with nothing in it is an empty object."""
+    """Return the file's value, or raise ValueError. A file with nothing in it is an empty object."""
     plain = _plain(text)
     return json.loads(plain) if plain.strip() else {}
 
@@ -86,7 +86,7 @@ def _appended(text: str, members: Sequence[_Member], closer: int, lines: str) ->
 
 
 def _members(plain: str, opener: int) -> tuple[list[_Member], int]:
-    """Those of the object or list that opens here, and where it closes."""
+    """Return the members of the object or list that opens here, and where it closes."""
     members: list[_Member] = []
     at = _skip(plain, opener + 1)
     while plain[at] not in "]}":
@@ -119,7 +119,7 @@ def _rendered(value: object, margin: str, unit: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Strict JSON, with every character where it was."""
+    """Return strict JSON, with every character where it was."""
     return _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
 
 

@@ -1,4 +1,4 @@
-"""Trying the configured command as a client would run it."""
+"""This module tries the configured command as a client would run it."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ _SECONDS = 30
 
 
 def probe(launch: Launch) -> str | None:
-    """Raises if the server does not start. Otherwise, what keeps it from the workspace, if anything does."""
+    """Return what keeps the server from the workspace, if anything does. Raise if it does not start."""
     try:
         answer = anyio.run(_ask, launch)
     except Exception as error:  # Whatever the process or the SDK's task groups raise means the same to a person.

@@ -1,4 +1,4 @@
-"""Edits to another program's file, small enough to keep and to take back exactly."""
+"""A splice is an edit to another program's file, small enough to keep and to take back exactly."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ class Splice(Value):
 
     @classmethod
     def between(cls, before: str, after: str) -> "Splice":
-        """The whole lines that differ."""
+        """Return the splice that replaces the whole lines that differ."""
         old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
         head = _shared(old, new)
         tail = _shared(old[head:][::-1], new[head:][::-1])
@@ -27,12 +27,12 @@ class Splice(Value):
         return text[: self.at] + self.new + text[self.at + len(self.old) :]
 
     def reversals(self, text: str) -> Iterator[str]:
-        """Each way to take it back from a text that may have changed since, the likeliest first."""
+        """Yield each way to take it back from a text that may have changed since, the likeliest first."""
         places = [found.start() for found in re.finditer(re.escape(self.new), text)] if self.new else [self.at]
         for at in sorted(places, key=lambda place: abs(place - self.at)):
             yield Splice(at=at, old=self.new, new=self.old).applied(text)
 
 
 def _shared(old: list[str], new: list[str]) -> int:
-    """How many lines both begin with."""
+    """Count the lines that both begin with."""
     return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))

@@ -1,4 +1,4 @@
-"""Editing TOML in place."""
+"""This module edits TOML in place."""
 
 import tomllib
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _BOM = "\ufeff"
 
 
 def parse(text: str) -> Any:
-    """Raises ValueError."""
+    """Return the file's settings, or raise ValueError."""
     return tomllib.loads(text.removeprefix(_BOM))
 
 
