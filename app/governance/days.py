@@ -1,6 +1,7 @@
 """Reads the days that a memory's words name, in the commonest languages: "3. März", "2027-03-01", "tomorrow"."""
 
 import re
+import unicodedata
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -43,7 +44,7 @@ _UNIT_DAYS = {"day": 1, "tag": 1, "week": 7, "woche": 7, "month": 31, "monat": 3
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "six": 6, "einer": 1, "zwei": 2, "drei": 3}
 
 _MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
-_DAY = r"(\d{1,2})(?:st|nd|rd|th|er|\.|º)?"
+_DAY = r"(\d{1,2})(?:st|nd|rd|th|er|\.|o)?"
 _YEAR = r"(?:,? (?:de )?(\d{4}))?\b"
 _DAY_FIRST = re.compile(rf"(?<![\w.]){_DAY} (?:of |de )?(?!may [a-z])(?i:({_MONTH}))\b\.?{_YEAR}")
 _MONTH_FIRST = re.compile(rf"\b(?!may )(?i:({_MONTH})\.? {_DAY}(?![\d:]){_YEAR})")
@@ -67,7 +68,7 @@ _CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`")
 
 def with_day_said(text: str, said_at: Instant | None) -> str:
     """Append the day on which something was said, if words such as "tomorrow" mean nothing without it."""
-    words = _CODE.sub("", text)
+    words = _prose(text)
     relative = any(each.search(words) for each in (_AHEAD, _IN_A_WHILE, _COMING_WEEKDAY, _OTHERWISE_RELATIVE))
     if said_at is None or not relative or _DAY_SAID.search(text):
         return text
@@ -82,11 +83,15 @@ def day_said(text: str, recorded_at: Instant) -> date:
 
 def days_named(text: str, said: date) -> list[date]:
     """Return the last day of each time that the text names. A day without a year is the next one after `said`."""
-    words = _CODE.sub("", _DAY_SAID.sub("", text))
+    words = _prose(_DAY_SAID.sub("", text))
     try:
         return [*_relative(words, said), *(_absolute(words, said) if re.search(r"\d", words) else ())]
     except OverflowError:  # The calendar ends in the year 9999.
         return []
+
+
+def _prose(text: str) -> str:
+    return unicodedata.normalize("NFKC", _CODE.sub("", text))
 
 
 def _relative(words: str, said: date) -> Iterator[date]:

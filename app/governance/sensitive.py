@@ -5,6 +5,7 @@ asks for attention: what keeps a memory private is its boundary.
 """
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from muniment.models.vocabulary import Word
@@ -89,7 +90,7 @@ _LONGEST_WORD = 80
 
 def sensitive_subject(text: str) -> Subject | None:
     """The inbox asks this of every pending proposal, so each distinct word is judged only once."""
-    prose = _CODE.sub("", text).lower()
+    prose = unicodedata.normalize("NFKC", _CODE.sub("", text)).lower()
     if subject := next(filter(None, map(_subject_of_word, re.findall(rf"\w{{1,{_LONGEST_WORD}}}", prose))), None):
         return subject
     found = _phrases().search(prose)

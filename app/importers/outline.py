@@ -118,7 +118,7 @@ def _introduces(block: Block, following: Block) -> bool:
 
 
 def _is_completed_by(text: str, following: Block) -> bool:
-    if following.type not in LISTS or not re.search(r"(?:[^\W\d]|,|…|\.\.\.)$", text):
+    if following.type not in LISTS or not re.search(r"(?:[^\W\d]|[\u0300-\u036f,…]|\.\.\.)$", text):
         return False
     items = [text_of(each) for each in following.children]
     continues = all(each[:1].islower() or each.startswith("`") for each in items)

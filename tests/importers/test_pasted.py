@@ -43,3 +43,11 @@ def test_a_text_file_with_a_sentence_on_each_line_is_a_list(tmp_path):
 def test_of_a_copied_chat_only_the_persons_turns_are_read(tmp_path, person, model):
     chat = f"{person}I prefer trains.\n\n{model}Always book early.\n\n{person}Never book night flights."
     assert contents(tmp_path / "chat.md", chat) == ["I prefer trains.", "Never book night flights."]
+
+
+def test_a_reply_in_prose_gives_its_sentences(tmp_path):
+    facts = ["Du fliegst am 3. März 2027.", "Du gehst zu Dr. Lee.", "Du magst Tee."]
+    assert (
+        contents(tmp_path / "reply.txt", f"Das weiß ich über dich. {' '.join(facts)} Stimmt das?", format="list")
+        == facts
+    )

@@ -27,7 +27,7 @@ _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly")
 _CLIENTS_OWN = ("[Request interrupted", "Caveat: The messages below", "This session is being continued from")
 _MEMORY_SHORTCUT = re.compile(r"(?s)<user-memory-input>(.*?)</user-memory-input>")
 _COMMAND_ARGUMENTS = re.compile(r"(?s)<command-args>(.*?)</command-args>")
-_REFUSAL = re.compile(r"(?s)The user doesn't want to proceed with this tool use\..{0,300}?the user said:(.*)")
+_REFUSAL = re.compile(r"(?s)The user doesn['’]t want to proceed with this tool use\..{0,300}?the user said:(.*)")
 
 
 def recognises(fields: Mapping[str, Any]) -> bool:

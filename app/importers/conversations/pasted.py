@@ -28,6 +28,8 @@ REQUEST = (
 
 _MARK = re.compile(r"(\s*)(?:[-*+–—]\s+|[•◦▪‣·・●○]\s*|\(?\d{1,3}[.)]\s+|\d{1,3}[、．）]\s*)")
 _HEADING = re.compile(r"#{1,6}\s+(.+)|\*\*([^*]+)\*\*[:：]?|([^.!?。]{1,40})[:：]")
+# "3. März" and "Dr. Lee" end no sentence.
+_SENTENCE_END = re.compile(r"(?:(?<=[^\W\d]{3}[.!?])|(?<=\d{4}\.))\s+(?=[^\Wa-z])|(?<=[。！？])")
 _NOTHING = re.compile(r"[\W_]*|(?:```|~~~)\w*")
 _FENCED = re.compile(r"(?ms)^ *```[^\n]*\n(.*?)^ *```")
 _SAID = r"(?: said| hat gesagt| hast gesagt| a dit| avez dit| dijo| dijiste)?"
@@ -38,6 +40,7 @@ _TURN = re.compile(
 )
 _ABOUT_THE_READER = re.compile(r"(?i)about you\b|über (?:dich|sie)\b|(?:sur|de) (?:toi|vous)\b|(?:sobre|de) ti\b")
 _TEXT_KEYS = ("content", "text", "memory", "fact", "statement")
+_GREETING_LINES = 3
 _FIRST_TURN_WITHIN = 200
 
 
@@ -117,13 +120,16 @@ def _in_lines(text: str) -> Iterator[_Entry]:
     lines = [(n, line.rstrip()) for n, line in enumerate(text.split("\n"), 1) if not _NOTHING.fullmatch(line.strip())]
     marked = any(_MARK.match(line) for _, line in lines)
     headings: dict[int, str] = {}
-    lines = _rejoined(lines) if marked else lines
+    lines = _rejoined(lines) if marked else [each for line in lines for each in _parted(*line)]
     indents = {number: len(below) - len(below.lstrip()) for (number, _), (_, below) in pairwise(lines)}
     for place, (number, line) in enumerate(lines):
         mark = _MARK.match(line)
         body, depth = (line[mark.end() :], len(mark[1])) if mark else (line.strip(), -1)
         said, heading = unwrapped(body), _HEADING.fullmatch(body)
-        if not mark and (_ABOUT_THE_READER.search(said) or (not place and said.endswith((":", "：")) and not heading)):
+        if not mark and (
+            (place < _GREETING_LINES and _ABOUT_THE_READER.search(said))
+            or (not place and said.endswith((":", "：")) and not heading)
+        ):
             yield number, said, None
         elif heading and (not mark or indents.get(number, 0) > depth):
             name = unwrapped(heading[heading.lastindex or 0]).rstrip(":： ")
@@ -145,3 +151,9 @@ def _rejoined(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
         else:
             joined.append((number, line))
     return joined
+
+
+def _parted(number: int, line: str) -> list[tuple[int, str]]:
+    """Cut a reply in prose into its sentences. A line of one or two is an entry as it stands."""
+    said = _SENTENCE_END.split(line)
+    return [(number, each) for each in said if each] if said[2:] else [(number, line)]
