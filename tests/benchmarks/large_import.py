@@ -1,6 +1,17 @@
 """Peak memory and CPU time of `muniment import` on invented exports of growing size. It needs Linux.
 
 python tests/benchmarks/large_import.py [--megabytes 50 200] [--formats chatgpt claude_code native]
+
+It adopts the native records. Records wait in memory, compressed, until they are written, so a file of many more and
+shorter records needs more. These figures are from two busy cores of an AMD EPYC:
+
+    Export        Size, MB   Records   CPU, s   Peak memory, MB
+    ChatGPT             50     2,414     11.3               156
+    ChatGPT            200     9,656     39.9               162
+    Claude Code         50     2,195     11.5               119
+    Claude Code        200     8,777     33.3               159
+    Native              50    47,230     84.4               245
+    Native             200   188,728    333.5               287
 """
 
 import argparse
