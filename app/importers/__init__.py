@@ -1,1 +1,1 @@
-"""File readers. Each yields the same neutral records and decides nothing."""
+"""These modules read files. Each yields the same neutral records and decides nothing."""

@@ -1,4 +1,4 @@
-"""Markdown's blocks, and each one's text as it should read in a memory."""
+"""Parses Markdown into blocks, and gives each one's text as it should read in a memory."""
 
 import re
 from typing import TypeAlias
@@ -35,7 +35,7 @@ def parse(text: str) -> list[Block]:
 
 
 def comment_lines(text: str) -> list[int]:
-    """Where each comment starts that `parse` leaves out."""
+    """Return the first line of each comment that `parse` leaves out."""
     lines, line, at = [], 1, 0
     for match in _CODE_OR_HIDDEN.finditer(text):
         if match[0].startswith("<!--"):
@@ -49,7 +49,7 @@ def line_of(block: Block) -> int:
 
 
 def raw(block: Block) -> str:
-    """A paragraph's, heading's or cell's text as it was written."""
+    """Return a paragraph's, heading's or cell's text as it was written."""
     return block.children[0].content if block.children else ""
 
 
@@ -71,13 +71,13 @@ def text_of(block: Block) -> str:
 
 
 def unwrapped(prose: str) -> str:
-    """On one line, without the marks of bold type."""
+    """Put the text on one line, without the marks of bold type."""
     lines = _UNSPACED.sub("", _BOLD_LINE.sub(r"\1: ", prose)).split("\n")
     return _CODE_OR_BOLD.sub(lambda match: match[1] or match[2], " ".join(map(str.strip, lines)))
 
 
 def rows(table: Block) -> list[tuple[int, str]]:
-    """Each row with its line, and each cell with its column's heading."""
+    """Return each row with its line, and each cell with its column's heading."""
     header, *body = (row for group in table.children for row in group.children)
     headings = [text_of(cell) for cell in header.children]
     if not body:

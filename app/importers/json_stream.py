@@ -1,4 +1,4 @@
-"""JSON of any size as people save it, a value at a time, each with its line.
+"""Reads JSON of any size as people save it, a value at a time, each with its line.
 
 The standard decoder does the parsing. A streaming parser would name no line, and put no limit on one value's size.
 """
@@ -23,7 +23,7 @@ _TOO_LONG = f"It is longer than the limit of {MAX_VALUE_CHARACTERS:,} characters
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """In the place of a value that cannot be read."""
+    """This stands in the place of a value that cannot be read."""
 
     why: str
 
@@ -37,7 +37,7 @@ class Fault:
 
 
 def values(source: Source) -> Iterator[tuple[str, object]]:
-    """Each value, or `Fault`, after its place. JSON Lines lose only their bad lines; a document ends at its first."""
+    """Yield each place with its value or `Fault`. JSON Lines lose only bad lines; a document ends at its first."""
     with source.open() as stream:
         yield from _lines(stream) if _is_lines(source.head) else _Document(stream).values()
 
@@ -81,7 +81,7 @@ def _decoded(text: str, at: int) -> tuple[object, int]:
 
 
 class _Document:
-    """A window that slides over the text, and grows only until it holds one whole value."""
+    """Its buffer slides over the text, and grows only until it holds one whole value."""
 
     def __init__(self, stream: IO[str]) -> None:
         self._stream = stream

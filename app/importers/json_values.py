@@ -1,4 +1,4 @@
-"""The objects in a JSON file, whether it holds one, an array, a wrapped array or JSON Lines; and their fields."""
+"""Yields the objects in a JSON file, whether it holds one, an array, a wrapped array or JSON Lines."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

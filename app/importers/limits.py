@@ -1,4 +1,4 @@
-"""How much an import may hold. Each is checked before the work that it would cause."""
+"""These limits say how much an import may hold. Each is checked before the work that it would cause."""
 
 MAX_FILE_BYTES = 1_000_000_000
 """On the disk, and again once unpacked."""

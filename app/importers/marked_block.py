@@ -1,4 +1,4 @@
-"""The block of an instruction file in which a packet is kept. Its first marker holds a hash of the text."""
+"""Reads and writes the block of an instruction file that holds a packet. Its first marker hashes the text."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Muniment's own records. Tables and other tools' records are read by being put in this shape."""
+"""Reads Muniment's own records. Tables and other tools' records are read by being put in this shape."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Which git repository a folder is in. It reads a few small files, since a hook cannot afford to start git."""
+"""Finds the git repository that a folder is in, from a few small files, since a hook cannot afford to start git."""
 
 import os
 import re
@@ -67,7 +67,7 @@ def _creation_mark(git: Path) -> list[str]:
 
 
 def _origin(git: Path) -> str:
-    """The same for SSH and HTTPS, and without any credential."""
+    """Return the origin's address in one form for SSH and HTTPS, and without any credential."""
     found = _ORIGIN.search(_text(git / "config"))
     url = found[1].strip() if found else ""
     if remote := None if url.startswith((".", "file:")) else _URL.fullmatch(url):

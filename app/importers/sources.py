@@ -1,4 +1,4 @@
-"""One file to import, as text, and what its name says of it. It is never written."""
+"""A source is one file to import. It is opened as text, and is never written."""
 
 import io
 import json
@@ -71,7 +71,7 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        """Enough to recognise the format by."""
+        """Return enough of the text to recognise the format by."""
         with self.open() as text:
             return text.read(_HEAD).replace(_NO_BREAK, " ")
 
@@ -85,7 +85,7 @@ class Source:
 
 
 def text_fault(text: str) -> BadInput | None:
-    """Why what `Source.open` gave is not text, if it is not."""
+    """Say why what `Source.open` gave is not text, if it is not."""
     if "\0" in text:
         return BadInput("It is not a text file.", "Save it as Markdown, CSV or JSON.")
     if not text.isascii() and _UNDECODED.search(text):

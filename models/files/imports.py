@@ -1,4 +1,4 @@
-"""What every reader of other people's files yields, and what an import reports."""
+"""These values are what every reader of other people's files yields, and what an import reports."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -160,7 +160,7 @@ class Side(Value):
 
 
 class Contradiction(Value):
-    """Only likely: the wording suggests it, and nobody has confirmed it."""
+    """It is only likely: the wording suggests it, and nobody has confirmed it."""
 
     one: Side
     other: Side

@@ -1,1 +1,1 @@
-"""The steps of an import: read the files, plan against the store, write. `actions.imports` is the way in."""
+"""An import reads the files, plans against the store, and then writes. `proposing` is the way in."""

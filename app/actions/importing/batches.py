@@ -1,4 +1,4 @@
-"""Earlier imports: what each holds, putting its candidates forward, and where it contradicts other sources."""
+"""Lists earlier imports, puts their candidates forward, and finds where they contradict other sources."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _COMPARED_AT_ONCE = 1_000
 
 
 def batches(workspace: Workspace) -> list[Batch]:
-    """Newest first."""
+    """Return the imports, newest first."""
     with workspace.reading() as view:
         return stored.batches(view)
 
@@ -28,7 +28,7 @@ def members(workspace: Workspace, batch: str) -> list[str]:
 
 
 def members_in(view: ReadTransaction, batch: str) -> list[str]:
-    """The memories that an import added, in the order of its files. A unique prefix of its id will do."""
+    """Return the memories that an import added, in the order of its files. A unique prefix of its id will do."""
     batch = batch.strip().lower()
     named = view.ledger.subjects_starting_with(batch, 2) if batch.startswith("b-") else []
     if len(named) > 1:
@@ -55,7 +55,7 @@ def put_forward(workspace: Workspace, references: Sequence[str]) -> list[str]:
 
 
 def contradictions(workspace: Workspace, batch: str, progress: Progress = silent) -> list[Contradiction]:
-    """Likely conflicts of an import's records with each other and with the rest, but those that someone has linked."""
+    """Find likely conflicts of an import's records with any memory, apart from those that someone has linked."""
     with workspace.reading() as view:
         ids = members_in(view, batch)
     return contradictions_of(workspace, ids, progress)

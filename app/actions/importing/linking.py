@@ -1,4 +1,4 @@
-"""The links of an import: those that its records write, that their versions imply, and that awaited them."""
+"""Finds an import's links: those that its records state, that their versions imply, and that awaited them."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -34,7 +34,7 @@ class Edge(NamedTuple):
 
 
 class _Version(NamedTuple):
-    """The little that linking needs of an entry. They sort oldest first."""
+    """This holds the little that linking needs of an entry. Versions sort oldest first."""
 
     label: list[int]
     number: int
@@ -46,7 +46,7 @@ class _Version(NamedTuple):
 
 
 class Linker:
-    """Told of each entry, it keeps only those that take part in a link."""
+    """It is told of each entry, and keeps only those that take part in a link."""
 
     def __init__(self, view: ReadTransaction, reading: Reading) -> None:
         self.unresolved: dict[int, list[Reference]] = defaultdict(list)
@@ -93,7 +93,7 @@ class Linker:
         return edges + list(self._awaited(known))
 
     def cycles(self, edges: Iterable[Edge]) -> dict[int, Skipped]:
-        """The entries that supersede one another."""
+        """Return the entries that supersede one another in a cycle."""
         ancestors: dict[int, set[int]] = defaultdict(set)
         for source, relation, target, state in edges:
             among_entries = isinstance(source, int) and isinstance(target, int) and relation is Relation.SUPERSEDES
@@ -171,12 +171,12 @@ class Linker:
 
 
 def implies_links(claim: Claim, reading: Reading) -> bool:
-    """Not for documents, whose object ids are only their files' names: two projects often share one."""
+    """A document implies none: its object id is only its file's name, which two projects often share."""
     return bool(claim.object_id) and not (claim.claimed.standing or reading.documents)
 
 
 def stored_version(view: ReadTransaction, claim: Claim) -> tuple[Memory, bool] | None:
-    """The live version of the record's object, and whether the record comes after it."""
+    """Return the live version of the record's object, and whether the record comes after it."""
     for head in reversed(view.versions(claim.object_id)):
         if (
             head.standing in LIVE

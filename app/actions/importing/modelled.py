@@ -1,4 +1,4 @@
-"""Extraction by a language model. It may reword; it cannot invent, since each candidate must quote its source."""
+"""Extracts with a language model, which may reword but cannot invent, since each candidate must quote its source."""
 
 import re
 import textwrap
@@ -58,7 +58,7 @@ def _offered(answer: str) -> list[object] | None:
 
 
 def _quoted(quotation: str, passage: str) -> str:
-    """The source's own words. Only the spacing may differ."""
+    """Return the source's own words for a quotation. Only the spacing may differ."""
     if len(quotation.strip()) < _SHORTEST_QUOTATION:
         return ""
     found = re.search(r"\s+".join(map(re.escape, quotation.split())), passage)

@@ -1,4 +1,4 @@
-"""Importing without a reviewer: whatever a file claims, it makes proposals. `review.adopt` takes its word."""
+"""Imports without a reviewer, so that whatever a file claims becomes a proposal. `review.adopt` takes its word."""
 
 import heapq
 from collections.abc import Iterator

@@ -72,7 +72,7 @@ class Entries:
 
 @dataclass
 class Reading:
-    """All that some files say. A preview and the import after it use the same one."""
+    """This holds all that some files say. A preview and the import after it use the same one."""
 
     name: str
     scope: str = ""

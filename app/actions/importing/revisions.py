@@ -38,7 +38,7 @@ class Revision(NamedTuple):
 
 
 class _Past(NamedTuple):
-    """The ids that a document gave. What it only repeated from elsewhere is not its own to change or retire."""
+    """These are the ids that a document gave. It may not change or retire what it only repeated from elsewhere."""
 
     last: dict[str, None]
     ever: frozenset[str]
@@ -64,7 +64,7 @@ def note_reading(
 
 
 class Changes:
-    """Is told of each entry in turn, and then pairs the new ones with what they replace."""
+    """It is told of each entry in turn, and then pairs the new ones with what they replace."""
 
     def __init__(self, view: ReadTransaction, reading: Reading) -> None:
         self._view = view

@@ -1,1 +1,1 @@
-"""Transcripts and chat exports. A reader yields only what a person said and what an assistant wrote to memory."""
+"""These readers of transcripts and chats yield only what a person said and what an assistant wrote to memory."""

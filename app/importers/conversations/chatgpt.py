@@ -1,4 +1,4 @@
-"""ChatGPT's export. A conversation is a tree, and the line that was kept leads up from `current_node`."""
+"""Reads ChatGPT's export. A conversation is a tree, and the line that was kept leads up from `current_node`."""
 
 import re
 from collections.abc import Iterator, Mapping

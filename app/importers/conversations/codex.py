@@ -1,4 +1,4 @@
-"""Codex's rollouts. Its events hold what the person typed; the items sent to the model hold injected text too."""
+"""Reads Codex's rollouts. Events hold what the person typed; the items sent to the model hold injected text too."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -53,7 +53,7 @@ def _from_item(line: Mapping[str, Any]) -> str:
 
 
 def _survey(source: Source) -> tuple[bool, set[str]]:
-    """Whether any event holds the person's words, and where the turns are that were rolled back."""
+    """Say whether any event holds the person's words, and where the turns are that were rolled back."""
     turns: list[str] = []
     rolled_back: set[str] = set()
     for item in objects(source):

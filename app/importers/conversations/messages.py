@@ -1,4 +1,4 @@
-"""What the clients' formats have in common: times, lines, blocks of text, and trees of messages."""
+"""Reads what the clients' formats have in common: times, lines, blocks of text, and trees of messages."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -46,7 +46,7 @@ def text_in(content: object, types: Container[str] = ("text",)) -> str:
 
 
 def kept_line(parents: Mapping[str, str], times: Mapping[str, object], leaf: str) -> set[str]:
-    """The leaf and every message above it. If that leaf is not among them, the newest stands for it."""
+    """Return the leaf and every message above it. If that leaf is unknown, the newest stands for it."""
     if leaf not in parents:
         inner = set(parents.values())
         leaves = [key for key in reversed(list(parents)) if key not in inner] or list(parents)
@@ -59,5 +59,5 @@ def kept_line(parents: Mapping[str, str], times: Mapping[str, object], leaf: str
 
 
 def branch_name(conversation: Iterable[object]) -> str:
-    """From the first of a conversation's names that it has."""
+    """Name an abandoned branch after the first of its conversation's names that is not empty."""
     return "abandoned " + next(filter(None, map(string, conversation)), "branch")[:36]

@@ -1,4 +1,4 @@
-"""Earlier imports: what each brought, where it contradicts other sources, and one decision for the whole of it."""
+"""This page shows what each import brought and what it contradicts, and offers one decision for all of it."""
 
 from collections.abc import Callable
 from functools import partial

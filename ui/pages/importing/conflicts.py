@@ -1,4 +1,4 @@
-"""Where sources seem to contradict one another, a pair at a time, and the ways to settle each."""
+"""Shows where sources seem to contradict one another, a pair at a time, with the ways to settle each."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""The export dialog: which memories, in which form, and then where."""
+"""The export dialog asks which memories, in which form, and then where."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Progress inside a dialog, whose Cancel must work while the dialog covers the status bar's."""
+"""Shows progress inside a dialog, since the dialog blocks the status bar and its Cancel button."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -13,7 +13,7 @@ _REDRAW_MILLISECONDS = 100
 
 
 class Gauge(QWidget):
-    """Follows one piece of work at a time: starting another cancels the last."""
+    """It follows one piece of work at a time: starting another cancels the last."""
 
     def __init__(self) -> None:
         super().__init__()
