@@ -12,54 +12,12 @@ from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.settle import settle
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.safety.audit import audit
-from muniment.app.actions.team import sync as syncing
 from muniment.app.actions.team.mirroring import send
-from muniment.app.mirror.storage import connect
-from muniment.app.store.packets.verified_reader import memories_at
 from muniment.models.errors import NotFound, Refused
 from muniment.models.instants import DAY, HOUR
 from tests.bench import MUNIMENT
+from tests.support.simulation import state, sync_or_die
 from tests.support.team import Team, meet
-
-
-class Killed(BaseException):
-    pass
-
-
-class Dying:
-    """A mirror whose user dies at a chosen step: before a read, between two files, or just after the last."""
-
-    def __init__(self, storage, steps):
-        self.storage, self.steps = storage, steps
-
-    def step(self, *_):
-        self.steps -= 1
-        if self.steps < 0:
-            raise Killed
-
-    def index(self, folder):
-        self.step()
-        return self.storage.index(folder)
-
-    def get(self, names):
-        self.step()
-        return self.storage.get(names)
-
-    def put(self, files):
-        for name, data in files.items():
-            self.storage.put({name: data})
-            self.step()
-
-
-def state(seat):
-    """Every memory as stored, which must also be what a fresh fold gives. Private text is known to one device only."""
-    with seat.workspace.reading() as view:
-        folded = memories_at(view.ledger, view.roster, view.ledger.snapshot())
-        assert view.memories(folded) == list(folded.values())
-    return {
-        name: (each.standing, each.since, each.until, each.links, each.facts.boundary == "private" or each)
-        for name, each in folded.items()
-    }
 
 
 def act(seat, dice, number):
@@ -102,14 +60,7 @@ def test_three_workspaces_converge_and_lose_no_event(team, seed, monkeypatch):
         if number % 15 == 0:
             reachable = dice.sample(seats, dice.randint(0, 3))
         if seat in reachable and dice.random() < 0.5:
-            dying = Dying(connect(team.url, None), dice.randint(0, 12))
-            with monkeypatch.context() as patch:
-                patch.setattr(syncing, "connect", lambda *_, dying=dying: dying)
-                try:
-                    seat.sync(progress=dying.step)
-                except Killed:
-                    deaths += 1
-                    seat.open().unlock()
+            deaths += sync_or_die(seat, team.url, dice.randint(0, 12))
         else:
             act(seat, dice, number)
             written |= seat.event_ids()
