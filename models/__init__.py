@@ -1,1 +1,1 @@
-"""Frozen values, vocabularies and errors. Nothing here imports the rest of the package."""
+"""This package holds frozen values, vocabularies and errors. Nothing here imports the rest of the package."""

@@ -1,8 +1,8 @@
-"""Failures that a person can act on. Anything else that is raised is a bug of ours."""
+"""A person can act on these failures. Anything else that is raised is a bug of ours."""
 
 
 class MunimentError(Exception):
-    """Names a cause and a remedy. Neither ever quotes a memory's text."""
+    """An error names a cause and a remedy. Neither ever quotes a memory's text."""
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)

@@ -1,4 +1,4 @@
-"""Field types that every door shares, with their limits."""
+"""Every door shares these field types and their limits."""
 
 import re
 import unicodedata

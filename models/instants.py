@@ -1,4 +1,4 @@
-"""Time as the ledger keeps it: whole milliseconds since 1970, UTC."""
+"""The ledger keeps time as whole milliseconds since 1970, in UTC."""
 
 import re
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
@@ -46,7 +46,7 @@ def iso(instant: Instant) -> str:
 
 
 def in_local_zone(instant: Instant) -> datetime:
-    """For people only: nothing stored or signed depends on the time zone."""
+    """This is for people only. Nothing stored or signed depends on the time zone."""
     try:
         return to_datetime(instant).astimezone()
     except (OverflowError, OSError):  # The calendar's last day has no morrow, and Windows has no zones before 1970.
@@ -58,12 +58,12 @@ def local(instant: Instant, pattern: str = "%Y-%m-%d %H:%M") -> str:
 
 
 def start_of(text: str) -> Instant:
-    """The time that the text names; for a bare date, the first instant of that day."""
+    """Return the time that the text names, or for a bare date the first instant of that day."""
     return _span(text)[0]
 
 
 def end_of(text: str) -> Instant:
-    """The time that the text names; for a bare date, the last instant of that day."""
+    """Return the time that the text names, or for a bare date the last instant of that day."""
     return _span(text)[1]
 
 
@@ -76,7 +76,7 @@ def assumed_utc(value: object) -> bool:
 
 
 def duration(text: str) -> int:
-    """Milliseconds in `90m`, `24h` or `7d`. A bare number is hours."""
+    """Return the milliseconds in `90m`, `24h` or `7d`. A bare number is hours."""
     match = re.fullmatch(r"(\d{1,5})\s*([a-z]*)", text.strip().lower())
     if not match or (unit := match[2] or "h") not in _UNITS:
         raise BadInput(

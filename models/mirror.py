@@ -1,4 +1,4 @@
-"""The files in a team's mirror, and what a device remembers of them."""
+"""These values are the files in a team's mirror, and what a device remembers of them."""
 
 from typing import Annotated
 
@@ -26,7 +26,7 @@ class Segment(Stored):
 
 
 class Tip(Stored):
-    """How many segments one writer has finished. Readers never look further."""
+    """A tip says how many segments one writer has finished. Readers never look further."""
 
     count: int = Field(ge=0)
     wanted: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = Field((), max_length=MOST_WANTED)
@@ -34,7 +34,7 @@ class Tip(Stored):
 
 
 class Keyring(Value):
-    """Team keys, as one device handed them to the others."""
+    """These are the team keys, as one device handed them to the others."""
 
     secrets: tuple[str, ...] = Field(min_length=1, repr=False)
     """age identities. The first is for writing; the rest open older files."""
@@ -50,7 +50,7 @@ class SignedKeyring(Stored):
 
 
 class Cursor(Value):
-    """How far this device has read one writer's segments."""
+    """A cursor says how far this device has read one writer's segments."""
 
     read: int = 0
     known: int = 0
@@ -63,7 +63,7 @@ class Cursor(Value):
 
 
 class Bookmarks(Value):
-    """All that a device remembers of the mirror's present generation."""
+    """This is all that a device remembers of the mirror's present generation."""
 
     generation: int = 1
     cursors: dict[str, Cursor] = Field(default_factory=dict)

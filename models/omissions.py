@@ -1,4 +1,4 @@
-"""What an import or a decision on many left out, and why."""
+"""These values say what an import or a decision on many left out, and why."""
 
 from muniment.models.value import Value
 
@@ -9,8 +9,8 @@ class Omission(Value):
 
 
 class Skipped(Omission):
-    """Something that was asked for and not done."""
+    """This was asked for and not done."""
 
 
 class Remark(Omission):
-    """Something left out that is nobody's fault, such as a README among records."""
+    """This was left out by nobody's fault, such as a README among records."""

@@ -1,4 +1,4 @@
-"""How long work reports. A door cancels the work by raising from its callback, which rolls the transaction back."""
+"""Long work reports through a callback. A door cancels the work by raising from it, which rolls the work back."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias, TypeVar
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def silent(stage: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
+    """Ignore progress that nobody watches."""
 
 
 def reporting(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:

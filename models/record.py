@@ -1,4 +1,4 @@
-"""A memory as users' scripts see it. This is also the native import format."""
+"""A record is a memory as users' scripts see it. This is also the native import format."""
 
 from pydantic import Field
 

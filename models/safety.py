@@ -48,7 +48,7 @@ class SecretsChanged(Value):
 
 
 class BackupLabel(Value):
-    """All that a backup says in the clear."""
+    """This is all that a backup says in the clear."""
 
     format: int
     workspace: str
@@ -60,7 +60,7 @@ class BackupLabel(Value):
 
 
 class Remnant(Value):
-    """A place where erased text may live on."""
+    """Erased text may live on in this place."""
 
     where: str
     why: str

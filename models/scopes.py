@@ -1,4 +1,4 @@
-"""How scopes nest. A scope is a slash path; the empty one is everywhere."""
+"""These functions say how scopes nest. A scope is a slash path; the empty one is everywhere."""
 
 from muniment.models.fields import Scope
 from muniment.models.value import Value
@@ -16,7 +16,7 @@ def parse_scope(text: str) -> str:
 
 
 def enclosing(scope: str) -> tuple[str, ...]:
-    """The scopes that a request at `scope` sees, widest first."""
+    """Return the scopes that a request at `scope` sees, widest first."""
     parts = scope.split("/") if scope else []
     return tuple("/".join(parts[:depth]) for depth in range(len(parts) + 1))
 
@@ -26,7 +26,7 @@ def encloses(outer: str, inner: str) -> bool:
 
 
 def overlaps(one: str, other: str) -> bool:
-    """Whether either encloses the other. Siblings do not."""
+    """Say whether either encloses the other. Siblings do not."""
     return encloses(one, other) or encloses(other, one)
 
 

@@ -1,8 +1,8 @@
-"""Text as it comes from other programs."""
+"""These functions handle text as it comes from other programs."""
 
 
 def well_formed(text: str) -> str:
-    """Without lone surrogates, which come of undecodable file names and of exports that cut an emoji in two."""
+    """Replace lone surrogates, which come of undecodable file names and of exports that cut an emoji in two."""
     return text.encode(errors="replace").decode()
 
 

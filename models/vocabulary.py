@@ -1,4 +1,4 @@
-"""Every closed vocabulary, defined once."""
+"""Every closed vocabulary is defined here, once."""
 
 import re
 from enum import StrEnum
@@ -10,7 +10,7 @@ from pydantic_core import CoreSchema, core_schema
 
 
 class Word(StrEnum):
-    """A vocabulary that forgives case, spaces and hyphens, and lists itself when it refuses."""
+    """Each vocabulary forgives case, spaces and hyphens, and lists its words when it refuses one."""
 
     @classmethod
     def _missing_(cls, value: object) -> Self:
@@ -31,7 +31,7 @@ class Word(StrEnum):
 
     @cached_property
     def rank(self) -> int:
-        """Position in the order of definition, for the vocabularies that are scales."""
+        """Return its position in the order of definition, for the vocabularies that are scales."""
         return list(type(self)).index(self)
 
     @property
@@ -80,7 +80,7 @@ class PromotionState(Word):
 
 
 class Standing(Word):
-    """The finer word behind a promotion state."""
+    """A standing is the finer word behind a promotion state."""
 
     DERIVED = "derived"
     PENDING = "pending"
@@ -158,7 +158,7 @@ class Relation(Word):
 
 
 class Disposition(Word):
-    """What a reviewer says of one version. Superseding is a promotion together with a confirmed link."""
+    """A reviewer says this of one version. Superseding is a promotion together with a confirmed link."""
 
     PROMOTE = "promote"
     REJECT = "reject"
@@ -178,7 +178,7 @@ class Guard(Word):
 
 
 class Flag(Word):
-    """Something that the gate noticed, for the reviewer to see."""
+    """The gate noticed this, and the reviewer should see it."""
 
     CREDENTIAL_MASKED = "credential_masked"
     HIDDEN_CHARACTERS = "hidden_characters"

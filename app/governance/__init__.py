@@ -1,1 +1,1 @@
-"""Who may decide what, and what the decisions add up to. No I/O, no clock."""
+"""These rules say who may decide what, and what the decisions add up to. They do no I/O and read no clock."""

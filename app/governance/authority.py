@@ -1,4 +1,4 @@
-"""Who may sign what. The roster is a function of the set of membership events and the pinned root key.
+"""The roster says who may sign what. It is a function of the set of membership events and the pinned root key.
 
 Invariants:
 - Members are settled one at a time, most senior first: the founder, the owners whom the founder admitted, those whom
@@ -58,7 +58,7 @@ class Roster:
         return self.members.get(self.root) or Member(self.root, "the owner", Role.OWNER)
 
     def everyone(self) -> list[Member]:
-        """Past and present, in order of admission."""
+        """Return the past and present members, in order of admission."""
         return sorted(set(self.devices.values()), key=lambda member: self.grounds[member.id][-1].order)
 
     def present(self) -> list[Member]:
@@ -78,14 +78,14 @@ class Roster:
         return member.name if member else "an unknown key"
 
     def recognises(self, event: Event) -> bool:
-        """Whether a member signed it while that key was theirs, whatever it says."""
+        """Say whether a member signed it while that key was theirs, whatever it says."""
         actor = event.header.actor
         if event.header.workspace != self.workspace or actor not in self.grounds:
             return False
         return event.id in self.counted or all(cut.covers(event) for cut in self.cuts.get(actor, ()))
 
     def permits(self, event: Event, scope: str | None = None) -> bool:
-        """Whether the event counts. `scope` is the opaque scope of the memory that it is about, if any."""
+        """Say whether the event counts. `scope` is the opaque scope of the memory that it is about, if any."""
         header = event.header
         if ROSTER in header.subjects:
             return event.id in self.counted
@@ -116,7 +116,7 @@ class Roster:
                 raise Refused(f"{subject} is outside the scopes that {member.name} reviews.", "Leave it to another.")
 
     def within_scopes(self, events: Iterable[Event]) -> list[Event]:
-        """Without the supersessions, and undoings of them, by which a reviewer reaches beyond their scopes.
+        """Leave out the supersessions, and undoings of them, by which a reviewer reaches beyond their scopes.
 
         Both ends of a supersession are always folded together, so both leave out the same events.
         """
@@ -150,7 +150,7 @@ def _decided_on(event: Event) -> tuple[str, ...]:
 
 
 class _Settling:
-    """Fills an empty roster."""
+    """This fills an empty roster."""
 
     def __init__(self, roster: Roster, events: Iterable[Event]) -> None:
         self._roster = roster

@@ -1,4 +1,4 @@
-"""Which proposals a decision on many may take. Whatever may replace, contradict, repeat or revive a memory is left."""
+"""These rules say what a bulk decision leaves: whatever has more than its row shows, or bears on another memory."""
 
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour, Objection

@@ -1,4 +1,4 @@
-"""How one memory differs between two readings of the ledger."""
+"""These rules say how one memory differs between two readings of the ledger."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _HOLDING = (Standing.CONFIRMED, Standing.SUPERSEDED)
 
 
 class Reading(NamedTuple):
-    """Memory as it was known at one time."""
+    """This is memory as it was known at one time."""
 
     memory: Lookup
     at: Instant
@@ -33,7 +33,7 @@ def difference(kind: ChangeType, memory: Memory, **details: object) -> Differenc
 
 
 def changes(memory_id: str, before: Reading, after: Reading) -> Iterator[Difference]:
-    """The net effect: what was done and undone in between leaves no change."""
+    """Give the net effect. What was done and undone in between leaves no change."""
     old, new = before.memory(memory_id), after.memory(memory_id)
     if new is None or (old is None and new.standing is Standing.WITHDRAWN):
         return

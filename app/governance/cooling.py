@@ -1,4 +1,4 @@
-"""Forgetting on the record. A cooled memory stays in force, and is the first to be shed from a packet.
+"""Cooling is forgetting on the record. A cooled memory stays in force, and is the first to be shed from a packet.
 
 Invariants:
 - A cooling counts only while the policy that it cites is current, so replacing the policy reverses all of them.
@@ -25,7 +25,7 @@ _ALWAYS_WARM = frozenset({Kind.CAUTION, Kind.OPEN_LOOP})
 
 
 def current_policies(events: Iterable[Event], roster: Roster, scope: str | None = None) -> dict[str, CoolingPolicy]:
-    """By event id. There are several only if reviewers set them concurrently."""
+    """Return the policies by event id. There are several only if reviewers set them concurrently."""
     policies = {
         event.id: facts
         for event in events
@@ -37,7 +37,7 @@ def current_policies(events: Iterable[Event], roster: Roster, scope: str | None 
 
 
 def cools_at(memory: Memory, policy: CoolingPolicy, last_used: Instant = 0) -> Instant:
-    """The first instant at which the policy lets it cool."""
+    """Return the first instant at which the policy lets it cool."""
     claim = memory.claim
     if memory.standing is not Standing.CONFIRMED or memory.must_keep or (claim and claim.kind in _ALWAYS_WARM):
         return FOREVER

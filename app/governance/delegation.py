@@ -1,4 +1,4 @@
-"""Whether a device's claim to have promoted something under a rule counts. Every reader asks this again.
+"""These rules say whether a device's promotion under a rule counts. Every reader asks this again.
 
 Invariants:
 - A result counts only under a warrant that a reviewer with authority over the memory signed, and nobody revoked.
@@ -34,7 +34,7 @@ _ONE_IN = 10
 
 
 class Candidate(NamedTuple):
-    """A proposal, as far as a rule's terms look at it."""
+    """This is a proposal, as far as a rule's terms look at it."""
 
     proposal: Event
     facts: Proposed
@@ -104,7 +104,7 @@ def admits(terms: Terms, workspace: str, candidate: Candidate) -> bool:
 def result(
     results: Sequence[Event], candidate: Candidate, cited: Mapping[str, Sequence[Event]], roster: Roster
 ) -> Result:
-    """What rules made of one undecided proposal. `cited` holds the events of rules and slots, by subject."""
+    """Return what rules made of one undecided proposal. `cited` holds the events of rules and slots, by subject."""
     reopened_at = None
     scope = candidate.facts.scope
     for event in results:
@@ -128,7 +128,7 @@ def result(
 
 
 def approver(item: Record, salt: bytes, events: Sequence[Event], roster: Roster) -> str | None:
-    """For a verifier: the rule under which these checked events promote exactly this item, if they do."""
+    """Tell a verifier the rule under which these checked events promote exactly this item, if they do."""
     scope = opaque_scope(roster.workspace, item.scope)
     for event in events:
         applied = facts_of(event, Applied) if event.type == EventType.RULE_APPLIED else None
@@ -144,7 +144,7 @@ def approver(item: Record, salt: bytes, events: Sequence[Event], roster: Roster)
 def settings_of(
     rule_id: str, events: Sequence[Event], roster: Roster, scope: str | None = None
 ) -> list[tuple[Event, RuleSet]]:
-    """The events by which reviewers set this rule."""
+    """Return the events by which reviewers set this rule."""
     return [
         (event, facts)
         for event in events
@@ -154,7 +154,7 @@ def settings_of(
 
 
 def _warrant(event: Event, applied: Applied, settings: Sequence[tuple[Event, RuleSet]]) -> tuple[Event, RuleSet] | None:
-    """The live setting that the result cites, if it was signed by that rule's device, in time and within quota."""
+    """Return the live setting that the result cites, if that rule's device signed it in time and within quota."""
     for warrant, facts in settings:
         if warrant.id == applied.warrant and facts.mode is RuleMode.LIVE:
             terms = facts.terms

@@ -1,4 +1,4 @@
-"""Which grant holds, and how far it reaches. Where anything is in doubt, an agent gets less."""
+"""These rules say which grant holds, and how far it reaches. Where anything is in doubt, an agent gets less."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -29,7 +29,7 @@ def token_subject(hashed: str) -> str:
 
 
 def latest(events: Sequence[Event]) -> list[Event]:
-    """Of one agent's grant events, those that no other replaces."""
+    """Return those of one agent's grant events that no other replaces."""
     replaced = {earlier for event in events for earlier in (facts_of(event, Granted) or Granted()).after}
     return sorted((event for event in events if event.id not in replaced), key=lambda event: event.id)
 
@@ -41,7 +41,7 @@ def in_force(agent: str, events: Sequence[Event]) -> Grant:
 
 
 def overlap(ours: Iterable[str], theirs: Sequence[str]) -> tuple[str, ...]:
-    """The scopes that lie within both."""
+    """Return the scopes that lie within both."""
     nested = (max(a, b, key=len) for a in ours for b in theirs if overlaps(a, b))
     return tuple(dict.fromkeys(nested))
 

@@ -1,4 +1,4 @@
-"""How keys ask to be let in: a join request and its fingerprint, and a new key's consent to be a member's."""
+"""A key asks to be let in with a join request and its fingerprint, and consents to be a member's."""
 
 import re
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def read_request(data: bytes) -> Applicant:
 
 
 def fingerprint(applicant: Applicant) -> str:
-    """Twenty-four letters, 110 bits, in groups that can be read aloud."""
+    """Return twenty-four letters, 110 bits, in groups that can be read aloud."""
     return "-".join(re.findall("....", letters(_signed_bytes(applicant), 24)))
 
 
@@ -48,7 +48,7 @@ def require_fingerprint(applicant: Applicant, typed: str) -> None:
 
 
 def consents(to: str, *new: Signer) -> tuple[str, ...]:
-    """Each new key's signature on the reviewer key that brings it in."""
+    """Return each new key's signature on the reviewer key that brings it in."""
     return tuple(each.sign(_CONSENT + to.encode()).hex() for each in new)
 
 

@@ -1,4 +1,4 @@
-"""A memory as it reads at one time, to one reader."""
+"""This module gives a memory as it reads at one time, to one reader."""
 
 from collections.abc import Callable, Iterator
 
@@ -23,7 +23,7 @@ def version(memory: Memory) -> str:
 
 
 def opponents(memory: Memory, lookup: Lookup, valid_at: Instant) -> Iterator[Memory]:
-    """The other side of each confirmed conflict, where it holds."""
+    """Yield the other side of each confirmed conflict, where it holds."""
     for link in memory.links:
         if link.relation is Relation.CONTRADICTS and link.confirmed:
             other = lookup(link.other(memory.id))
@@ -32,7 +32,7 @@ def opponents(memory: Memory, lookup: Lookup, valid_at: Instant) -> Iterator[Mem
 
 
 def challenged(memory: Memory, lookup: Lookup) -> bool:
-    """Whether a proposal that awaits review says that this is wrong or out of date."""
+    """Say whether a proposal that awaits review says that this is wrong or out of date."""
     for link in memory.incoming():
         if link.relation in (Relation.CONTRADICTS, Relation.SUPERSEDES) and link.state is PromotionState.PROPOSED:
             source = lookup(link.source)
@@ -42,7 +42,7 @@ def challenged(memory: Memory, lookup: Lookup) -> bool:
 
 
 def changed_targets(memory: Memory, lookup: Lookup) -> dict[str, list[Memory]]:
-    """For each version that a proposal means to replace and that is already replaced, what stands there now."""
+    """Map each version that a proposal means to replace, and that is already replaced, to what stands there now."""
     changed = {}
     for link in memory.outgoing(Relation.SUPERSEDES):
         target = lookup(link.target) if link.state is PromotionState.PROPOSED else None
@@ -52,7 +52,7 @@ def changed_targets(memory: Memory, lookup: Lookup) -> dict[str, list[Memory]]:
 
 
 def displaced(memory: Memory, lookup: Lookup) -> list[Memory]:
-    """The canonical memories that a branch's memory replaces there, itself or through its earlier versions."""
+    """Return the canonical memories that a branch's memory replaces there, itself or through its earlier versions."""
 
     def replaced(memory_id: str) -> list[str]:
         version = lookup(memory_id)
@@ -155,7 +155,7 @@ def _epistemic_status(memory: Memory, lookup: Lookup, valid_at: Instant) -> Epis
 
 
 def _valid_time(memory: Memory) -> ValidTime:
-    """The time in which it holds once promoted; until then, the time that it claims."""
+    """Return the time in which it holds once promoted, and until then the time that it claims."""
     if memory.since is None:
         return ValidTime(start=memory.facts.valid_from, end=memory.facts.valid_to)
     ends = memory.successors or memory.standing is Standing.RETIRED

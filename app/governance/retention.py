@@ -1,4 +1,4 @@
-"""Which automatic backups to keep."""
+"""This rule says which automatic backups to keep."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -7,7 +7,7 @@ _PERIODS = {"%Y-%m-%d": 7, "%G-%V": 4, "%Y-%m": 12}
 
 
 def worth_keeping(taken: Collection[datetime]) -> set[datetime]:
-    """The newest of each of the last 7 days, 4 weeks and 12 months that have one.
+    """Return the newest of each of the last 7 days, 4 weeks and 12 months that have one.
 
     Periods are counted rather than measured, so that a long absence or a wrong clock throws nothing away.
     """

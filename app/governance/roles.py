@@ -1,4 +1,4 @@
-"""What each role may sign."""
+"""These rules say what each role may sign."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Why a memory in force comes back for a check. It stays in force meanwhile, unless it has expired."""
+"""These rules say why a memory comes back for a check. It stays in force meanwhile, unless it has expired."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -60,7 +60,7 @@ def _foundations(memory: Memory) -> Iterator[Link]:
 
 
 def _upsets(memory: Memory, lookup: Lookup, now: Instant) -> Iterator[Cause]:
-    """What befell its foundations after it was promoted. Earlier changes were there for the reviewer to see."""
+    """Say what happened to its foundations after it was promoted. The reviewer could see earlier changes."""
     promoted_at = memory.promoted_at or 0
     for link in _foundations(memory):
         needed = lookup(link.target)
@@ -79,7 +79,7 @@ def _upsets(memory: Memory, lookup: Lookup, now: Instant) -> Iterator[Cause]:
 
 
 def _fate(needed: Memory, lookup: Lookup, now: Instant) -> tuple[str, Instant, Memory] | None:
-    """What became of it, when, and the version that shows it. A new version in the same words changes nothing."""
+    """Say what became of it, when, and the version that shows it. A new version in the same words changes nothing."""
     newest = newest_versions(needed, lookup)[0] if now >= needed.until or needed.since is None else needed
     if needed.standing is Standing.RETRACTED:
         newest = needed

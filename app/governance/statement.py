@@ -1,4 +1,4 @@
-"""The commitment that lets a packet's recipient check an item against its reviewer's signature."""
+"""A statement is the commitment that lets a packet's recipient check an item against its reviewer's signature."""
 
 import hashlib
 
@@ -10,7 +10,7 @@ from muniment.models.record import Record
 
 
 def statement_salt(body: Body | None) -> bytes:
-    """Safe to disclose: it opens the statement, and not the rest of the body. Erasing the body erases it."""
+    """This salt is safe to disclose: it opens the statement and not the body. Erasing the body erases it."""
     return hashlib.sha256(b"statement" + body.salt).digest()[:16] if body else b""
 
 

@@ -1,1 +1,1 @@
-"""Signed events and their chains. No I/O, no clock."""
+"""This package defines signed events and their chains. It does no I/O and reads no clock."""

@@ -1,4 +1,4 @@
-"""Encryption with age. A device's Ed25519 key is also an age key, in the way that an SSH key is."""
+"""This module encrypts with age. A device's Ed25519 key is also an age key, in the way that an SSH key is."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
@@ -24,7 +24,7 @@ def new_secret() -> str:
 
 
 def identity_of(secret: str) -> Identity:
-    """Raises ValueError."""
+    """A malformed key raises ValueError."""
     try:
         return pyrage.x25519.Identity.from_str(secret)
     except pyrage.IdentityError:
@@ -46,7 +46,7 @@ def device_identity(seed: str) -> Identity:
 
 
 def identities(file: bytes) -> list[Identity]:
-    """From a file made by `age-keygen`, or an SSH private key that has no passphrase."""
+    """Read a file made by `age-keygen`, or an SSH private key that has no passphrase."""
     lines = [line.strip() for line in file.decode("utf-8-sig", errors="replace").splitlines()]
     secrets = [line for line in lines if line.startswith("AGE-SECRET-KEY-")]
     try:
@@ -64,7 +64,7 @@ def is_encrypted(data: bytes) -> bool:
 
 
 def decrypt(data: bytes, keys: Sequence[Identity]) -> bytes:
-    """Raises `NotForUs`, or ValueError if the file is damaged."""
+    """Raise `NotForUs` if no identity fits, or ValueError if the file is damaged."""
     try:
         return bytes(pyrage.decrypt(data, list(keys)))
     except (pyrage.DecryptError, OSError) as error:

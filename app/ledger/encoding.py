@@ -1,4 +1,4 @@
-"""Bytes that are signed or hashed, and the names derived from them."""
+"""This module makes the bytes that are signed or hashed, and the names derived from them."""
 
 import base64
 import hashlib
@@ -14,7 +14,7 @@ _LETTERS = "abcdefghijkmnpqrstuvwxyz"
 
 
 def canonical(value: object) -> bytes:
-    """RFC 8785 bytes, for values with ASCII keys and no floats, which is all that we sign."""
+    """Return RFC 8785 bytes, for values with ASCII keys and no floats, which is all that we sign."""
     try:
         return orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
     except orjson.JSONEncodeError:
@@ -22,7 +22,7 @@ def canonical(value: object) -> bytes:
 
 
 def sparse(value: Value) -> dict[str, object]:
-    """A value's JSON without its defaults, so that adding an optional field changes no existing bytes."""
+    """Return a value's JSON without its defaults, so that adding an optional field changes no existing bytes."""
     return value.model_dump(mode="json", exclude_defaults=True)
 
 
@@ -40,13 +40,13 @@ def letters(data: bytes, length: int = 10) -> str:
 
 
 def opaque(workspace: str, name: str) -> str:
-    """Stands for a name in a header, which outlives erasure and so may hold no text."""
+    """Return an id that stands for a name in a header, which outlives erasure and so may hold no text."""
     return letters(f"{workspace}\0{name}".encode())
 
 
 @lru_cache(maxsize=4096)
 def opaque_scope(workspace: str, scope: str) -> str:
-    """A slash path that nests exactly as the scope does."""
+    """Return a slash path that nests exactly as the scope does."""
     steps = scope.split("/") if scope else []
     return "/".join(opaque(workspace, "/".join(steps[: depth + 1])) for depth in range(len(steps)))
 
@@ -56,7 +56,10 @@ def to_base64(data: bytes) -> str:
 
 
 def from_base64(text: str) -> bytes:
-    """Either alphabet, as DSSE requires, and no second spelling of the same bytes. Raises ValueError."""
+    """Accept either alphabet, as DSSE requires, and no second spelling of the same bytes.
+
+    Raise ValueError otherwise.
+    """
     standard = text.replace("-", "+").replace("_", "/").rstrip("=")
     data = base64.b64decode(standard + "=" * (-len(standard) % 4), validate=True)
     if to_base64(data).rstrip("=") != standard:

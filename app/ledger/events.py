@@ -1,4 +1,4 @@
-"""Sealing, reading and checking single events."""
+"""This module seals, reads and checks single events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ V = TypeVar("V", bound=Value)
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Where the next event goes, and what its writer has seen."""
+    """A position says where the next event goes, and what its writer has seen."""
 
     workspace: str
     chain: str
@@ -48,12 +48,12 @@ class Position:
 
 
 def workspace_id(root_key: str) -> str:
-    """Derived from the founder's key, so that no other key can found the same workspace."""
+    """The id is derived from the founder's key, so that no other key can found the same workspace."""
     return "w-" + letters(root_key.encode(), 24)
 
 
 def tick(latest: Clock, wall: Instant) -> Clock:
-    """A hybrid clock: it follows the wall clock, and never runs back from `latest`."""
+    """Advance a hybrid clock, which follows the wall clock and never runs back from `latest`."""
     return (wall, 0) if wall > latest[0] else (latest[0], latest[1] + 1)
 
 
@@ -107,7 +107,7 @@ def check_body(event: Event) -> None:
 
 
 def body_of(event: Event, model: type[V]) -> V | None:
-    """None if the body is erased, was never sent, or is not what its type requires."""
+    """Return None if the body is erased, was never sent, or is not what its type requires."""
     try:
         return model.model_validate_json(event.body.data) if event.body else None
     except ValidationError:
@@ -115,7 +115,7 @@ def body_of(event: Event, model: type[V]) -> V | None:
 
 
 def facts_of(event: Event, model: type[V]) -> V | None:
-    """None for malformed facts: such an event counts for nothing, on every replica alike."""
+    """Return None for malformed facts. Such an event counts for nothing, on every replica alike."""
     try:
         return model.model_validate(event.header.facts)
     except ValidationError:

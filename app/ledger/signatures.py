@@ -1,4 +1,4 @@
-"""Ed25519. A public key is written as 64 hexadecimal digits.
+"""Signatures are Ed25519. A public key is written as 64 hexadecimal digits.
 
 libsodium checks a signature in half of OpenSSL's time, and refuses the weak keys for which anyone can sign.
 """

@@ -1,4 +1,4 @@
-"""What an export is asked for, and what it reports."""
+"""These values say what an export is asked for, and what it reports."""
 
 from muniment.models.fields import Scope
 from muniment.models.value import Value

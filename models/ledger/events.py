@@ -1,4 +1,4 @@
-"""The event format: a signed header, and a body that can be erased."""
+"""An event is a signed header, and a body that can be erased."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -16,7 +16,7 @@ NEWEST_EVENT_FORMAT = 2
 
 
 class Lane(StrEnum):
-    """The three chains that an installation writes. A chain's id starts with its lane and a hyphen."""
+    """An installation writes these three chains. A chain's id starts with its lane and a hyphen."""
 
     REVIEWS = "r"
     INTAKE = "i"
@@ -80,7 +80,10 @@ Clock: TypeAlias = tuple[Instant, int]
 
 
 class Header(Value):
-    """All that is signed. It holds no free text, and enough for a member without the body to reach the same state."""
+    """Only the header is signed.
+
+    It holds no free text, and enough for a member without the body to agree on the state.
+    """
 
     format: int
     workspace: str
@@ -128,12 +131,12 @@ class Event:
 
     @property
     def subject(self) -> str:
-        """What the event is about. Further subjects only make it findable."""
+        """Return what the event is about. Further subjects only make it findable."""
         return self.header.subjects[0]
 
     @property
     def batch(self) -> str | None:
-        """The one decision or import that this event is part of."""
+        """Return the one decision or import that this event is part of."""
         return next((subject for subject in self.header.subjects if subject.startswith("b-")), None)
 
     @property
@@ -149,12 +152,12 @@ class Event:
 
     @property
     def order(self) -> tuple[Clock, str]:
-        """For display. It never picks a winner."""
+        """This order is for display. It never picks a winner."""
         return self.header.clock, self.id
 
 
 class Exhibit(Value):
-    """An event shown to someone who has no workspace. The signature and salt are base64."""
+    """An exhibit is an event shown to someone who has no workspace. The signature and salt are base64."""
 
     header: str
     signature: str

@@ -1,4 +1,4 @@
-"""The `facts` of each type of event header, and the small bodies that go with them."""
+"""These are the `facts` of each type of event header, and the small bodies that go with them."""
 
 from muniment.models.fields import ActorName, Note
 from muniment.models.instants import SignedInstant
@@ -7,7 +7,7 @@ from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Guar
 
 
 class Proposed(Value):
-    """Subjects: the memory, then its batch, request and packet where it has them."""
+    """Its subjects are the memory, then its batch, request and packet where it has them."""
 
     boundary: Boundary
     scope: str
@@ -20,7 +20,7 @@ class Proposed(Value):
 
 
 class Decided(Value):
-    """Subjects: the memory, then the batch."""
+    """Its subjects are the memory, then the survivor of a merge, then the batch."""
 
     disposition: Disposition
     version: str
@@ -46,7 +46,7 @@ class Decided(Value):
 
 
 class Linked(Value):
-    """Subjects: the source, the target, then the batch. A proposal leaves the last three fields out."""
+    """Its subjects are the source, the target and the batch. A proposal leaves the last three fields out."""
 
     relation: Relation
     confirmed: bool = False
@@ -56,13 +56,13 @@ class Linked(Value):
 
 
 class Withdrawn(Value):
-    """Subjects: the memories of the withdrawn event, then the undo's own batch."""
+    """Its subjects are the memories of the withdrawn event, then the undo's own batch."""
 
     event: str
 
 
 class Keyed(Value):
-    """Names a device key: of the founder, or newly authorised by the signing member."""
+    """It names a device key: the founder's, or one that the signing member newly authorises."""
 
     device: str
 
@@ -76,6 +76,6 @@ class Reason(Value):
 
 
 class Bounded(Value):
-    """The facts of a packet's receipt. They tell a teammate whether its body is rightly absent."""
+    """These are the facts of a packet's receipt. They tell a teammate whether its body is rightly absent."""
 
     boundary: Boundary = Boundary.INTERNAL

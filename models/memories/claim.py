@@ -29,7 +29,7 @@ PROSE = ("content", "short_form", "source", "evidence", "reopen_conditions", "us
 
 
 class Reference(Value):
-    """A link as a proposer wrote it. `to` is any spelling of an id, and may name nothing."""
+    """This is a link as a proposer wrote it. `to` is any spelling of an id, and may name nothing."""
 
     type: Relation
     to: Name
@@ -37,7 +37,7 @@ class Reference(Value):
 
 
 class Claimed(Value):
-    """What a proposal said of itself that we cannot check. It is recorded, shown, and never believed."""
+    """A proposal said this of itself, and we cannot check it. It is recorded, shown, and never believed."""
 
     id: Name = ""
     author: Name = ""
@@ -53,7 +53,7 @@ class Claimed(Value):
 
 
 class Wording(Value):
-    """The part of a memory that its proposer chooses."""
+    """This is the part of a memory that its proposer chooses."""
 
     content: Content
     short_form: Note = ""
@@ -82,7 +82,7 @@ class Wording(Value):
 
 
 class Draft(Wording):
-    """A proposal on its way to the gate."""
+    """A draft is a proposal on its way to the gate."""
 
     references: tuple[Reference, ...] = Field((), max_length=MAX_LIST)
     derived: bool = False
@@ -124,7 +124,7 @@ class Draft(Wording):
 
 
 class Claim(Wording):
-    """The body of a version. It never changes; it can only be erased."""
+    """A claim is the body of a version. It never changes, and can only be erased."""
 
     # Making hidden characters visible can lengthen text past the limits of the door.
     content: str
@@ -143,7 +143,7 @@ class Claim(Wording):
 
 
 class Repeat(Value):
-    """The body of a folded repeat."""
+    """This is the body of a folded repeat."""
 
     author: str
     echo: bool
@@ -158,7 +158,7 @@ class Intake(Word):
 
 
 class Receipt(Value):
-    """The answer to a proposal, given only after its commit."""
+    """A receipt is the answer to a proposal, given only after its commit."""
 
     id: str
     state: Intake

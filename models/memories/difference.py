@@ -1,4 +1,4 @@
-"""One typed change between two times, two branches or two packets."""
+"""A difference is one typed change between two times, two branches or two packets."""
 
 from muniment.models.instants import StartTime
 from muniment.models.value import Value

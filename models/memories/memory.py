@@ -1,4 +1,4 @@
-"""One version of a memory, as the ledger's events leave it."""
+"""A memory is one version of a memory, as the ledger's events leave it."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -37,7 +37,7 @@ class Link(Value):
 
 
 class Ruling(Value):
-    """A decision that no later one has replaced."""
+    """A ruling is a decision that no later one has replaced."""
 
     event: str
     by: str
@@ -52,7 +52,7 @@ class Ruling(Value):
 
 
 class Approver(Value):
-    """One person's approval of a version. A later approval by someone else adds to it, and does not replace it."""
+    """This is one person's approval of a version. Someone else's later approval adds to it, and does not replace it."""
 
     event: str
     by: str
@@ -117,7 +117,7 @@ class Memory(Value):
 
     @property
     def rule(self) -> str | None:
-        """The rule by which it is in force, unless a person has since decided."""
+        """Return the rule by which it is in force, unless a person has since decided."""
         return self.rulings[-1].rule if self.rulings else None
 
     @property
@@ -131,11 +131,11 @@ class Memory(Value):
 
     @property
     def predecessors(self) -> list[str]:
-        """What a reviewer confirmed that it supersedes."""
+        """Return what a reviewer confirmed that it supersedes."""
         return [link.target for link in self.outgoing(Relation.SUPERSEDES) if link.confirmed]
 
     def holds_at(self, valid_at: Instant) -> bool:
-        """On its own branch, if it has one."""
+        """Say whether it holds then, on its own branch if it has one."""
         return self.since is not None and self.since <= valid_at < self.until and not self.erased
 
     def in_force(self, valid_at: Instant) -> bool:

@@ -1,4 +1,4 @@
-"""What a reviewer allows one agent."""
+"""A grant says what a reviewer allows one agent."""
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ CHANNEL_TOKENS = 3_000
 
 
 class Grant(Value):
-    """The body of a grant event. Its defaults are what an agent has without one."""
+    """This is the body of a grant event. Its defaults are what an agent has without one."""
 
     agent: ActorName
     scopes: tuple[Scope, ...] = Field((), max_length=MAX_LIST)
@@ -48,7 +48,7 @@ class Grant(Value):
 
 
 class Granted(Value):
-    """The facts of a grant event. Subjects: the agent, all grants, the token if there is one, then the batch."""
+    """These are a grant event's facts. Its subjects are the agent, all grants, any token, and the batch."""
 
     after: tuple[str, ...] = ()
     """The grants to this agent that it replaces. Any other is concurrent."""

@@ -1,4 +1,4 @@
-"""What the recipient of a packet learns by verifying it."""
+"""These values say what the recipient of a packet learns by verifying it."""
 
 from muniment.models.instants import Time
 from muniment.models.packets.packet import Exclusion, Verdict

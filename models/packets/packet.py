@@ -1,4 +1,4 @@
-"""A packet's three layers (text, manifest, issuance) and the request that determines them."""
+"""These values are a packet's three layers (text, manifest, issuance) and the request that determines them."""
 
 from operator import not_
 from typing import Literal, Self
@@ -32,7 +32,7 @@ class ReturnContract(Value):
     """Each is a kind, a relation, a part of a return, or else words that must not occur in one."""
 
     def stricter(self, other: "ReturnContract") -> Self:
-        """The contract that allows only what both do."""
+        """Return the contract that allows only what both do."""
         return self.but(
             may_return=tuple(part for part in self.may_return if part in other.may_return),
             proposals_allowed=self.proposals_allowed and other.proposals_allowed,
@@ -43,7 +43,7 @@ class ReturnContract(Value):
 
 
 class Affinity(Value):
-    """How near in meaning a model found some memories to the purpose. The ledger cannot give this back."""
+    """A model found these memories so near in meaning to the purpose. The ledger cannot give this back."""
 
     model: str
     scores: dict[str, int]
@@ -55,7 +55,7 @@ class ChangedFile(Value):
 
 
 class Observed(Value):
-    """What git said of a working tree. Nobody reviewed it, and the ledger cannot give it back."""
+    """Git said this of a working tree. Nobody reviewed it, and the ledger cannot give it back."""
 
     branch: str = ""
     commits: tuple[str, ...] = ()
@@ -113,7 +113,7 @@ class Versions(Value):
 
 
 class Basis(Value):
-    """Everything that a packet is a function of."""
+    """A basis is everything that a packet is a function of."""
 
     workspace: str
     snapshot: Heads
@@ -155,7 +155,7 @@ class Exclusion(Value):
 
 
 class Manifest(Basis):
-    """Holds no memory text. The hash of its JSON is the packet's id.
+    """A manifest holds no memory text. The hash of its JSON is the packet's id.
 
     So a field added later, here or in any part, must stay out of the JSON at its default: `Field(exclude_if=...)`.
     """
@@ -171,7 +171,7 @@ class Manifest(Basis):
 
     @property
     def basis(self) -> Basis:
-        """What the packet can be made from again."""
+        """Return what the packet can be made from again."""
         return Basis(**{name: getattr(self, name) for name in Basis.model_fields})
 
 
@@ -190,7 +190,7 @@ class Packet(Value):
 
 
 class Approval(Value):
-    """Proves one item's decision, and nothing about the rest of its batch."""
+    """An approval proves one item's decision, and nothing about the rest of its batch."""
 
     item: str
     salt: str
@@ -198,7 +198,10 @@ class Approval(Value):
 
 
 class Issuance(Value):
-    """The body of a receipt, which every member keeps. The manifest is far larger, and stays with the issuer."""
+    """This is the body of a receipt, which every member keeps.
+
+    The manifest is far larger, and stays with the issuer.
+    """
 
     request: PacketRequest
     items: tuple[str, ...]
@@ -212,7 +215,7 @@ class Issuance(Value):
 
 
 class Payload(Packet):
-    """What the device signs."""
+    """The device signs this."""
 
     return_contract: ReturnContract
     issued_at: Time
@@ -223,7 +226,7 @@ class Payload(Packet):
 
 
 class TrustRoot(Value):
-    """What a verifier pins beforehand."""
+    """A verifier pins this beforehand."""
 
     workspace: str
     root: str
@@ -232,7 +235,7 @@ class TrustRoot(Value):
 
 
 class Verdict(Value):
-    """None is "unknown"."""
+    """None stands for "unknown"."""
 
     authentic: bool | None
     current: bool | None

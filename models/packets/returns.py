@@ -1,4 +1,4 @@
-"""What comes back from a packet's recipient, and whether the loop closed."""
+"""These values say what comes back from a packet's recipient, and whether the loop closed."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,7 +20,7 @@ MAX_USED = 5_000
 
 
 def _objects(value: object) -> object:
-    """A list, one member of it, or either as JSON text. Other text is one member, and is never split."""
+    """Accept a list, one member of it, or either as JSON text. Other text is one member, and is never split."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(orjson.JSONDecodeError):
             value = orjson.loads(value)
@@ -77,7 +77,7 @@ class Return(Value):
 
 
 class Returned(Value):
-    """The facts of a return event. Subjects: the packet, all returns, then the request."""
+    """These are the facts of a return event. Its subjects are the packet, all returns, and the request."""
 
     used: tuple[str, ...] = ()
     receipts: tuple[Receipt, ...] = ()
@@ -85,14 +85,14 @@ class Returned(Value):
 
 
 class Account(Value):
-    """The body of a return event."""
+    """This is the body of a return event."""
 
     author: str
     trace: str = ""
 
 
 class Stage(Word):
-    """How far a packet's loop has come."""
+    """A stage says how far a packet's loop has come."""
 
     SERVED = "served"
     RETURNED = "returned"

@@ -1,4 +1,4 @@
-"""A memory that has come back for a second look."""
+"""A check is a memory that has come back for a second look."""
 
 from muniment.models.instants import Time
 from muniment.models.value import Value

@@ -1,4 +1,4 @@
-"""What a reviewer lets a device do alone: promote under a rule, and cool under a policy."""
+"""These values say what a reviewer lets a device do alone: promote under a rule, and cool under a policy."""
 
 from typing import Annotated, Self
 
@@ -24,7 +24,7 @@ class RuleMode(Word):
 
 
 class RuleDraft(Value):
-    """A rule as a person writes it, and the body of its events. Readers enforce `Terms`, never this."""
+    """This is a rule as a person writes it, and the body of its events. Readers enforce `Terms`, never this."""
 
     name: Name = ""
     agent: ActorName | None = None
@@ -58,7 +58,7 @@ class RuleDraft(Value):
 
 
 class Terms(Value):
-    """A rule's limits, without free text."""
+    """These are a rule's limits, without free text."""
 
     device: str
     """The one device that applies it, and that must have taken the proposal in."""
@@ -74,14 +74,14 @@ class Terms(Value):
 
 
 class RuleSet(Value):
-    """Subjects: the rule, every rule, then the batch. The event that makes a rule live is its warrant."""
+    """Its subjects are the rule, every rule, and the batch. The event that makes a rule live is its warrant."""
 
     mode: RuleMode
     terms: Terms
 
 
 class Applied(Value):
-    """Subjects: the memory, the rule's results, then the slot."""
+    """Its subjects are the memory, the rule's results, and the slot."""
 
     rule: str
     warrant: str
@@ -92,7 +92,10 @@ class Applied(Value):
 
 
 class CoolingPolicy(Value):
-    """Subjects: the policy, then the batch. Days without a decision or a use, by stakes; None is never."""
+    """It gives the days without a decision or a use, by stakes; None is never.
+
+    Its subjects are the policy and batch.
+    """
 
     low: int | None = Field(None, ge=1, le=36_500)
     medium: int | None = Field(None, ge=1, le=36_500)
@@ -105,7 +108,7 @@ class CoolingPolicy(Value):
 
 
 class Cooled(Value):
-    """Subjects: the memory, then everything cooled."""
+    """Its subjects are the memory, and everything cooled."""
 
     policy: str
 
@@ -148,7 +151,7 @@ class Precedent(Value):
 
 
 class Trial(Value):
-    """A rule set against the proposals that it covers."""
+    """This is a rule set against the proposals that it covers."""
 
     agreed: int
     disagreed: tuple[Precedent, ...]

@@ -1,4 +1,4 @@
-"""A proposal as the reviewer meets it."""
+"""These values give a proposal as the reviewer meets it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from muniment.models.vocabulary import Queue, Standing, Word
 
 
 class Likeness(Word):
-    """How one memory bears on another. The closest relation comes first."""
+    """A likeness says how one memory bears on another. The closest relation comes first."""
 
     CONFLICT = "conflict"
     REVISES = "revises"
@@ -24,7 +24,7 @@ class Likeness(Word):
 
     @property
     def competes(self) -> bool:
-        """Whether keeping both could leave an agent with two answers."""
+        """Say whether keeping both could leave an agent with two answers."""
         return self in (Likeness.CONFLICT, Likeness.REVISES)
 
 
@@ -48,7 +48,7 @@ class Neighbour(Value):
 
 
 class Objection(Value):
-    """Why a bulk decision leaves a proposal: it needs a look of its own, or a neighbour stands in its way."""
+    """A bulk decision leaves a proposal for these reasons."""
 
     reasons: tuple[Attention, ...] = ()
     neighbour: Neighbour | None = None
@@ -67,7 +67,7 @@ class Objection(Value):
 
 
 class Matter(Word):
-    """What a row of the inbox asks about."""
+    """A matter says what a row of the inbox asks about."""
 
     PROPOSAL = "proposal"
     CHECK = "check"
@@ -77,7 +77,7 @@ class Matter(Word):
 
 
 class InboxRow(Value):
-    """A place in a queue. It is cheap, so that a whole queue can be listed at once."""
+    """A row is a place in a queue. It is cheap, so that a whole queue can be listed at once."""
 
     id: str
     queue: Queue
@@ -111,14 +111,14 @@ class InboxItem(Record):
 
 
 class Waiting(Value):
-    """How many rows each of the two live queues holds."""
+    """This says how many rows each of the two live queues holds."""
 
     needs_you: int = 0
     routine: int = 0
 
 
 class Pair(NamedTuple):
-    """How two memories bear on each other. It reads the same from either side."""
+    """A pair says how two memories bear on each other. It reads the same from either side."""
 
     one: str
     other: str
@@ -132,7 +132,7 @@ class Pair(NamedTuple):
 
 
 class PendingRow(NamedTuple):
-    """The little that the queues need to know of a proposal. Thousands are read at once, so its words are plain."""
+    """The queues need only this of a proposal. Thousands are read at once, so its fields are plain strings."""
 
     id: str
     fingerprint: str

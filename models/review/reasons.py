@@ -1,4 +1,4 @@
-"""The reasons that the inbox gives. Rules and doors compare these values, and only a door turns one into words."""
+"""The inbox gives these reasons. Rules and doors compare the values, and only a door turns one into words."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -8,7 +8,7 @@ from muniment.models.vocabulary import Word
 
 
 class Attention(StrEnum):
-    """A reason why a row needs a person. The most pressing comes first, and `inbox --json` prints the values."""
+    """A row needs a person for this reason. The most pressing comes first, and `inbox --json` prints the values."""
 
     DISPUTED = "disputed"
     COUNTERSIGN = "needs a second approval"
@@ -29,7 +29,7 @@ class Attention(StrEnum):
 
 
 class Ground(Word):
-    """What shows that two memories bear on each other."""
+    """A ground is what shows that two memories bear on each other."""
 
     DENIAL = "denial"
     OPPOSITES = "opposites"
@@ -88,7 +88,7 @@ _SENTENCES = {
 
 
 class Finding(Value):
-    """A ground, with the words that show it. It reads the same from either memory's side."""
+    """A finding is a ground, with the words that show it. It reads the same from either memory's side."""
 
     ground: Ground
     quotes: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""What the local models say, as plain values."""
+"""These are what the local models say, as plain values."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -9,7 +9,7 @@ SCALE = 360
 
 
 class Inference(NamedTuple):
-    """How probable it is that one statement contradicts another, and that it implies it."""
+    """This says how probable it is that one statement contradicts another, and that it implies it."""
 
     contradiction: float
     entailment: float

@@ -1,4 +1,4 @@
-"""Who belongs to a team: the facts of membership events, and the request with which someone asks to join."""
+"""These values are the facts of membership events, and the request with which someone asks to join."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ PublicKey = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Cut(Value):
-    """The last events accepted from keys that are being revoked."""
+    """A cut names the last events accepted from keys that are being revoked."""
 
     heads: Heads = Field(default_factory=dict)
     kept: tuple[str, ...] = ()
@@ -38,7 +38,7 @@ class Admitted(Value):
 
 
 class Authorised(Value):
-    """A further device of the member who signs."""
+    """This is a further device of the member who signs."""
 
     device: PublicKey
     consents: tuple[str, ...]
@@ -71,7 +71,7 @@ class TwoPersonPolicy(Value):
 
 
 class Rotated(Authorised):
-    """Signed by the reviewer key that it replaces. All the member's earlier keys are revoked."""
+    """The reviewer key that it replaces signs this. All the member's earlier keys are revoked."""
 
     key: PublicKey
     cut: Cut
@@ -85,7 +85,7 @@ class Applicant(Value):
 
 
 class JoinRequest(Value):
-    """Public keys only. The signature catches damage on the way; only the fingerprint says who sent it."""
+    """It holds only public keys. The signature catches damage on the way; only the fingerprint says who sent it."""
 
     applicant: Applicant
     signature: str

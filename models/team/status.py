@@ -1,4 +1,4 @@
-"""A team as its members see it."""
+"""These values give a team as its members see it."""
 
 from muniment.models.instants import Time
 from muniment.models.packets.grant import Grant
@@ -44,7 +44,7 @@ class Escalation(Value):
 
 
 class Side(Value):
-    """One reviewer's decision in a dispute."""
+    """This is one reviewer's decision in a dispute."""
 
     id: str
     by: str
@@ -74,7 +74,7 @@ class MirrorStatus(Value):
 
 
 class SecondReviewer(Value):
-    """A two-person policy that is in force."""
+    """This is a two-person policy that is in force."""
 
     stakes: Level
     scopes: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Returns from agents that can only write files. Each file is replaced by its answer."""
+"""Agents that can only write files leave their returns in a folder, where each is replaced by its answer."""
 
 from pathlib import Path
 

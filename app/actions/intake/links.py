@@ -1,4 +1,4 @@
-"""Links between memories that already exist: proposing one, and listing those that await review."""
+"""These actions propose a link between memories that already exist, and list the links that await review."""
 
 from muniment.app.actions.intake.propose import propose_links
 from muniment.app.actions.workspace import Workspace
@@ -26,7 +26,7 @@ class ShownLink(LinkRequest):
 
 
 def propose_link(workspace: Workspace, request: LinkRequest, by: Proposer) -> ShownLink:
-    """One that was proposed before keeps its state, so a rejected link does not return to the queue."""
+    """A link that was proposed before keeps its state, so a rejected link does not return to the queue."""
     with workspace.writing() as change:
         source, target = (change.get(end, by.may_know_of) for end in (request.source, request.target))
         require_linkable(source, target)
@@ -42,7 +42,7 @@ def pending_links(workspace: Workspace) -> list[ShownLink]:
 
 
 def pending_links_in(view: ReadTransaction) -> list[ShownLink]:
-    """Those from a memory already promoted. The links of a proposal are decided with it."""
+    """Return the proposed links from promoted memories. The links of a proposal are decided with it."""
     return [
         _shown(link, source, target)
         for source in lookups.maybe_with_proposed_links(view)

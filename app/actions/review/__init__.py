@@ -1,1 +1,1 @@
-"""Actions that need the reviewer key. The doors that agents use cannot import them."""
+"""These actions need the reviewer's key. The doors that agents use cannot import them."""

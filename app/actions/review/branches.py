@@ -1,4 +1,4 @@
-"""Closing a branch: abandoning it, or merging it as proposals. Either is one decision, and can be undone."""
+"""These actions close a branch, by abandoning it or by merging it as proposals. Either can be undone."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Setting when memory cools, and warming what did."""
+"""These actions set when memory cools, and warm what has cooled."""
 
 from collections.abc import Sequence
 

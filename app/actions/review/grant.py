@@ -1,4 +1,4 @@
-"""Granting and revoking an agent's access."""
+"""These actions grant and revoke an agent's access."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

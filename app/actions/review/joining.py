@@ -1,4 +1,4 @@
-"""Making a workspace that will belong to someone else's team."""
+"""This action makes a workspace that will belong to someone else's team."""
 
 from contextlib import closing
 from pathlib import Path

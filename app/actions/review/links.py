@@ -1,4 +1,4 @@
-"""Deciding on a link between memories that already exist."""
+"""These actions decide on a link between memories that already exist."""
 
 from muniment.app.actions.intake.links import LinkRequest, link_between, require_linkable
 from muniment.app.actions.review.promotion import replace

@@ -1,4 +1,4 @@
-"""Starting a team, and changing who and which keys belong to it. The next sync publishes each change."""
+"""These actions start a team, and change who and which keys belong to it. The next sync publishes each change."""
 
 from collections.abc import Sequence
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""Getting back in when the device's keys are lost, and changing the secrets that make that possible."""
+"""These actions let a person back in when the device's keys are lost, and change the secrets that allow that."""
 
 from contextlib import closing
 
@@ -19,7 +19,7 @@ _PATIENCE = 5
 
 
 def recover(home: Home, secret: str, *, use_keyring: bool, world: World | None = None) -> str:
-    """Returns the workspace's id. If the keys were not lost after all, they only move to where they are asked for."""
+    """Return the workspace's id. If the keys were not lost after all, they only move to where they are asked for."""
     if not home.is_occupied() or not home.database.exists():
         raise NoWorkspace(f"There is no workspace in {home.path}.", "Run `muniment restore` on a backup.")
     world = world or World()

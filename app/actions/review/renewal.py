@@ -1,4 +1,4 @@
-"""Saying that a memory is still true."""
+"""This action records that a memory is still true."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Accepting a proposal that asks only for a retirement."""
+"""This step accepts a proposal that asks only for a retirement."""
 
 from muniment.app.actions.review.transaction import ReviewTransaction
 from muniment.models.ledger.facts import Decided

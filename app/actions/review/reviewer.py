@@ -1,4 +1,4 @@
-"""Founding a workspace, and unlocking the key with which a person decides."""
+"""These actions create a workspace, and unlock the key with which a person decides."""
 
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from muniment.models.ledger.facts import Keyed, Named
 
 @dataclass(frozen=True)
 class Reviewer:
-    """An unlocked key. It exists only in memory: dropping it locks."""
+    """A reviewer holds an unlocked key. It exists only in memory, so dropping it locks."""
 
     workspace: Workspace
     name: str
@@ -51,7 +51,7 @@ def create_workspace(
 
 
 def keyring_entry(keys: DeviceKeys) -> str:
-    """One for each device key, so that two homes of one workspace can share a keyring."""
+    """Name an entry for each device key, so that two homes of one workspace can share a keyring."""
     return f"{workspace_id(keys.root)} {Signer(bytes.fromhex(keys.device)).key[:16]}"
 
 
@@ -70,5 +70,5 @@ def unlock(workspace: Workspace, passphrase: str) -> Reviewer:
 
 
 def next_vault(home: Home) -> Path:
-    """Holds a new reviewer key until the ledger does. `unlock` finishes a rotation that was cut off in between."""
+    """This file holds a new reviewer key until the ledger does. `unlock` finishes a rotation that was cut off."""
     return home.vault.with_suffix(".next")

@@ -1,4 +1,4 @@
-"""Signing a rule, turning it on, ending it and revoking it."""
+"""These actions sign a rule, turn it on, end it and revoke it."""
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction

@@ -1,4 +1,4 @@
-"""The sample workspace: an invented half year, played through the real actions."""
+"""This module makes the sample workspace, by playing an invented half year through the real actions."""
 
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -42,7 +42,7 @@ _Ids = dict[str, str]
 
 
 class _Past:
-    """A clock that can be set back."""
+    """This clock can be set back."""
 
     def __init__(self) -> None:
         self.minutes = 0
@@ -71,7 +71,7 @@ def build(home: Home) -> Reviewer:
 
 
 def showpiece(workspace: Workspace) -> str:
-    """The id of the proposal to show first: one that conflicts with a memory in force."""
+    """Return the id of the proposal to show first: one that conflicts with a memory in force."""
     return list_records(workspace, Listing(state=PromotionState.PROPOSED, containing=NEW_PORT))[0].id
 
 

@@ -1,4 +1,4 @@
-"""The sample's invented teammate, whose workspace and mirror lie inside the sample's own folder."""
+"""This module makes the sample's invented teammate, whose workspace and mirror lie in the sample's own folder."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,7 +15,7 @@ from muniment.models.vocabulary import Role
 
 @contextmanager
 def teammate(owner: Reviewer, name: str) -> Iterator[Reviewer]:
-    """Admitted and up to date. What the two decide meanwhile is concurrent, and reaches the owner afterwards.
+    """Admit the teammate, up to date. What the two decide meanwhile is concurrent, and reaches the owner afterwards.
 
     Nobody will open this workspace again, so it is spared the slow making of a vault.
     """

@@ -1,4 +1,4 @@
-"""Settling a dispute by saying which of its versions stand."""
+"""This action settles a dispute by saying which of its versions stand."""
 
 from collections.abc import Sequence
 

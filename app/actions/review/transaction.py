@@ -138,7 +138,7 @@ class ReviewTransaction:
         return self.outcome(changed, unchanged, [Skipped(where=where, why=str(why)) for where, why in refusals.items()])
 
     def each_anew(self, references: Iterable[str], revise: Callable[[Memory], str]) -> Outcome:
-        """As `each`, where `revise` returns the id of the version that it leaves in force. `changed` holds those."""
+        """Work as `each` does, where `revise` returns the id of the version that it leaves in force, for `changed`."""
         versions: dict[str, str] = {}
         outcome = self.each(references, lambda memory: versions.update({memory.id: revise(memory)}))
         changed = tuple(versions[each] for each in outcome.changed)

@@ -1,4 +1,4 @@
-"""Writing backups, and the folder of those that Muniment takes, rotates and scrubs by itself."""
+"""This module writes backups, and keeps the folder of those that Muniment takes, rotates and scrubs by itself."""
 
 import shutil
 import tempfile
@@ -41,7 +41,7 @@ class BackupStore:
         return self.home.vault.exists() and self.home.has_workspace()
 
     def files(self, kind: str = "*") -> list[Path]:
-        """Oldest first."""
+        """Return the backups' files, oldest first."""
         return sorted(
             self.home.backups.glob(f"{self.workspace[:10]}_{'[0-9]' * 8}T{'[0-9]' * 6}Z_{kind}{BACKUP_SUFFIX}")
         )
@@ -50,7 +50,7 @@ class BackupStore:
         return any(_taken(path).date() == to_datetime(day).date() for path in self.files())
 
     def write(self, path: Path, now: Instant) -> Backup:
-        """Anywhere. It needs no room in the home, whose disk may be the one that is full."""
+        """Write a backup anywhere. It needs no room in the home, whose disk may be the one that is full."""
         with tempfile.TemporaryDirectory(prefix=".muniment-", dir=path.parent) as beside:
             return self._write(path, now, Path(beside, _COPY))
 
@@ -119,7 +119,7 @@ class BackupStore:
 
 @contextmanager
 def workbench(home: Home) -> Iterator[Path]:
-    """An empty folder for working copies. What a killed process left goes first: it may hold text erased since."""
+    """Yield an empty folder for working copies. What a killed process left goes first: it may hold erased text."""
     bench = home.backups / "unfinished"
     with alone_in(home.backups, _PATIENCE):
         shutil.rmtree(bench, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Removing the text of erased memories from all that this device manages, and naming what it does not."""
+"""This module removes erased text from all that this device manages, and names what it does not manage."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -21,7 +21,7 @@ from muniment.models.safety import Remnant
 from muniment.models.vocabulary import Boundary
 
 _SCRUBBED = "scrubbed"
-"""A setting: the erased memories of which no trace is left. Any other's tombstone is new, or its scrub was cut off."""
+"""This setting lists the erased memories of which no trace is left. Any other still has to be scrubbed."""
 
 _LATER = "Run `muniment rebuild` to finish."
 
@@ -54,7 +54,7 @@ def scrub(workspace: Workspace, memory_ids: Iterable[str] = ()) -> list[Remnant]
 
 
 def drop_bodies(change: WriteTransaction, memory_ids: Collection[str]) -> list[Event]:
-    """The part of an erasure that commits with its tombstone. Returns the events that it covers."""
+    """Do the part of an erasure that commits with its tombstone, and return the events that it covers."""
     events = _bearing(change, memory_ids)
     change.ledger.erase_bodies(event.id for event in events)
     change.touch([each for event in events for each in memories_named(event)])
@@ -67,7 +67,7 @@ def unscrubbed(view: ReadTransaction) -> list[str]:
 
 
 def beyond_reach(workspace: Workspace, erased: Collection[Memory]) -> list[Remnant]:
-    """Where the text may live on. It takes the memories as they were before their erasure."""
+    """Say where the text may live on. It takes the memories as they were before their erasure."""
     with workspace.reading() as view:
         remnants = [each for memory in erased for each in (*_still_said(view, memory), *_sent_out(view, memory))]
         since = min((memory.recorded_at for memory in erased), default=view.now)
@@ -95,7 +95,7 @@ def beyond_reach(workspace: Workspace, erased: Collection[Memory]) -> list[Remna
 
 
 def _bearing(view: ReadTransaction, memory_ids: Collection[str]) -> list[Event]:
-    """The events whose bodies may hold their text. A tombstone keeps its reason."""
+    """Return the events whose bodies may hold their text. A tombstone keeps its reason."""
     about = [event for event in view.ledger.about(*memory_ids) if event.type != EventType.MEMORY_ERASED]
     return about + [event for each in returns_touching(view, memory_ids) for event in view.ledger.starting_with(each)]
 

@@ -1,4 +1,4 @@
-"""How safe the workspace is: its latest audit, its backups, and where its keys are."""
+"""These actions say how safe the workspace is: its latest audit, its backups, and where its keys are."""
 
 from contextlib import suppress
 
@@ -23,7 +23,7 @@ def health(workspace: Workspace) -> Health:
 
 
 def check_up(workspace: Workspace, progress: Progress = silent) -> Audit:
-    """An audit whose result is remembered, if the database can still be written."""
+    """Run an audit, and remember its result if the database can still be written."""
     found = audit(workspace, progress)
     with suppress(MunimentError), workspace.writing() as change:
         change.settings.put(_LAST_AUDIT, Checkup(at=change.wall, audit=found).as_json())
@@ -31,7 +31,7 @@ def check_up(workspace: Workspace, progress: Progress = silent) -> Audit:
 
 
 def check_up_if_due(workspace: Workspace, progress: Progress = silent) -> Audit | None:
-    """Daily, since it reads everything."""
+    """Run it once a day, since it reads everything."""
     last = _last_checkup(workspace)
     return None if last and 0 <= workspace.world.clock() - last.at < DAY else check_up(workspace, progress)
 
