@@ -20,6 +20,8 @@ _INLINE = re.compile(
     r"|(?<![\w*/\\.])\*(?P<emphasis>[^\W_][^*\n`]*?)(?<=\w)\*(?![\w*/]|\.\w)"
     r"|(?<![\w!\]])\[(?P<words>[^\[\]\n]+)\]\((?P<target>[^()\s]+)\)"
 )
+_BLANK_LINES = re.compile(r"\A\n{2,}|(?<!\n)\n{2,}\Z")
+"""A block of code has a margin of its own, so the blank lines around it are left out."""
 _SPACE = re.compile(r"\s+")
 BETWEEN_HEADINGS = " › "
 
@@ -97,11 +99,11 @@ def rendered(markdown: str) -> Styled:
     for block in _FENCED.finditer(markdown):
         label = [Styled(f"{block['label'].strip()}\n").in_style(Style.MUTED)] if block["label"].strip() else []
         parts += [
-            _inline(markdown[at : block.start()]),
+            _inline(_BLANK_LINES.sub("\n", markdown[at : block.start()])),
             joined([*label, Styled(block["code"])]).in_style(Style.CODE_BLOCK),
         ]
         at = block.end()
-    return joined([*parts, _inline(markdown[at:])])
+    return joined([*parts, _inline(_BLANK_LINES.sub("\n", markdown[at:]) if parts else markdown)])
 
 
 def joined(parts: Iterable[Styled]) -> Styled:

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from muniment.app.actions.review.dispositions import retire
 from muniment.models.instants import DAY, end_of, start_of
+from muniment.ui.markdown import MemoryText
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.describe import origin
 from muniment.ui.widgets.diff import differing
@@ -21,6 +22,7 @@ from muniment.ui.words import day
         ("Use Python 3.12 here.", "Use Python 3.11 here.", ["3.12"], ["3.11"]),
         ("🚀 Deploys don't wait.", "🚀 Deploys wait.", ["don't"], []),
         ("周五不要部署到生产环境", "周一不要部署到生产环境", ["五"], ["一"]),
+        ("Never return (a, b) from tools.", "Validation raises (b, c) instead.", [], []),
         ("Fonts are bundled with it", "Nothing alike at all here", [], []),
     ],
 )
@@ -47,6 +49,16 @@ def test_a_table_keeps_its_row_through_a_refresh_and_escapes_its_tooltips(qtbot,
     qtmodeltester.check(table.model())
     assert table.current == "<img src=x>"
     assert "<img" not in table.currentIndex().data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_a_table_of_whole_memories_shows_every_line_of_the_rows_that_are_scrolled_to(qtbot):
+    table = Table("Memories", {"Memory": MemoryText}, whole=True)
+    qtbot.addWidget(table)
+    table.resize(300, 300)
+    table.show()
+    table.display(["word " * 40] * 200)
+    table.verticalScrollBar().setValue(3000)
+    assert table.rowHeight(table.rowAt(290)) == table.rowHeight(0) > 80
 
 
 def test_a_table_selects_the_row_that_was_sought_only_once(qtbot):

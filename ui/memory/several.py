@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 from muniment.app.actions.library.records import records
 from muniment.app.actions.review.transaction import Outcome
 from muniment.models.record import Record
+from muniment.ui.markdown import BETWEEN_HEADINGS
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.describe import said, text_of
 from muniment.ui.widgets.layout import GUTTER, column
-from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.table import Remarked, Table
 from muniment.ui.widgets.text import Prose, label
 from muniment.ui.words import counted, scope_name, tr
 
@@ -28,17 +29,8 @@ class Several(QWidget):
         super().__init__()
         self._context = context
         self.title, self._rest = label(role="title"), label(role="small")
-        self.table = Table[Record](
-            tr("Selected memories"),
-            {
-                tr("Kind"): lambda each: said(each.kind),
-                tr("Applies to"): lambda each: scope_name(each.scope),
-                tr("Source"): lambda each: each.provenance.source,
-                tr("Memory"): text_of,
-            },
-            key=lambda each: each.id,
-            whole=True,
-        )
+        self.table = Table[Record](tr("Selected memories"), {tr("Memory"): _in_full}, lambda each: each.id, whole=True)
+        self.table.horizontalHeader().hide()
         self.table.setSelectionMode(Table.SelectionMode.NoSelection)  # A key acts on all of them, not on one row.
         self.table.clicked.connect(lambda index: self.opened.emit(self.table.values[index.row()].id))
         parts = self.title, Prose(advice, "muted"), self.table, self._rest
@@ -49,6 +41,14 @@ class Several(QWidget):
         self._rest.setText(tr("And {n:,} more.").format(n=len(ids) - MOST_SHOWN))
         self._rest.setVisible(len(ids) > MOST_SHOWN)
         self._context.read(partial(records, ids=ids[:MOST_SHOWN]), self.table.display, latest=self)
+
+
+def _in_full(record: Record) -> Remarked:
+    """A bulk decision signs for the headings, the reach and the source too, so the row shows them."""
+    text = text_of(record)
+    reach = scope_name(record.scope), record.applies_when.label if record.applies_when else ""
+    remarks = BETWEEN_HEADINGS.join(text.headings), said(record.kind), *reach, record.provenance.source
+    return Remarked(text, " · ".join(filter(None, remarks)))
 
 
 def tally(said: str, outcome: Outcome) -> str:

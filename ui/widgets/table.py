@@ -126,6 +126,7 @@ class Table(QTableView, Generic[T]):
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(30)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
         self.selectionModel().currentRowChanged.connect(self.moved)
 
     @property
@@ -181,12 +182,14 @@ class Table(QTableView, Generic[T]):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self._fit_rows()
+        self._fit_rows()
 
     def _fit_rows(self) -> None:
-        if self._whole:
-            self.resizeRowsToContents()
+        """Only the rows on the screen are measured, because measuring hundreds would stall the window."""
+        at = max(self.rowAt(0), 0)
+        while self._whole and at < len(self.values) and self.rowViewportPosition(at) < self.viewport().height():
+            self.resizeRowToContents(at)
+            at += 1
 
     def _position(self, key: Hashable | None) -> int | None:
         matches = (at for at, value in enumerate(self.values) if self._key(value) == key)
