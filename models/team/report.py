@@ -64,7 +64,7 @@ class Serving(Value):
     packet_id: str
     agent: str
     how: str
-    """It is `asked`, a hook's moment (`start`, `prompt` or `tool`), `explain` or `drop-in`."""
+    """It is `asked`, a hook's moment (`start`, `prompt`, `tool` or `guard`), `explain` or `drop-in`."""
     purpose: str
     scope: str
     issued_by: str

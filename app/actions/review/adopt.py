@@ -44,16 +44,21 @@ def adopt_reading(
             if (duplicate := review.change.get(copy)).standing in OPEN and writing.ids[number]:
                 review.rule(duplicate, Disposition.MERGE, to=writing.ids[number])
         report = writing.finish()
-        return report.but(decided=len(adoption.decided), notes=(*report.notes, *_remarks(review, reading.name)))
+        return report.but(
+            decided=len(adoption.decided), notes=(*report.notes, *_remarks(review, reading.name, adoption.decided))
+        )
 
 
-def _remarks(review: ReviewTransaction, where: str) -> list[Remark]:
+def _remarks(review: ReviewTransaction, where: str, decided: Iterable[str]) -> list[Remark]:
     remarks = [Remark(where=where, why=str(effect)) for effect in review.effects()]
     if left_out := review.must_keep_load.left_out:
         why = (
             f"Must-keep would fill over half of a packet, so {len(left_out):,} more that look high-stakes, such as "
             f"“{excerpt(left_out[0].wording.content)}”, are served only when they are relevant."
         )
+        remarks.append(Remark(where=where, why=why))
+    if waiting := review.awaiting_second(decided):
+        why = f"The two-person policy holds back {len(waiting):,} of these until another reviewer approves them too."
         remarks.append(Remark(where=where, why=why))
     return remarks
 

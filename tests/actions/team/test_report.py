@@ -5,12 +5,16 @@ import io
 
 from muniment.app.actions.review import dispositions, writing
 from muniment.app.actions.review.erase import erase
+from muniment.app.actions.review.promotion import put_in_force
+from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.serving.explain import explain
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.team.report import report
 from muniment.models.instants import DAY, iso
 from muniment.models.team.report import Inquiry
+from muniment.models.vocabulary import Guard
+from tests.support.sessions import Session
 from tests.support.team import Team, meet
 
 
@@ -90,3 +94,22 @@ def test_the_command_gives_a_table_json_and_a_csv_without_formulas_and_show_give
         "ends before" in cli("report", "--agent", "codex", "--from", "2026-02-02", "--to", "2026-01-01", status=1).err
     )
     assert "No one packet" in cli("show", "p-x", status=1).err
+
+
+def test_each_moment_of_a_hook_is_reported_and_so_is_a_guards_reason(bench, tmp_path):
+    bench.confirm("Standup is at ten", must_keep=True)
+    bench.confirm("Migrations need a backup", paths=["db/**"])
+    guarded = bench.propose("Never force a push", commands=["git push"])
+    with review_transaction(bench.reviewer) as review:
+        put_in_force(review, review.change.get(guarded), False, Guard.BLOCK)
+    session = Session(bench, tmp_path).started()
+    session.edit("db/1.sql")
+    assert session.run("git push --force").decision == "deny"
+    bench.confirm("Invoices are numbered by year", kind="decision")
+    session.prompt("How are invoices numbered?")
+    assert [(each.how, [item.content for item in each.items]) for each in asked(bench, "claude-code")] == [
+        ("start", ["Standup is at ten"]),
+        ("tool", ["Migrations need a backup"]),
+        ("guard", ["Never force a push"]),
+        ("prompt", ["Invoices are numbered by year"]),
+    ]

@@ -159,7 +159,7 @@ def test_an_adopted_import_waits_and_adopting_it_again_adds_no_approval(pair, cl
     file = tmp_path / "rules.json"
     old = {"id": "old", "content": "Refunds need nobody", "stakes": "high", "promotion_state": "superseded"}
     file.write_text(json.dumps([old, {"content": RULE, "stakes": "high", "supersedes": "old"}]))
-    cli_of("import", file, "--adopt", *cli_of.unlock)
+    assert "holds back 1 " in str(cli_of.json("import", file, "--adopt", *cli_of.unlock)["notes"])
     events = dana.event_ids()
     cli_of("import", file, "--adopt", *cli_of.unlock)
     assert dana.event_ids() == events
