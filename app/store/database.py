@@ -38,6 +38,7 @@ class Database:
         self._key = key
         self._timeout = timeout
         self._idle: deque[Connection] = deque(maxlen=_IDLE_KEPT)
+        """The last used goes first, since a write through one connection empties the others' caches of pages."""
         self._within: set[int] = set()
         """The threads that are in a transaction."""
         self._file: int | None = None
@@ -67,6 +68,7 @@ class Database:
         """
         with explained(), self._borrowed() as connection:
             with self._waiting_at_most(connection, timeout):
+                # A read that upgraded itself to a write would fail at once if another process were writing.
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
                 self._require_same_file()

@@ -43,6 +43,14 @@ def test_the_audit_names_every_harmed_memory_and_one_command_mends_them(harmed):
     assert "Tag every deploy." in waiting
 
 
+def test_a_restored_backup_of_the_first_release_is_audited_for_them_too(harmed, tmp_path, monkeypatch):
+    harmed("list")
+    (before_the_upgrade,) = (tmp_path / "home" / "backups").glob("*_upgrade*")
+    monkeypatch.setenv("MUNIMENT_HOME", str(tmp_path / "restored"))
+    harmed("restore", before_the_upgrade, "--no-keyring", *harmed.unlock)
+    assert len(harmed.json("audit", status=1)["problems"]) == len(HARMED)
+
+
 def test_accepting_what_the_faults_left_changes_no_memory(harmed):
     before = in_force(harmed)
     assert harmed.json("audit", "--accept", *harmed.unlock)["ok"]

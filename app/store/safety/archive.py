@@ -14,6 +14,7 @@ import orjson
 
 from muniment.app.store.database import Database, vacuum
 from muniment.app.store.ledger import as_list
+from muniment.app.store.safety.first_release import LAST_EVENT
 from muniment.models.errors import Damaged, UpgradeNeeded
 from muniment.models.ledger.events import FORMAT, Exhibit, Head, Heads
 from muniment.models.safety import BackupLabel
@@ -41,10 +42,12 @@ def copy_out(database: Database, copy: Path) -> Heads:
 
 
 def copy_in(database: Database, copy: Path) -> None:
-    """Into a new database, whose projections are then still to be built."""
+    """Copy a backup into a new database, whose projections are then still to be built."""
     with database.attached(copy) as db:
         db.execute("BEGIN IMMEDIATE")
         db.execute(f"INSERT INTO main.event ({_EVENT}) SELECT {_EVENT} FROM copy.event")
+        # A backup from any later release brings its own value for this setting, in the next statement.
+        db.execute("REPLACE INTO main.setting SELECT ?, coalesce(max(number), 0) FROM main.event", (LAST_EVENT,))
         db.execute("REPLACE INTO main.setting (name, value) SELECT name, value FROM copy.setting")
         db.execute("INSERT INTO main.manifest (packet_id, data) SELECT packet_id, data FROM copy.manifest")
         db.execute("COMMIT")

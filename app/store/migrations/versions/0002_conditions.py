@@ -20,8 +20,6 @@ CREATE TABLE session (name VARCHAR NOT NULL PRIMARY KEY, written_at INTEGER NOT 
 
 def upgrade() -> None:
     # The audit looks for the first release's faults only among the events that it wrote.
-    op.execute(
-        "INSERT INTO setting SELECT 'last event of the first release', number FROM event ORDER BY number DESC LIMIT 1"
-    )
+    op.execute("INSERT INTO setting SELECT 'last event of the first release', coalesce(max(number), 0) FROM event")
     for statement in _STATEMENTS.split(";"):
         op.execute(statement)
