@@ -150,8 +150,9 @@ def test_lowering_the_stakes_of_a_proposal_and_erasing_it_does_not_escape(pair):
 def test_a_merge_does_not_put_words_in_force_on_one_signature(pair):
     dana, eli = pair
     survivor = dana.propose("Refunds above 5,000 euros need a manager", stakes="low")
-    dispositions.merge(dana.reviewer, countersigned(dana, eli), survivor)
-    assert served(dana) <= {RULE}
+    with pytest.raises(Refused, match="second reviewer"):
+        dispositions.merge(dana.reviewer, countersigned(dana, eli), survivor)
+    assert served(dana) == {RULE}
 
 
 def test_an_adopted_import_waits_and_adopting_it_again_adds_no_approval(pair, cli_of, tmp_path):
