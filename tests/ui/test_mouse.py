@@ -109,3 +109,12 @@ def test_locking_closes_the_palette(ui):
     palette = ui.window.findChild(Palette)
     ui.context.lock.lock()
     assert not palette.isVisible()
+
+
+def test_the_arrow_at_the_end_of_a_row_opens_its_memory_in_one_click(ui, bench):
+    memory = bench.confirm("Logs are JSON.")
+    table = ui.go(Place.HISTORY).memories
+    click(ui, table, 0)
+    assert ui.workbench.stage.place is Place.HISTORY
+    click(ui, table, 0, x=table.viewport().width() - 17)
+    assert ui.page.list.current == memory

@@ -15,3 +15,11 @@ def test_a_refused_decision_quotes_the_memory(ui, bench):
     ui.settle()
     assert "“Logs are JSON.”" in ui.text()
     assert kept not in ui.text()
+
+
+def test_the_cause_of_a_check_quotes_the_memory_that_changed(ui, bench):
+    base = bench.confirm("Logs are JSON.")
+    bench.confirm("The parser needs no patterns.", depends_on=base)
+    retire(bench.reviewer, [base])
+    ui.notice()
+    assert "It depends on “Logs are JSON.”" in ui.text()

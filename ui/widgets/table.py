@@ -4,12 +4,24 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeySequence, QPainter, QResizeEvent, QShortcut
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QMetaMethod,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from muniment.ui.markdown import MemoryText, Style, Styled, joined
 from muniment.ui.theme import colours
+from muniment.ui.widgets.icons import paint_icon
 from muniment.ui.widgets.text import tooltip
 from muniment.ui.widgets.typeset import Typeset
 
@@ -94,6 +106,7 @@ class Table(QTableView, Generic[T]):
 
     moved = Signal()
     """`current` may have changed."""
+    _hovered = -1
 
     def __init__(
         self,
@@ -109,6 +122,7 @@ class Table(QTableView, Generic[T]):
         """
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
         self._key, self._whole = key, whole
         self._sought: Hashable | None = None
         self._rows = _Rows(columns, self)
@@ -179,6 +193,42 @@ class Table(QTableView, Generic[T]):
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here, so a stray one must not move to another row."""
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.MouseMove, QEvent.Type.Leave, QEvent.Type.Wheel):
+            hovered = self.rowAt(int(event.position().y())) if isinstance(event, QMouseEvent) else -1
+            if hovered != self._hovered:
+                self._hovered = hovered
+                self.viewport().update()
+        return super().viewportEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The row under the mouse is tinted. If it can be opened, it has an arrow that opens it in one click."""
+        super().paintEvent(event)
+        if not 0 <= self._hovered < len(self.values):
+            return
+        theme, top = colours(), self.rowViewportPosition(self._hovered)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(0, top, self.viewport().width(), self.rowHeight(self._hovered), QColor(theme.code_wash))
+            if arrow := self._arrow(self._hovered):
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QColor(theme.outline))
+                painter.setBrush(QColor(theme.surface))
+                painter.drawRoundedRect(arrow, 5, 5)
+                paint_icon(painter, "right", arrow.adjusted(3, 3, -3, -3), theme.text)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        arrow = self._arrow(self.rowAt(point.y())) if self.rowAt(point.y()) >= 0 else None
+        if arrow and arrow.contains(point) and event.button() is Qt.MouseButton.LeftButton:
+            self.activated.emit(self.indexAt(point))
+        else:
+            super().mouseReleaseEvent(event)
+
+    def _arrow(self, row: int) -> QRect | None:
+        if not self.isSignalConnected(QMetaMethod.fromSignal(self.activated)):
+            return None
+        return QRect(self.viewport().width() - 28, self.rowViewportPosition(row) + 5, 22, 22)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

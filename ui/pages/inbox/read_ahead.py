@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.inbox.briefing import Briefing, brief
+from muniment.app.actions.workspace import Workspace
+from muniment.ui.memory.naming import in_words
 from muniment.ui.page_context import PageContext
 
 _SOON = 4
@@ -72,7 +74,7 @@ class ReadAhead(QObject):
             ids, beside = (ids[:1], self._beside) if is_awaited else (ids, ())
             self._reading = True
             self._asked.update(ids)
-            self._context.read(partial(brief, ids=ids, beside=beside), self._take, failed=self._failed)
+            self._context.read(partial(_brief_in_words, ids=ids, beside=beside), self._take, failed=self._failed)
 
     def _take(self, briefings: Sequence[Briefing]) -> None:
         self._reading = False
@@ -85,6 +87,14 @@ class ReadAhead(QObject):
     def _failed(self, error: Exception) -> None:
         self._reading = False
         self._context.fail(error)
+
+
+def _brief_in_words(workspace: Workspace, ids: Sequence[str], beside: Sequence[str]) -> list[Briefing]:
+    """The causes of a check name other memories by their ids."""
+    return [
+        each.but(item=each.item.but(why=tuple(in_words(workspace, why) for why in each.item.why)))
+        for each in brief(workspace, ids=ids, beside=beside)
+    ]
 
 
 def _apart_from(briefings: Iterable[Briefing], decided: Collection[str]) -> dict[str, Briefing]:
