@@ -63,6 +63,9 @@ def _lineage(view: ReadTransaction, named: Memory) -> list[Memory]:
         ]
 
     ids = {named.id, *reachable([named.id], neighbours)}
-    if named.promoted_at is not None:  # An edit that was undone has no link left.
-        ids |= {each.id for each in view.versions(object_id(named)) if each.standing is Standing.WITHDRAWN}
+    # An edit that was undone has no link left, and nor has a draft that its proposer took back.
+    for each in view.versions(object_id(named)):
+        same_author = each.claim and named.claim and each.claim.author == named.claim.author
+        if each.standing is Standing.WITHDRAWN and (named.promoted_at is not None or same_author):
+            ids.add(each.id)
     return sorted(view.memories(ids), key=lambda each: (each.recorded_at, each.tick))

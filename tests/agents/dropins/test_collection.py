@@ -4,6 +4,7 @@ import pytest
 
 from muniment import MunimentError
 from muniment.app.actions.review import dispositions
+from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.grant import set_grant
 from muniment.app.actions.review.writing import edit
 from muniment.app.actions.safety.audit import audit
@@ -52,6 +53,15 @@ def test_many_edits_leave_one_proposal_and_going_back_leaves_none(store, review,
     writer.delete(NOTES, "key")
     put(writer, "key", "approved")
     assert (review.waiting(), seen(writer), audit(bench.workspace).ok) == ({}, {"key": "approved"}, True)
+
+
+def test_erasing_a_pending_write_erases_the_drafts_that_it_replaced(store, review, bench):
+    writer = store("writer")
+    put(writer, "key", "Ana's address")
+    (draft,) = review.waiting()
+    put(writer, "key", "Ana's address, corrected")
+    erase(bench.reviewer, *review.waiting())
+    assert bench.show(draft).standing == "erased"
 
 
 def test_a_proposal_that_a_reviewer_has_deferred_is_superseded_and_not_taken_back(store, review, bench):
