@@ -192,7 +192,7 @@ def test_editing_promotes_the_reviewers_version_and_a_bad_edit_loses_nothing(ui,
     ui.press("Ctrl+Return")
     assert "a scope is a slash path" in ui.text()
     ui.dialog.lines["scope"].setText("shop")
-    ui.press("Ctrl+Return")
+    ui.press("Ctrl+Return", "Ctrl+Return")  # The second confirms the new project.
     assert bench.in_force() == {"Never migrate on Fridays or holidays."}
     assert bench.show(bench.show(cautions[0]).superseded_by[0]).provenance.author == "human:dana"
 
