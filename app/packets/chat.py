@@ -51,5 +51,5 @@ def _object_in(text: str) -> str:
         raise BadInput("The text holds more than one return.", "Give one at a time.")
     text = blocks[0] if blocks else text
     if "{" not in text:
-        raise BadInput("The text holds no JSON object.", _SHAPE)
+        raise BadInput("The text holds no JSON object.", f"{_SHAPE} For a plain list, use `import --format list`.")
     return text[text.index("{") : text.rfind("}") + 1 or None]

@@ -1,5 +1,6 @@
 import pytest
 
+from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.review.grant import set_grant
 from muniment.app.actions.serving.agent_api import packet_for, propose_for
 from muniment.app.actions.serving.explain import explain
@@ -7,6 +8,7 @@ from muniment.app.actions.serving.grants import Caller
 from muniment.models.errors import NotFound, Refused
 from muniment.models.memories.claim import Draft
 from muniment.models.packets.packet import PacketRequest
+from muniment.models.packets.returns import Return
 
 CODEX = Caller(agent="codex")
 
@@ -32,3 +34,10 @@ def test_an_assistant_whose_grant_names_the_personal_project_is_served_it(bench)
     bench.confirm("Keeps bees.", scope="personal", boundary="private")
     set_grant(bench.reviewer, "chat", {"boundary": "private", "scopes": ["personal"]})
     assert "Keeps bees" in served(bench, Caller(agent="chat"), "")
+
+
+def test_a_chats_return_to_a_personal_packet_stays_personal_and_private(bench):
+    packet = bench.packet(recipient="chat", scope="personal", boundary="private")
+    returned = Return.parse({"packet_id": packet.id, "claims": [{"content": "Sells honey."}]})
+    (receipt,) = submit_return(bench.workspace, returned)
+    assert (bench.show(receipt.id).scope, bench.show(receipt.id).boundary) == ("personal", "private")

@@ -4,8 +4,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
-from muniment.models.scopes import is_personal
+from muniment.models.scopes import PERSONAL, is_personal
 from muniment.models.vocabulary import Boundary
+from muniment.ui.page_context import PageContext
+from muniment.ui.preferences import USE, Use
 from muniment.ui.widgets.fields import Choice
 from muniment.ui.words import tr
 
@@ -21,6 +23,13 @@ def audience(scope: str, boundary: Boundary, *, in_team: bool) -> str:
         readers = tr("Only agents {where} that you have granted {boundary} memory get it.")
     team = tr("No teammate gets it.") if boundary is Boundary.PRIVATE else tr("Your teammates can read it.")
     return " ".join([readers.format(where=where, boundary=tr(boundary.label)), *([team] if in_team else [])])
+
+
+def usual_project(context: PageContext) -> str:
+    """Return the project that is chosen in the sidebar or, in a workspace for personal life, the personal one."""
+    if context.scope is None and context.preferences.get(USE) is Use.PERSONAL:
+        return PERSONAL
+    return context.scope or ""
 
 
 def follow_personal(scope: QLineEdit, boundary: Choice[Any]) -> None:

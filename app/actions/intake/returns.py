@@ -23,7 +23,7 @@ from muniment.models.ledger.events import EventType, Lane
 from muniment.models.memories.claim import Draft, Receipt
 from muniment.models.packets.packet import Issuance, PacketRequest
 from muniment.models.packets.returns import Account, Edge, Return, Returned
-from muniment.models.scopes import overlaps
+from muniment.models.scopes import is_personal, overlaps
 from muniment.models.vocabulary import Flag
 
 _MENDABLE = (Flag.CITES_UNSERVED, Flag.NO_TRACE)
@@ -119,8 +119,10 @@ def _working_from(view: ReadTransaction, access: Access, issuance: Issuance, dra
     """Give claims the packet's scope and the highest boundary that it carried, whatever they cite, as defaults."""
     carried = view.memories([*issuance.items, *issuance.request.skip] if drafts else [])
     boundary = highest(each.facts.boundary for each in carried)
+    if is_personal(issuance.request.scope):  # An empty packet carries no boundary, but its answer is as personal.
+        boundary = highest([boundary, issuance.request.boundary])
     unplaced = any("scope" not in draft.model_fields_set for draft in drafts)
-    scope = access.narrowed(issuance.request.scope) if unplaced else access.scope
+    scope = access.within_grant(issuance.request.scope) if unplaced else access.scope
     return replace(access, proposer=replace(access.proposer, scope=scope, packet_boundary=boundary))
 
 

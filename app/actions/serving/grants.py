@@ -48,12 +48,12 @@ class Access:
 
     def narrowed(self, asked: str) -> str:
         """Return the scope to read. An agent reads the personal project only if its user named that for it."""
-        scope = self._within_grant(asked)
+        scope = self.within_grant(asked)
         if is_personal(scope) and not self.proposer.is_given_personal:
             raise Refused(f"{self.grant.agent} is not served the personal project.", _ASK)
         return scope
 
-    def _within_grant(self, asked: str) -> str:
+    def within_grant(self, asked: str) -> str:
         """Asking for a wider scope gives the agent's own. A refusal is the same whether or not the scope exists."""
         if encloses(asked, self.scope) and not (asked and self._covers(asked)):
             return self.scope
@@ -76,7 +76,7 @@ class Access:
     def placed(self, draft: Draft, branch: str = "") -> Draft:
         """Keep a named scope within the grant. The git branch is only recorded: the memory stays shared."""
         draft = draft.but(branch=draft.branch or branch)
-        return draft.but(scope=self._within_grant(draft.scope)) if "scope" in draft.model_fields_set else draft
+        return draft.but(scope=self.within_grant(draft.scope)) if "scope" in draft.model_fields_set else draft
 
     def _covers(self, scope: str) -> bool:
         return any(encloses(granted, scope) for granted in self.proposer.scopes)

@@ -21,8 +21,8 @@ from muniment.models.vocabulary import Kind
 
 REQUEST = (
     "List everything that you know or remember about me: facts, preferences, decisions and plans. "
-    "Write one short sentence on each line, which makes sense alone, in the language that we usually use. "
-    "Give dates in full, with the year. Do not guess, and add nothing else."
+    "Write one short sentence on each line, in the first person, in the language that we usually use. "
+    "Each must make sense alone. Give dates in full, with the year. Do not guess, and add nothing else."
 )
 """A person pastes this into a chat, which then does the reading that our patterns cannot."""
 

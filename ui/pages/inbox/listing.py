@@ -8,7 +8,7 @@ from muniment.models.instants import Instant
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxRow, Matter
 from muniment.models.review.reasons import Attention
-from muniment.models.vocabulary import Level, Queue, Standing
+from muniment.models.vocabulary import Boundary, Level, Queue, Standing
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.chips import Chip
@@ -59,7 +59,10 @@ class Listing:
             who=self.rows[record.id].group if _is_import(record) else name_of(record.provenance.author)
         )
         first = quoted(describe.text_of(record), 120)
-        return Row(title, [Chip(tr("One run"), Tone.ACCENT)], first, icon="down" if key in self._opened else "right")
+        private = [Chip(describe.said(record.boundary), Tone.ACCENT)] if record.boundary is Boundary.PRIVATE else []
+        return Row(
+            title, [Chip(tr("One run"), Tone.ACCENT), *private], first, icon="down" if key in self._opened else "right"
+        )
 
 
 def _is_import(record: Record) -> bool:

@@ -11,7 +11,7 @@ from muniment.app.actions.library.listing import Column, file_and_line
 from muniment.app.actions.library.records import records
 from muniment.app.actions.workspace import Workspace
 from muniment.models.record import Record
-from muniment.models.vocabulary import Level
+from muniment.models.vocabulary import Boundary, Level
 from muniment.ui.markdown import MemoryText, Styled
 from muniment.ui.theme import colours, font
 from muniment.ui.widgets import describe
@@ -106,4 +106,5 @@ def _chips(record: Record) -> list[Chip]:
     """Must-keep has its pin in the margin, and high stakes are common enough to be left to the card."""
     plain = record.but(must_keep=False, stakes=Level.MEDIUM)
     standing = [] if record.in_force else [describe.standing_chip(record)]
-    return [*standing, *describe.warning_chips(plain), *describe.upkeep_chips(plain)]
+    warnings = describe.warning_chips(plain.but(boundary=Boundary.INTERNAL))  # Its text already says if it is private.
+    return [*standing, *warnings, *describe.upkeep_chips(plain)]
