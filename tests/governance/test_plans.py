@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from muniment.app.actions.inbox.checks import due
-from muniment.app.actions.packets.verify import replay
+from muniment.app.actions.packets.verify import replay, trust_root, verify
 from muniment.app.actions.review.renewal import renew
 from muniment.app.governance.days import days_named
 from muniment.models.instants import DAY, to_datetime
@@ -79,7 +79,9 @@ def test_a_plan_is_served_before_its_day_as_upcoming_and_a_future_rule_is_not(be
     bench.confirm("Kim flies to Oslo.", valid_from=day, valid_to=day)
     bench.confirm("Kim's trip is secret.", valid_from=day, boundary="private")
     bench.confirm("Use pnpm.", kind="instruction", valid_from=day)
-    early = bench.packet()
+    issued = bench.issue()
+    early = issued.packet
+    assert verify(issued.envelope, trust_root(bench.workspace), None, bench.workspace).current
     assert [each.content for each in early.items] == ["Kim flies to Oslo."]
     assert f"upcoming, from {day}" in early.text
     assert bench.in_force() == set()

@@ -170,7 +170,7 @@ def _overtaken(view: ReadTransaction, payload: Payload) -> list[str]:
     for item in payload.items:
         memory = reader.memory(item.id)
         entry = entry_of(memory) if memory else None
-        if entry is None or not entry.since <= valid_at < entry.until:
+        if entry is None or not (entry.announced or entry.since) <= valid_at < entry.until:
             became = "erased" if memory is None or memory.erased else memory.standing.label
             notes.append(f"{item.id} no longer holds; it is now {became}.")
         elif memory and not payload.manifest.request.boundary.admits(memory.facts.boundary):
