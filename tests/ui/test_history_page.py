@@ -38,7 +38,7 @@ def test_the_two_times_answer_what_was_believed_then_about_then(bench, ui):
     assert believed() == ["Runner A"]
     ui.press("Up")
     assert believed() == ["Runner B"]
-    assert len(page.plot.eras) == 2
+    assert len(page.plot.periods) == 2
     assert not page.grab().isNull()
 
     ui.type("oops")

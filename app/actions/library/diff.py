@@ -55,7 +55,7 @@ def between_times(workspace: Workspace, start: Instant, end: Instant | None = No
         raise BadInput("The end is before the start.", "Give the earlier time first.")
     with workspace.reading() as view:
         end = max(start, view.now) if end is None else end
-        events = view.ledger.lines_of(_stirred(view, start))
+        events = view.ledger.lines_of(_possibly_changed(view, start))
 
         def reading(at: Instant) -> dict[str, Memory]:
             snapshot = view.ledger.snapshot(at)
@@ -100,9 +100,9 @@ def _sort_of(side: str) -> str:
     return "packet" if side.startswith("p-") else "branch" if side == _CANONICAL or side.startswith(_BRANCH) else "time"
 
 
-def _stirred(view: ReadTransaction, since: Instant) -> set[str]:
+def _possibly_changed(view: ReadTransaction, since: Instant) -> set[str]:
     """Return every memory that may read differently now than it did then, so that the rest need not be folded."""
-    subjects = lookups.stirred_since(view, since)
+    subjects = lookups.changed_since(view, since)
     settings = view.ledger.about(*(each for each in subjects if not each.startswith(("m-", "b-", "q-", "p-"))))
     reached = view.ledger.about(*{each for event in settings if event.at > since for each in unsettled_by(event)})
     return {each for each in subjects if each.startswith("m-")}.union(*map(memories_named, reached))

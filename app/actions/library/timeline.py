@@ -10,7 +10,7 @@ from muniment.models.instants import Instant
 from muniment.models.ledger.events import EventType
 from muniment.models.memories.memory import Memory
 
-_MOST_ERAS = 12
+_MOST_PERIODS = 12
 _NO_BEARING = (EventType.MEMORY_PROPOSED, EventType.MEMORY_REPEATED, EventType.LINK_PROPOSED, EventType.MEMORY_COOLED)
 
 
@@ -26,7 +26,7 @@ class BeliefPeriod(NamedTuple):
     """This was believed from `known_from` until the next period."""
 
     known_from: Instant
-    tenures: tuple[HeldPeriod, ...]
+    held: tuple[HeldPeriod, ...]
 
 
 def timeline(workspace: Workspace, reference: str) -> list[BeliefPeriod]:
@@ -36,15 +36,15 @@ def timeline(workspace: Workspace, reference: str) -> list[BeliefPeriod]:
         events = view.ledger.lines_of([chosen.id])
         roster = view.roster
     moments = sorted({event.at for event in events if event.type not in _NO_BEARING})
-    eras: list[BeliefPeriod] = []
-    for moment in moments[-4 * _MOST_ERAS :]:
-        believed = _tenures(fold((event for event in events if event.at <= moment), roster).values(), chosen)
-        if believed != (eras[-1].tenures if eras else ()):
-            eras.append(BeliefPeriod(moment, believed))
-    return eras[-_MOST_ERAS:]
+    periods: list[BeliefPeriod] = []
+    for moment in moments[-4 * _MOST_PERIODS :]:
+        believed = _versions_held(fold((event for event in events if event.at <= moment), roster).values(), chosen)
+        if believed != (periods[-1].held if periods else ()):
+            periods.append(BeliefPeriod(moment, believed))
+    return periods[-_MOST_PERIODS:]
 
 
-def _tenures(line: Iterable[Memory], chosen: Memory) -> tuple[HeldPeriod, ...]:
+def _versions_held(line: Iterable[Memory], chosen: Memory) -> tuple[HeldPeriod, ...]:
     """Choose one version for each valid time. Where a line forks or joins, the chosen memory comes first."""
     kept: list[HeldPeriod] = []
     for memory in sorted(line, key=lambda each: (each.id != chosen.id, each.recorded_at, each.id)):
@@ -53,4 +53,4 @@ def _tenures(line: Iterable[Memory], chosen: Memory) -> tuple[HeldPeriod, ...]:
             continue
         if all(until <= other.since or other.until <= since for other in kept):
             kept.append(HeldPeriod(memory.id, version(memory), memory.claim.content, since, until))
-    return tuple(sorted(kept, key=lambda tenure: tenure.since))
+    return tuple(sorted(kept, key=lambda held: held.since))

@@ -76,7 +76,7 @@ def outlines(view: ReadTransaction) -> list[Outline]:
     ]
 
 
-def stirred_since(view: ReadTransaction, instant: Instant) -> set[str]:
+def changed_since(view: ReadTransaction, instant: Instant) -> set[str]:
     """Return the subjects of later events, and the memories that began or ceased to hold later."""
     later = "SELECT number FROM event WHERE at > ?1 AND chain NOT LIKE 'p-%'"
     rows = view.db.execute(

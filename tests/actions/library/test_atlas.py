@@ -1,8 +1,8 @@
 from random import Random
 
 from muniment.app.actions.library.atlas.clusters import regions
+from muniment.app.actions.library.atlas.link_graph import link_graph
 from muniment.app.actions.library.atlas.survey import Point, survey
-from muniment.app.actions.library.atlas.web import web
 from muniment.app.actions.review import dispositions
 from muniment.models.vocabulary import Level
 
@@ -56,13 +56,13 @@ def test_ten_thousand_memories_make_few_clusters_and_none_is_lost():
     assert sorted(int(each.id) for cluster in clusters for each in cluster.points) == list(range(10_000))
 
 
-def test_a_web_holds_the_lineage_and_links_in_both_directions(bench):
+def test_a_graph_holds_the_lineage_and_links_in_both_directions(bench):
     first, base = bench.confirm("First"), bench.confirm("Base")
     second = bench.confirm("Second", supersedes=first, depends_on=base)
     third = bench.confirm("Third", supersedes=second)
     doubt = bench.propose("Doubt", contradicts=second)
 
-    found = web(bench.workspace, second)
+    found = link_graph(bench.workspace, second)
     assert found.lineage == [first, second, third]
     assert {(link.source, link.relation, link.target, link.confirmed) for link in found.links} == {
         (second, "supersedes", first, True),

@@ -122,11 +122,11 @@ def test_a_timeline_gives_what_held_when_at_each_time_of_knowing(bench):
     old = bench.confirm("Runner A")
     bench.wait(10 * DAY)
     new = bench.confirm("Runner B", supersedes=old, valid_from=start + 3 * DAY)
-    eras = [
-        (era.known_from, [(each.id, each.since, each.until) for each in era.tenures])
-        for era in timeline(bench.workspace, old)
+    periods = [
+        (period.known_from, [(each.id, each.since, each.until) for each in period.held])
+        for period in timeline(bench.workspace, old)
     ]
-    assert eras == [
+    assert periods == [
         (start, [(old, start, FOREVER)]),
         (bench.now, [(old, start, start + 3 * DAY), (new, start + 3 * DAY, FOREVER)]),
     ]

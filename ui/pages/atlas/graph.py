@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 
-from muniment.app.actions.library.atlas.web import Web
+from muniment.app.actions.library.atlas.link_graph import LinkGraph
 from muniment.models.memories.memory import Link
 from muniment.models.record import Record
 from muniment.models.vocabulary import Relation
@@ -24,31 +24,31 @@ _TONES = {Relation.CONTRADICTS: Tone.DANGER, Relation.SUPPORTS: Tone.GOOD, Relat
 class Graph(Board[Node]):
     def __init__(self) -> None:
         super().__init__(tr("Links and lineage"))
-        self.web: Web | None = None
+        self.shown: LinkGraph | None = None
         self._boxes: dict[str, QRectF] = {}
         """Of the lineage."""
 
-    def display(self, web: Web) -> None:
-        same = self.web is not None and self.web.centre == web.centre
-        self.web = web
+    def display(self, shown: LinkGraph) -> None:
+        same = self.shown is not None and self.shown.centre == shown.centre
+        self.shown = shown
         self._lay_out()
-        self.select(self.index if same and self.index < len(self.tiles) else web.lineage.index(web.centre))
+        self.select(self.index if same and self.index < len(self.tiles) else shown.lineage.index(shown.centre))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (web := self.web) is None:
+        if (shown := self.shown) is None:
             return
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for link in filter(self._within_lineage, web.links):
+            for link in filter(self._within_lineage, shown.links):
                 self._paint_succession(painter, link)
             for box, (record, edge), _ in self.tiles:
                 if edge:
-                    centre = self._boxes[web.centre]
-                    _paint_link(painter, edge, *((centre, box) if edge.source == web.centre else (box, centre)))
-                _paint_node(painter, box, record, edge, centre=record.id == web.centre)
+                    centre = self._boxes[shown.centre]
+                    _paint_link(painter, edge, *((centre, box) if edge.source == shown.centre else (box, centre)))
+                _paint_node(painter, box, record, edge, centre=record.id == shown.centre)
             self.paint_selection(painter)
 
     def _within_lineage(self, link: Link) -> bool:
@@ -56,16 +56,19 @@ class Graph(Board[Node]):
         return succeeds and link.source in self._boxes and link.target in self._boxes
 
     def _lay_out(self) -> None:
-        if (web := self.web) is None:
+        if (shown := self.shown) is None:
             return
-        self._boxes = dict.fromkeys(web.lineage, QRectF())
-        own = [link for link in web.links if not self._within_lineage(link)]
-        sides = [link for link in own if link.source == web.centre], [link for link in own if link.source != web.centre]
-        centre, step = web.lineage.index(web.centre), _HEIGHT + _GAP
+        self._boxes = dict.fromkeys(shown.lineage, QRectF())
+        own = [link for link in shown.links if not self._within_lineage(link)]
+        sides = (
+            [link for link in own if link.source == shown.centre],
+            [link for link in own if link.source != shown.centre],
+        )
+        centre, step = shown.lineage.index(shown.centre), _HEIGHT + _GAP
         # Each side is centred on the memory, and all is then moved down to fit.
         firsts = [centre - (len(links) - 1) / 2 for links in sides]
         top = min(0, *firsts)
-        rows = max(len(web.lineage), *(first + len(links) for first, links in zip(firsts, sides, strict=True))) - top
+        rows = max(len(shown.lineage), *(first + len(links) for first, links in zip(firsts, sides, strict=True))) - top
         self.setMinimumHeight(int(rows * step))
         width = (self.width() - 2 * _LANE - 4) / 3
         margin = (max(self.height(), self.minimumHeight()) - rows * step + _GAP) / 2
@@ -73,11 +76,11 @@ class Graph(Board[Node]):
         def box(column: int, row: float) -> QRectF:
             return QRectF(2 + column * (width + _LANE), margin + (row - top) * step, width, _HEIGHT)
 
-        self._boxes = {each: box(1, row) for row, each in enumerate(web.lineage)}
-        placed: list[tuple[QRectF, Node]] = [(at, (web.records[each], None)) for each, at in self._boxes.items()]
+        self._boxes = {each: box(1, row) for row, each in enumerate(shown.lineage)}
+        placed: list[tuple[QRectF, Node]] = [(at, (shown.records[each], None)) for each, at in self._boxes.items()]
         for column, first, links in zip((0, 2), firsts, sides, strict=True):
             placed += [
-                (box(column, first + row), (web.records[link.other(web.centre)], link))
+                (box(column, first + row), (shown.records[link.other(shown.centre)], link))
                 for row, link in enumerate(links)
             ]
         self.tiles = [Tile(at, node, f"{_caption(*node)}: {text_of(node[0])}") for at, node in placed]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.intake.links import LinkRequest
-from muniment.app.actions.library.atlas.web import web
+from muniment.app.actions.library.atlas.link_graph import link_graph
 from muniment.app.actions.review.links import confirm_link, reject_link
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome
@@ -50,7 +50,7 @@ class Surroundings(QWidget):
         self.graph.moved.connect(self._moved)
 
     def centre_on(self, memory_id: str) -> None:
-        self._context.read(lambda workspace: web(workspace, memory_id), self.graph.display, latest=self)
+        self._context.read(lambda workspace: link_graph(workspace, memory_id), self.graph.display, latest=self)
 
     def _moved(self) -> None:
         self._offered.review()
@@ -66,8 +66,8 @@ class Surroundings(QWidget):
             self._context.go(Place.LIBRARY, node[0].id)
 
     def _link(self) -> None:
-        if self.graph.web:
-            ask_for_link(self._context, self.graph.web.records[self.graph.web.centre])
+        if self.graph.shown:
+            ask_for_link(self._context, self.graph.shown.records[self.graph.shown.centre])
 
     def _decide(self, verb: Callable[[Reviewer, LinkRequest], Outcome], message: str) -> None:
         if link := self._chosen_link():

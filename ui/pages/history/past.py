@@ -83,10 +83,10 @@ class PastPage(Page):
         if record := self.memories.current:
             self.context.read(lambda workspace: timeline(workspace, record.id), self._draw, latest=self.plot)
 
-    def _draw(self, eras: list[BeliefPeriod]) -> None:
-        now = max([self.context.now(), *(era.known_from for era in eras)])
+    def _draw(self, periods: list[BeliefPeriod]) -> None:
+        now = max([self.context.now(), *(period.known_from for period in periods)])
         as_of = self._listing.as_of or now
-        self.plot.display(eras, as_of, self._listing.valid_at or as_of, now)
+        self.plot.display(periods, as_of, self._listing.valid_at or as_of, now)
 
     def _travel(self, as_of: Instant, valid_at: Instant) -> None:
         self.as_of.choose(as_of)

@@ -28,30 +28,30 @@ class TimePlot(QWidget):
         super().__init__()
         self.display([], 0, 0, 0)
 
-    def display(self, eras: Sequence[BeliefPeriod], as_of: Instant, valid_at: Instant, now: Instant) -> None:
-        current = bisect_right([era.known_from for era in eras], as_of) - 1
-        first = max(0, min(current - _ROWS_SHOWN // 2, len(eras) - _ROWS_SHOWN))
-        self.eras, self._current = eras[first : first + _ROWS_SHOWN], current - first
+    def display(self, periods: Sequence[BeliefPeriod], as_of: Instant, valid_at: Instant, now: Instant) -> None:
+        current = bisect_right([period.known_from for period in periods], as_of) - 1
+        first = max(0, min(current - _ROWS_SHOWN // 2, len(periods) - _ROWS_SHOWN))
+        self.periods, self._current = periods[first : first + _ROWS_SHOWN], current - first
         self._valid_at, self._now = valid_at, now
         self._marks = sorted(
-            {end for era in self.eras for each in era.tenures for end in (each.since, each.until)} - {FOREVER}
+            {end for period in self.periods for each in period.held for end in (each.since, each.until)} - {FOREVER}
         )
-        self.setFixedHeight(_TOP + _ROW * len(self.eras) + 4)
-        self.setAccessibleName(" ".join(_spoken(era, now) for era in self.eras))
+        self.setFixedHeight(_TOP + _ROW * len(self.periods) + 4)
+        self.setAccessibleName(" ".join(_spoken(period, now) for period in self.periods))
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        era, mark = int((event.position().y() - _TOP) // _ROW), int((event.position().x() - _LEFT) // self._step())
-        if 0 <= era < len(self.eras) and 0 <= mark < len(self._marks):
+        period, mark = int((event.position().y() - _TOP) // _ROW), int((event.position().x() - _LEFT) // self._step())
+        if 0 <= period < len(self.periods) and 0 <= mark < len(self._marks):
             valid_at = self._marks[mark + 1] - 1 if self._marks[mark] == DAWN else self._marks[mark]
-            self.picked.emit(self.eras[era].known_from, valid_at)
+            self.picked.emit(self.periods[period].known_from, valid_at)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_axes(painter)
-            for place, era in enumerate(self.eras):
-                self._paint_era(painter, place, era)
+            for place, period in enumerate(self.periods):
+                self._paint_period(painter, place, period)
 
     def _step(self) -> float:
         return max(self.width() - _LEFT, 1) / max(len(self._marks), 1)
@@ -73,33 +73,31 @@ class TimePlot(QWidget):
             painter.setPen(QColor(theme.line))
             painter.drawLine(QPointF(x, 6), QPointF(x, self.height()))
 
-    def _paint_era(self, painter: QPainter, place: int, era: BeliefPeriod) -> None:
+    def _paint_period(self, painter: QPainter, place: int, period: BeliefPeriod) -> None:
         theme, top, current = colours(), _TOP + place * _ROW, place == self._current
         painter.setFont(font(12, QFont.Weight.DemiBold if current else QFont.Weight.Normal))
         painter.setPen(QColor(theme.text if current else theme.muted))
-        painter.drawText(QRectF(0, top, _LEFT - 6, _ROW), _MIDDLE, moment(era.known_from, self._now))
+        painter.drawText(QRectF(0, top, _LEFT - 6, _ROW), _MIDDLE, moment(period.known_from, self._now))
         painter.setFont(font(12))
-        if not era.tenures:
+        if not period.held:
             painter.drawText(
                 QRectF(_LEFT + 10, top, self.width(), _ROW), _MIDDLE, tr("Not believed to hold at any time")
             )
-        for tenure in era.tenures:
-            self._paint_tenure(painter, tenure, top, answer=current and tenure.since <= self._valid_at < tenure.until)
+        for held in period.held:
+            self._paint_version(painter, held, top, answer=current and held.since <= self._valid_at < held.until)
 
-    def _paint_tenure(self, painter: QPainter, tenure: HeldPeriod, top: int, *, answer: bool) -> None:
+    def _paint_version(self, painter: QPainter, held: HeldPeriod, top: int, *, answer: bool) -> None:
         theme, tone = colours(), Tone.ACCENT if answer else Tone.PLAIN
-        box = QRectF(QPointF(self._x(tenure.since), top), QPointF(self._x(tenure.until), top + _ROW)).adjusted(
-            2, 3, -2, -3
-        )
+        box = QRectF(QPointF(self._x(held.since), top), QPointF(self._x(held.until), top + _ROW)).adjusted(2, 3, -2, -3)
         painter.setPen(QPen(QColor(theme.primary), 2) if answer else Qt.PenStyle.NoPen)
         painter.setBrush(theme.wash(tone))
         painter.drawRoundedRect(box, 6, 6)
         painter.setPen(theme.ink(tone))
-        text = f"{tenure.version} · {rendered(tenure.content).on_one_line().text}"
+        text = f"{held.version} · {rendered(held.content).on_one_line().text}"
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 16)
         painter.drawText(box.adjusted(8, 0, -8, 0), _MIDDLE, shown)
 
 
-def _spoken(era: BeliefPeriod, now: Instant) -> str:
-    believed = ", ".join(each.content for each in era.tenures) or tr("nothing")
-    return f"{moment(era.known_from, now)}: {believed}."
+def _spoken(period: BeliefPeriod, now: Instant) -> str:
+    believed = ", ".join(each.content for each in period.held) or tr("nothing")
+    return f"{moment(period.known_from, now)}: {believed}."

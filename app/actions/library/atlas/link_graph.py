@@ -10,7 +10,7 @@ from muniment.models.record import Record
 from muniment.models.vocabulary import PromotionState, Relation
 
 
-class Web(NamedTuple):
+class LinkGraph(NamedTuple):
     centre: str
     records: dict[str, Record]
     lineage: list[str]
@@ -19,7 +19,7 @@ class Web(NamedTuple):
     """The confirmed supersessions within the lineage, then its own other links. None is rejected."""
 
 
-def web(workspace: Workspace, reference: str) -> Web:
+def link_graph(workspace: Workspace, reference: str) -> LinkGraph:
     with workspace.reading() as view:
         centre = view.get(reference)
 
@@ -34,7 +34,9 @@ def web(workspace: Workspace, reference: str) -> Web:
         own = [link for link in centre.links if link.state is not PromotionState.REJECTED and link not in succession]
         found = view.memories(dict.fromkeys([*lineage, *(link.other(centre.id) for link in own)]))
         records = {memory.id: view.record(memory) for memory in found}
-        return Web(centre.id, records, lineage, succession + [link for link in own if link.other(centre.id) in records])
+        return LinkGraph(
+            centre.id, records, lineage, succession + [link for link in own if link.other(centre.id) in records]
+        )
 
 
 def _replacements(view: ReadTransaction, memory: Memory) -> list[Link]:
