@@ -94,7 +94,7 @@ def project_of(scope: str) -> str:
 
 def _read(workspace: Workspace, progress: Progress) -> _Reading:
     rows: dict[Queue, list[InboxRow]] = {queue: [] for queue in Queue}
-    for row in inbox_rows(workspace, progress):
+    for row in inbox_rows(workspace, progress, all_lapsed=False):
         rows[row.queue].append(row)
     waiting = Counter(project_of(row.scope) for row in rows[Queue.NEEDS_YOU])
     projects = {each: waiting[each] for each in sorted({*waiting, *map(project_of, scopes(workspace))})}

@@ -113,6 +113,36 @@ def arrange(
     return _in_order(rows)
 
 
+def is_routine(memory: Memory) -> bool:
+    """Say whether it is a pending proposal that will lapse unseen, unless it is found to bear on another memory."""
+    claim = memory.claim
+    if (
+        claim is None
+        or memory.standing is not Standing.PENDING
+        or memory.links
+        or memory.witnesses
+        or memory.reopened_at
+    ):
+        return False
+    row = PendingRow(
+        id=memory.id,
+        fingerprint="",
+        standing=memory.standing,
+        scope=claim.scope,
+        kind=claim.kind,
+        stakes=claim.stakes,
+        author=claim.author,
+        since=memory.recorded_at,
+        content=claim.content,
+        run=claim.run,
+        flags=claim.flags,
+        witnesses=(),
+        linked=False,
+        snoozed_until=None,
+    )
+    return not _reasons(row, memory.recorded_at, (), repeated=False)
+
+
 def _reasons(row: PendingRow, now: Instant, against: Collection[Attention], *, repeated: bool) -> tuple[Attention, ...]:
     if row.awaits_another:
         return (Attention.AWAITS_SECOND,)

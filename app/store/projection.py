@@ -8,6 +8,7 @@ from muniment.app.governance.authority import Roster
 from muniment.app.governance.records import object_id
 from muniment.app.governance.screening import fingerprint
 from muniment.app.governance.state import fold
+from muniment.app.governance.triage import is_routine
 from muniment.app.ledger.events import body_of
 from muniment.app.packets.corpus import Entry, entry_of
 from muniment.app.packets.terms import terms
@@ -30,7 +31,7 @@ BODIES_RESTORED = "bodies restored"
 _CHUNK = 500
 _COLUMNS = (
     "id, object_id, fingerprint, standing, promotion_state, scope, boundary, branch, kind, stakes, author, must_keep, "
-    "recorded_at, since, until, data"
+    "recorded_at, since, until, data, routine"
 )
 _WRITE_MEMORY = f"REPLACE INTO memory (number, {_COLUMNS}) VALUES (?{', ?' * len(_COLUMNS.split())})"
 _WRITE_ENTRY = f"REPLACE INTO entry VALUES (?{', ?' * len(Entry._fields)})"
@@ -87,6 +88,7 @@ def _row(memory: Memory) -> tuple[object, ...]:
         None if memory.erased else memory.since,
         memory.until,
         memory.model_dump_json(exclude_defaults=True),
+        is_routine(memory),
     )
 
 

@@ -6,7 +6,7 @@ from typing import cast
 from muniment.app.store.database import Connection, Database, explained
 from muniment.models.errors import UpgradeNeeded
 
-SCHEMA = "0004"
+SCHEMA = "0005"
 """The newest alembic revision. Comparing it costs one query, where importing alembic costs half a second."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")

@@ -67,7 +67,7 @@ class MemoryRow(SQLModel, table=True):
 
     __tablename__ = "memory"
     __table_args__ = (
-        Index("ix_memory_standing", "standing", "recorded_at"),
+        Index("ix_memory_standing", "standing", "recorded_at", "routine"),
         Index("ix_memory_author", "author", "standing", "recorded_at"),
         Index("ix_memory_check_from", text(_CHECK_FROM), sqlite_where=text(f"{_CHECK_FROM} IS NOT NULL")),
     )
@@ -90,6 +90,8 @@ class MemoryRow(SQLModel, table=True):
     until: int
     data: str
     """The whole `Memory`, as JSON."""
+    routine: bool
+    """It is a pending proposal, and nothing in itself asks for a person."""
 
 
 class EntryRow(SQLModel, table=True):

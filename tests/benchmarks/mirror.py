@@ -183,7 +183,6 @@ def admission(stack, folder, writers=20, each=50):
             dana.sync(recheck=0)
     rate = len(dana.event_ids()) / timed(lambda: team.add("fay", "server"))[0]
     print(f"A new member reads {rate:,.0f} events a CPU second.", flush=True)
-    return team
 
 
 def main():

@@ -52,10 +52,14 @@ class _LatestSurvey:
     survey: _Survey | None = None
 
 
-def inbox_rows(workspace: Workspace, progress: Progress = silent) -> list[InboxRow]:
-    """Everything that awaits a person, in the order in which to show it."""
+def inbox_rows(workspace: Workspace, progress: Progress = silent, *, all_lapsed: bool = True) -> list[InboxRow]:
+    """Return everything that awaits a person, in the order in which to show it.
+
+    Lapsed proposals pile up over the years. Without `all_lapsed`, those that bear on nothing are not read.
+    """
     with workspace.reading() as view:
-        return list(_survey(workspace, view, likely_pairs(workspace, view), progress).rows.values())
+        survey = _survey(workspace, view, likely_pairs(workspace, view), None if all_lapsed else (), progress)
+        return list(survey.rows.values())
 
 
 def inbox_items(workspace: Workspace, ids: Sequence[str], *, as_listed: bool = False) -> list[InboxItem]:
@@ -73,8 +77,10 @@ def inbox_items_in(
 ) -> list[InboxItem]:
     """Do the work of `inbox_items` inside a transaction that is already open."""
     likely, survey = likely_pairs(workspace, view, ids), workspace.cache(_LatestSurvey).survey
-    if not survey or not ((as_listed and survey.rows.keys() >= set(ids)) or survey.is_current(view, likely)):
-        survey = _survey(workspace, view, likely)
+    unlisted = view.memories(each for each in ids if not survey or each not in survey.rows)
+    is_whole = not any(each.standing in AWAITING_REVIEW for each in unlisted)
+    if not (survey and is_whole and ((as_listed and not unlisted) or survey.is_current(view, likely))):
+        survey = _survey(workspace, view, likely, ids)
     rows = survey.rows
     listed = view.memories(each for each in ids if each in rows)
     memories = [
@@ -84,8 +90,8 @@ def inbox_items_in(
     return [_item(view, memory, survey, beside[memory.id].values()) for memory in memories]
 
 
-def inbox(workspace: Workspace, progress: Progress = silent) -> list[InboxItem]:
-    """All of it, compared by words and rules at the least."""
+def inbox(workspace: Workspace, progress: Progress = silent, limit: int | None = None) -> list[InboxItem]:
+    """Return all of it, or its first items, compared by words and rules at the least."""
     from muniment.app.actions.analysis.analyse import analyse_words
 
     with workspace.reading() as view:
@@ -93,13 +99,18 @@ def inbox(workspace: Workspace, progress: Progress = silent) -> list[InboxItem]:
     if behind > COMPARED_AT_ONCE:
         with suppress(Unavailable):  # Storing the results only saves time: `inbox_items` can do without.
             analyse_words(workspace, progress)
-    return inbox_items(workspace, [row.id for row in inbox_rows(workspace)])
+    rows = inbox_rows(workspace, all_lapsed=False) if limit is not None else []
+    if limit is None or sum(row.queue is not Queue.LAPSED for row in rows) < limit:
+        rows = inbox_rows(workspace)
+    return inbox_items(workspace, [row.id for row in rows[:limit]])
 
 
 def waiting(workspace: Workspace) -> Waiting:
     """Quick enough for a hook, as it compares nothing: a conflict counts once the analysis has found it."""
     with workspace.reading() as view:
-        counts = Counter(row.queue for row in _rows(workspace, view, ()).values())
+        survey = workspace.cache(_LatestSurvey).survey
+        rows = (survey if survey and survey.is_current(view, ()) else _survey(workspace, view, (), ())).rows
+    counts = Counter(row.queue for row in rows.values())
     return Waiting(needs_you=counts[Queue.NEEDS_YOU], routine=counts[Queue.ROUTINE])
 
 
@@ -110,23 +121,33 @@ def scopes(workspace: Workspace) -> list[str]:
 
 
 def _survey(
-    workspace: Workspace, view: ReadTransaction, likely: Sequence[Pair], progress: Progress = silent
+    workspace: Workspace,
+    view: ReadTransaction,
+    likely: Sequence[Pair],
+    lapsed: Collection[str] | None,
+    progress: Progress = silent,
 ) -> _Survey:
     survey = workspace.cache(_LatestSurvey).survey = _Survey(
-        pairs.state(view), view.now, _rows(workspace, view, likely, progress), likely
+        pairs.state(view), view.now, _rows(workspace, view, likely, lapsed, progress), likely
     )
     return survey
 
 
 def _rows(
-    workspace: Workspace, view: ReadTransaction, likely: Iterable[Pair], progress: Progress = silent
+    workspace: Workspace,
+    view: ReadTransaction,
+    likely: Iterable[Pair],
+    lapsed: Collection[str] | None,
+    progress: Progress,
 ) -> dict[str, InboxRow]:
-    found = pending_rows(view, progress)
+    compared = [*pairs.close_pairs(view), *likely]
+    paired = (end for pair in compared for end in (pair.one, pair.other))
+    found = pending_rows(view, progress, lapsed=None if lapsed is None else {*lapsed, *paired})
     whole = {each.id: each for each in view.memories(w.id for w in found if w.linked or w.standing != Standing.PENDING)}
     found = [
         _completed(view, each, whole[each.id], workspace.device.key) if each.id in whole else each for each in found
     ]
-    close = chain(pairs.close_pairs(view), likely, _declared_by(view, whole.values()))
+    close = chain(compared, _declared_by(view, whole.values()))
     rows = {row.id: row for row in triage.arrange(found, close, view.now, progress)}
     for row in _second_looks(view):
         rows.setdefault(row.id, row)

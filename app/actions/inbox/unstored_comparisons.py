@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store.analysis import pairs
@@ -24,19 +23,20 @@ class _UnstoredComparisons:
     found: tuple[Pair, ...] = ()
 
 
-_interims: WeakKeyDictionary[Workspace, _UnstoredComparisons] = WeakKeyDictionary()
+class _Latest:
+    comparisons = _UnstoredComparisons()
 
 
 def likely_pairs(workspace: Workspace, view: ReadTransaction, wanted: Collection[str] = ()) -> Sequence[Pair]:
     """With the stored pairs, these are all that concern the wanted."""
-    interim = _up_to_date(_interims.get(workspace, _UnstoredComparisons()), view)
+    interim = _up_to_date(workspace.cache(_Latest).comparisons, view)
     due = interim.behind if len(interim.behind) <= COMPARED_AT_ONCE else interim.behind.intersection(wanted)
     if uncompared := sorted(due - interim.compared):
         from muniment.app.actions.analysis.comparing import compare_by_words
 
         found = (*interim.found, *compare_by_words(view, uncompared))
         interim = replace(interim, compared=interim.compared | due, found=found)
-    _interims[workspace] = interim
+    workspace.cache(_Latest).comparisons = interim
     return pairs.still_comparable(view, interim.found)
 
 

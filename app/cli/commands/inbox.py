@@ -1,7 +1,11 @@
+from typing import Annotated
+
+from typer import Option
+
 from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.safety.clock import clock_warning
 from muniment.app.actions.workspace import Workspace
-from muniment.app.cli.options import Json
+from muniment.app.cli.options import MOST_LISTED, Json
 from muniment.app.cli.output import answer_in_table, complain, progress_bar
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
 from muniment.models.review.reasons import Attention
@@ -10,10 +14,13 @@ from muniment.models.vocabulary import Boundary
 _NAMED_BY_A_NEIGHBOUR = (Attention.REVIVES, Attention.CONFLICT, Attention.REVISES)
 
 
-def command(as_json: Json = False) -> None:
+def command(
+    limit: Annotated[int | None, Option(min=0, max=MOST_LISTED, help="List only the first so many.")] = None,
+    as_json: Json = False,
+) -> None:
     """List what awaits review, most pressing first."""
     with Workspace.open() as workspace, progress_bar() as progress:
-        items = inbox(workspace, progress)
+        items = inbox(workspace, progress, limit)
         if warning := clock_warning(workspace):
             complain(warning)
     rows = ((each.id, each.queue.label, each.provenance.author, _why(each), _in_full(each)) for each in items)

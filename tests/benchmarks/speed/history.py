@@ -8,6 +8,7 @@ from statistics import median
 from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.workspace import Workspace, World
 from muniment.app.ledger.encoding import letters
+from muniment.app.store.analysis import pairs
 from muniment.app.store.packets import receipts
 from muniment.models.instants import DAY
 from muniment.models.ledger.events import EventType, Lane
@@ -43,7 +44,10 @@ def measure(store: Store, size: int) -> dict[str, tuple[float, float]]:
 
 
 def build(store: Store, size: int) -> None:
-    """Each day up to today brings twenty proposals that nobody reviews, and twenty copies of a real receipt."""
+    """Each day up to today brings twenty proposals that nobody reviews, and twenty copies of a real receipt.
+
+    The proposals are noted as compared, with nothing found, since comparing them would take minutes.
+    """
     days = size // _A_DAY
     with Bench(store.home, start=time.time_ns() // 1_000_000 - days * DAY) as bench:
         for content in workload.sentences(_IN_FORCE, 0):
@@ -54,11 +58,15 @@ def build(store: Store, size: int) -> None:
             bench.wait(DAY)
             with workspace.writing() as change:
                 issuance = receipts.issuance_of(change, first).but(issued_at=change.wall)
+                proposed = []
                 for number in range(_A_DAY):
-                    submit(change, Draft(content=next(sentences)), as_agent("speed", run=f"day {day}"))
+                    receipt = submit(change, Draft(content=next(sentences)), as_agent("speed", run=f"day {day}"))
+                    proposed.append(receipt.id)
                     packet_id = "p-" + letters(f"{day} {number}".encode(), len(first) - 2)
                     facts = Bounded(boundary=issuance.request.boundary)
                     change.append(EventType.PACKET_ISSUED, [packet_id], facts, issuance, lane=Lane.RECEIPTS)
+                change.refresh()
+                pairs.store_pairs(change, pairs.WORDS, proposed, ())
 
 
 def _cost(store: Store, command: tuple[object, ...]) -> tuple[float, float]:

@@ -74,7 +74,8 @@ class _Reading:
     def _advance(self, writer: str) -> None:
         visit = self._visit
         start = visit.cursor(writer)
-        numbers = range(start.read + 1, min(start.known, start.read + _AT_ONCE) + 1)
+        at_once = _AT_ONCE if start.read else 1  # A new writer's events often wait for its admission.
+        numbers = range(start.read + 1, min(start.known, start.read + at_once) + 1)
         names = [visit.layout.segment(writer, number) for number in numbers]
         files = visit.storage.get(names)
         with suppress(_TakeSingly, TooEarly, MirrorDamaged, NotForUs):
