@@ -44,6 +44,8 @@ class PageContext(QObject):
     said = Signal(str, bool)
     """A line for the status bar, and whether to offer Undo beside it."""
     going = Signal(Place, str)
+    restore_asked = Signal(str)
+    """The person wants a backup in place of this workspace. It carries the backup's path, if one is chosen."""
     restored = Signal(object)
     """The ids of the memories that an undo put back."""
 
@@ -121,6 +123,9 @@ class PageContext(QObject):
 
     def report(self, outcome: Outcome, message: str) -> None:
         """Say what a decision did, offer to undo it, and name each item that it skipped."""
+        if outcome.awaiting_second:
+            waiting = "You approved {n} memory. It is served", "You approved {n} memories. They are served"
+            message = counted(*waiting, len(outcome.awaiting_second)) + tr(" once a second reviewer does too.")
         if outcome.decision:
             self._decisions.append((outcome.decision, message))
         said = self._with_effects(message, outcome) if outcome.decision else tr("Nothing changed.")

@@ -26,6 +26,7 @@ def test_an_owner_signs_the_policy_and_a_teammate_countersigns_with_one_key(team
     ui.notice()
     ui.go(Place.NEEDS_YOU)
     ui.press("1")
+    assert "once a second reviewer does" in ui.said
     ui.go(Place.SNOOZED)
     assert "Waits for another reviewer" in ui.text()
     ui.window.hide()

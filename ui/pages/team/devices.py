@@ -35,7 +35,7 @@ class DevicesPage(Page):
         self._add = Command(tr("Add a device…"), self._ask_to_add, ("A",), enabled=lambda: not context.is_sample)
         self._remove = Command(tr("Remove…"), self._ask_to_remove, ("Del",), enabled=self._may_remove)
         self._offered = Offered([self._remove, self._add])
-        self.mirror = MirrorStrip(context)
+        self.mirror = MirrorStrip(context, key="")
         self.devices: Table[Device] = Table(
             tr("Your devices"),
             {
@@ -89,9 +89,12 @@ class DevicesPage(Page):
         )
 
     def _ask_to_add(self) -> None:
+        if self._found.mirror:
+            self.context.decide(lambda reviewer, _: devices.invite_device(reviewer), partial(_show_code, self))
+            return
         text = tr("Choose a place that both devices can reach. You then get a code to type on the other one.")
         dialog = Dialog(self, tr("Add a device"), tr("Get a code"), text)
-        address = _address_field(dialog, self._found.mirror)
+        address = _address_field(dialog)
 
         def show(invited: Invited) -> None:
             dialog.accept()
@@ -134,7 +137,7 @@ def ask_to_join_own(window: QWidget, runner: Runner, home: Home, then: Callable[
     text = tr("On the device that you already use, choose Settings, Devices, Add a device. It shows you a code.")
     dialog = Dialog(window, tr("Add this to my devices"), tr("Add this device"), text)
     dialog.setMinimumWidth(560)
-    address = _address_field(dialog, None)
+    address = _address_field(dialog)
     code = dialog.field(tr("Code"), line(tr("Six groups of letters")))
     passphrase = dialog.field(tr("Passphrase"), secret(tr("The one that you already have")))
     name = dialog.field(tr("Device name"), line(tr("Optional, such as “laptop”")))
@@ -163,12 +166,10 @@ def ask_to_join_own(window: QWidget, runner: Runner, home: Home, then: Callable[
     dialog.ask(submit)
 
 
-def _address_field(dialog: Dialog, fixed: str | None) -> QLineEdit:
-    address = line(ADDRESS_HINT, fixed or "")
-    address.setReadOnly(fixed is not None)
+def _address_field(dialog: Dialog) -> QLineEdit:
+    address = line(ADDRESS_HINT)
     browse = partial(choose_path, dialog, tr("Choose a folder"), lambda path: address.setText(str(path)), folder=True)
-    buttons = [] if fixed else [Button(tr("Folder…"), browse)]
-    dialog.field(tr("Mirror"), frame(row(address, *buttons, grow=address)))
+    dialog.field(tr("Mirror"), frame(row(address, Button(tr("Folder…"), browse), grow=address)))
     return address
 
 
@@ -191,4 +192,6 @@ def _show_code(parent: QWidget, invited: Invited) -> None:
 def _title(device: Device) -> str:
     if device.removed:
         return tr("{name} (removed)").format(name=device.name)
+    if device.id.startswith(device.name):
+        return tr("This device") if device.this else tr("Unnamed, with the id {name}").format(name=device.name)
     return tr("{name} (this device)").format(name=device.name) if device.this else device.name

@@ -94,8 +94,8 @@ def ask_to_remove(context: PageContext, member: Teammate) -> None:
 
 def ask_for_policy(context: PageContext, status: TeamStatus) -> None:
     text = tr(
-        "Such a memory waits in the other reviewers' Needs you, and no agent is served it until a second person "
-        "approves. What is in force now stays. Members on an older Muniment must upgrade."
+        "Choose which memories need two approvals. After the first, one waits in the other reviewers' Needs you, "
+        "and no agent is served it. What is in force now stays. Members on an older Muniment must upgrade."
     )
     present = next(iter(status.two_person), None)
     dialog = Dialog(context.window, tr("Ask for two people"), tr("Sign the policy"), text)

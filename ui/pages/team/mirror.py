@@ -44,12 +44,12 @@ def sync_now(context: PageContext, *, repair: bool = False, said: str = "") -> N
 class MirrorStrip(QWidget):
     """A sync that brings nothing moves no event, so this looks for itself while it is shown."""
 
-    def __init__(self, context: PageContext) -> None:
+    def __init__(self, context: PageContext, key: str = "F5") -> None:
         super().__init__()
         self._context = context
         self.state, self.address, self.trouble = label(role="strong"), Elided(role="muted"), Banner()
         words = column(self.state, self.address, spacing=3)
-        button = Button(tr("Sync now"), partial(sync_now, context), hint="F5" * context.in_team)
+        button = Button(tr("Sync now"), partial(sync_now, context), hint=key)
         self.setLayout(column(frame(row(words, button, margins=(17, 12, 17, 12), grow=words), "card"), self.trouble))
         timer = QTimer(self, interval=_POLL_MILLISECONDS)
         timer.timeout.connect(self._poll)
