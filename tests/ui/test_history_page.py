@@ -23,6 +23,7 @@ def test_the_two_times_answer_what_was_believed_then_about_then(bench, ui):
     old = bench.confirm("Runner A")
     bench.wait(10 * DAY)
     bench.confirm("Runner B", supersedes=old, valid_from=start + 3 * DAY)
+    ui.context.lock.hold(bench.reviewer)  # Ten idle days have locked and covered the window.
     page = ui.go(Place.HISTORY)
 
     def believed():
