@@ -14,6 +14,7 @@ MASK = "[masked]"
 _VALUE = r"[^\s\"'`,;]"
 _NAME = r"[a-z_]++\d{0,3}+[a-z_]*+\d{0,3}+"
 _ENDS = r"(?![\w!@#$%^&*+/=-])"
+_PLACEHOLDER = rf"(?:your[-_][a-z_-]++|[a-z_-]{{1,40}}[-_]here){_ENDS}"
 _CODE = (
     # A call, an index or a generic type: secrets.token_hex(32), env["KEY"], Vec<u8>.
     rf"{_NAME}(?:(?:\??\.|::|->){_NAME})*+(?:!|::)?[(\[<][^\n]{{0,200}}?[)\]>]{_ENDS}"
@@ -23,6 +24,7 @@ _CODE = (
     # A type or an algorithm: Uint8Array, base64-encoded, argon2id.
     r"|(?:u?int(?:8|16|32|64)|base(?:32|58|64)|sha-?(?:1|256|384|512)|[hre]s(?:256|384|512)|aes-?(?:128|256)|utf-?8"
     rf"|argon2|pbkdf2|ed25519|oauth2|uuid_?v?[47])(?:id|url|array|string|str|hash|-[a-z]++)?{_ENDS}"
+    rf"|{_PLACEHOLDER}"
 )
 """After `token =` or `password:`, these are code that names or makes a secret, and are not the secret itself."""
 _CREDENTIALS = (
@@ -40,7 +42,7 @@ _CREDENTIALS = (
     rf"(?:-u|--user) +[\w.@-]{{1,64}}:((?![$<{{\[]|\d+\b){_VALUE}{{4,}})",
     r"(?i)\b(?:bearer|authorization: *(?:basic|token)) +((?=[\w.~+/=-]*[\d=])[\w.~+/=-]{16,})",
     r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)[\"']? *[:=] *"
-    r"[\"']((?![$<{\[])[^\"'\n]{6,200})[\"']",
+    rf"[\"']((?![$<{{\[]|{_PLACEHOLDER}|[^\"'\n]{{0,200}}\$[({{])[^\"'\n]{{6,200}})[\"']",
     r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)="
     rf"((?![$<{{\[]|{_CODE}){_VALUE}{{6,}})",
     r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|account|private|secret)[_ -]?key)"

@@ -53,6 +53,8 @@ def test_a_credential_is_masked_whole(text):
         "Set api_key=OPENAI_API_KEY, or token = process.env.TOKEN2.",
         "The column is password: VARCHAR(255), and the token is base64-encoded.",
         "let secret = rand::random::<u64>(); token=uuid4().hex",
+        'Put OPENAI_API_KEY=your-key-here or token: "paste_it_here" in .env.example.',
+        'MCP_SECRET="/private_$(openssl rand -hex 16)"',
         "Use scikit-learn, not sk-learn-compatible-wrappers.",
     ],
 )
