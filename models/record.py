@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from muniment.models.instants import EndTime, StartTime
-from muniment.models.memories.claim import Claimed, Reference
+from muniment.models.memories.claim import Claimed, Heard, Reference
 from muniment.models.memories.conditions import ALWAYS, AppliesWhen
 from muniment.models.value import Value
 from muniment.models.vocabulary import (
@@ -28,6 +28,7 @@ class Provenance(Value):
     trust: Trust = Trust.UNKNOWN
     evidence: str = ""
     packet_id: str | None = None
+    heard: Heard | None = Field(None, exclude_if=lambda heard: heard is None)
 
 
 class ValidTime(Value):

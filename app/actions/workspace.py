@@ -19,6 +19,7 @@ from muniment.app.ledger.events import workspace_id
 from muniment.app.ledger.signatures import Signer
 from muniment.app.store import schema
 from muniment.app.store.database import RESTORE, Busy, Database
+from muniment.app.store.heard_phrases import HeardPhrases
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.packets.corpus_cache import CorpusCache
 from muniment.app.store.packets.verified_reader import roster_at
@@ -57,6 +58,7 @@ class Workspace:
         self.database = Database(home.database, bytes.fromhex(keys.store), timeout)
         self.backups = BackupStore(home, self.database, self.id)
         self._routine_backup = RoutineBackup(self.backups)
+        self.heard = HeardPhrases(home.path / "heard", bytes.fromhex(keys.store))
         self.corpus_cache = CorpusCache()
         self._caches: dict[type, object] = {}
         self._postponed = PostponedWrites(home.path / "postponed", bytes.fromhex(keys.device))
@@ -68,7 +70,7 @@ class Workspace:
             schema.migrate(self.database, keys.root)
         place = f"{platform.node()} {home.database.resolve()} {home.database.stat().st_ino} {self.device.key}"
         self._installation = Installation(
-            self.id, self.device, digest(place.encode(errors="replace")), self.world.entropy
+            self.id, self.device, digest(place.encode(errors="replace")), self.world.entropy, self.heard
         )
 
     @classmethod

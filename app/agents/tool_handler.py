@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from muniment.app.actions.intake.amending import withdraw
 from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.serving.agent_api import propose_for, text_for
 from muniment.app.actions.serving.explain import explain
@@ -37,8 +38,9 @@ class _Explained(Value):
     id: Name
 
 
-class _Retryable(Value):
+class _Proposing(Value):
     request_id: Name = ""
+    withdraw: bool = False
 
 
 class ToolHandler:
@@ -85,8 +87,11 @@ class ToolHandler:
         return text
 
     def _propose(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:
-        receipt = propose_for(workspace, caller, draft_of(arguments), _Retryable.parse(arguments).request_id)
-        ignored = [name[:40] for name in arguments if name not in PROPOSAL_FIELDS and name != "request_id"][:10]
+        draft, asked = draft_of(arguments), _Proposing.parse(arguments)
+        if asked.withdraw:
+            return orjson.dumps(_brief(withdraw(workspace, caller, draft.content))).decode()
+        receipt = propose_for(workspace, caller, draft, asked.request_id)
+        ignored = [name[:40] for name in arguments if name not in {*PROPOSAL_FIELDS, *_Proposing.model_fields}][:10]
         return orjson.dumps(_brief(receipt) | ({"ignored": ignored} if ignored else {})).decode()
 
     def _submit_return(self, workspace: Workspace, caller: Caller, arguments: Arguments) -> str:

@@ -69,6 +69,7 @@ def print_records(records: Sequence[Record], as_json: bool, empty: str) -> None:
 def in_words(receipts: Sequence[Receipt]) -> str:
     """A line for each, and then whatever else their proposer must know."""
     lines = [f"{each.id}: {', '.join(word.label for word in (each.state, *each.flags))}" for each in receipts]
+    lines += [f"  similar to {memory.id}: {memory.content}" for each in receipts for memory in each.similar]
     return "\n".join([*lines, *dict.fromkeys(each.note for each in receipts if each.note)])
 
 

@@ -1,5 +1,6 @@
 """These rules say what a bulk decision leaves: whatever has more than its row shows, or bears on another memory."""
 
+from muniment.app.governance.progress_notes import is_progress_note
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour, Objection
 from muniment.models.vocabulary import Boundary, BranchStatus, Relation
@@ -18,6 +19,8 @@ def against_promoting(item: InboxItem) -> Objection | None:
         return Objection(reasons=item.reasons)
     if unshown := beyond_its_row(item):
         return Objection(unshown=unshown)
+    if is_progress_note(item):
+        return Objection(progress_note=True)
     return next((Objection(neighbour=each) for each in item.neighbours if _holds_back(each)), None)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from muniment.app.governance import policy
 from muniment.app.governance.authority import Roster
+from muniment.app.governance.quoting import is_verbatim
 from muniment.app.governance.statement import commit_record
 from muniment.app.ledger.encoding import letters, opaque, opaque_scope
 from muniment.app.ledger.events import facts_of
@@ -66,6 +67,7 @@ def terms_of(draft: RuleDraft, workspace: str, device: str, until: Instant) -> T
         stakes=draft.stakes,
         quota=draft.quota,
         until=until,
+        own_words=draft.own_words,
     )
 
 
@@ -73,7 +75,8 @@ def covers(terms: Terms, workspace: str, said: Claim | Record, witnesses: int) -
     """Who said it decides. What it says of itself can only take it out of the rule."""
     origin = said.provenance if isinstance(said, Record) else said
     return (
-        (terms.author is not None or terms.witnesses > 0)
+        (terms.author is not None or terms.witnesses > 0 or terms.own_words)
+        and (not terms.own_words or is_verbatim(said))
         and origin.author.startswith("agent:")
         and terms.author in (None, opaque(workspace, origin.author))
         and witnesses >= terms.witnesses

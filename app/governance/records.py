@@ -119,6 +119,7 @@ def to_record(
             trust=claim.trust,
             evidence=claim.evidence,
             packet_id=claim.packet_id or None,
+            heard=claim.heard,
         ),
         valid_time=_valid_time(memory),
         transaction_time=TransactionTime(recorded_at=memory.recorded_at, promoted_at=memory.promoted_at),

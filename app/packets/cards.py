@@ -1,9 +1,11 @@
 """An eligible memory together with all that must travel with it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
+from muniment.app.governance.quoting import is_verbatim
 from muniment.app.governance.records import challenged, displaced, opponents
 from muniment.app.governance.succession import accepted, newest_versions
 from muniment.app.packets.corpus import Corpus, Entry
@@ -78,7 +80,7 @@ class CardSet:
         return {old.id for memory_id in on_branch for old in displaced(self[memory_id].memory, self.lookup)}
 
     def _card(self, memory: Memory) -> Card:
-        notes = ["promoted by rule"] if memory.rule else []
+        notes = ["promoted by rule"] * bool(memory.rule) + _credit(memory)
         if memory.id in self._unanchored:
             notes.append(UNANCHORED)
         if (since := self.corpus.eligible[memory.id].since) > self._valid_at:
@@ -113,3 +115,11 @@ class CardSet:
         """A dependency passes to whatever replaced it."""
         versions = (needed, *newest_versions(needed, self.lookup))
         return next((each for each in versions if each.holds_at(self._valid_at)), None)
+
+
+def _credit(memory: Memory) -> list[str]:
+    """Name the person who was heard to say it. No memory of the first release has one."""
+    if memory.claim is None or memory.claim.heard is None:
+        return []
+    person = re.sub(r"[^\w .@'+/-]", "", memory.claim.heard.person)
+    return [f"said by {person}" if is_verbatim(memory.claim) else f"from what {person} said"]

@@ -51,6 +51,7 @@ JOBS = (
     Job("Sync", _sync, every=15, on_change=True, essential=True),
     Job("Backup", _back_up, every=60, first_after=20, essential=True),
     Job("Analysis", _analyse, every=300, on_change=True),
+    Job("Heard phrases", lambda workspace, _: workspace.heard.forget_old(workspace.world.clock()), every=600),
     Job("Cooling", lambda workspace, _: cool(workspace), every=3600, first_after=20),
     Job("Audit", _audit, every=120, first_after=90),
 )

@@ -11,6 +11,7 @@ from muniment.app.ledger.encoding import letters
 from muniment.app.ledger.events import SALT_BYTES, Position, salted, seal, tick
 from muniment.app.ledger.signatures import Signer
 from muniment.app.store.database import Connection
+from muniment.app.store.heard_phrases import HeardPhrases
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.projection import BODIES_RESTORED, project, project_receipt
 from muniment.app.store.read_transaction import ReadTransaction
@@ -31,6 +32,7 @@ class Installation:
     place: str
     """Differs in a copied or restored workspace, which must not continue the original's chains."""
     entropy: Entropy
+    heard: HeardPhrases
 
 
 class WriteTransaction(ReadTransaction):

@@ -123,6 +123,13 @@ class Draft(Wording):
         return self.but(references=self.references + added)
 
 
+class Heard(Value):
+    """The prompt hook heard a person type these words, which the proposal quotes. Only the gate sets this."""
+
+    person: str
+    words: str
+
+
 class Claim(Wording):
     """A claim is the body of a version. It never changes, and can only be erased."""
 
@@ -138,6 +145,7 @@ class Claim(Wording):
     """The agent session or import that it came with."""
     flags: tuple[Flag, ...] = ()
     unresolved: tuple[Reference, ...] = ()
+    heard: Heard | None = Field(None, exclude_if=lambda heard: heard is None)
     retires: bool = False
     """It only asks that what it supersedes be retired, and never holds itself."""
 
@@ -155,6 +163,12 @@ class Intake(Word):
     ALREADY_PENDING = "already_pending"
     ALREADY_KNOWN = "already_known"
     PREVIOUSLY_REJECTED = "previously_rejected"
+    WITHDRAWN = "withdrawn"
+
+
+class Similar(Value):
+    id: str
+    content: str
 
 
 class Receipt(Value):
@@ -165,3 +179,5 @@ class Receipt(Value):
     flags: tuple[Flag, ...] = ()
     note: str = ""
     """Anything more that the proposer must know, such as that a reused request id kept its text from being saved."""
+    similar: tuple[Similar, ...] = Field((), exclude_if=lambda similar: not similar)
+    """These are in force, and the proposal may repeat or replace one."""

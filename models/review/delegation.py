@@ -30,6 +30,8 @@ class RuleDraft(Value):
     agent: ActorName | None = None
     witnesses: int = Field(0, ge=0, le=9)
     """How many other agents must have said the same without having been told it."""
+    own_words: bool = False
+    """It covers only what the prompt hook heard the person type, word for word."""
     scope: Scope = ""
     kinds: Annotated[tuple[Kind, ...], BeforeValidator(listed)] = (Kind.FACT, Kind.ARTIFACT, Kind.EVENT)
     stakes: Level = Level.LOW
@@ -48,8 +50,10 @@ class RuleDraft(Value):
 
     @model_validator(mode="after")
     def _within_what_may_be_delegated(self) -> Self:
-        if not self.agent and not self.witnesses:
-            raise ValueError("a rule must name an agent or ask for witnesses, since any agent can claim the rest")
+        if not (self.agent or self.witnesses or self.own_words):
+            raise ValueError(
+                "a rule must name an agent or ask for witnesses or your own words; agents can claim the rest"
+            )
         if self.stakes is Level.HIGH or Kind.CAUTION in self.kinds:
             raise ValueError("cautions and high stakes always need a person")
         if not self.kinds:
@@ -71,6 +75,7 @@ class Terms(Value):
     stakes: Level
     quota: int
     until: Time
+    own_words: bool = Field(False, exclude_if=lambda own_words: not own_words)
 
 
 class RuleSet(Value):

@@ -54,8 +54,11 @@ class Objection(Value):
     neighbour: Neighbour | None = None
     unshown: tuple[str, ...] = ()
     """It has these, which agents would be served or reached by, and which a row does not show."""
+    progress_note: bool = False
 
     def sentence(self, subject: str) -> str:
+        if self.progress_note:
+            return f"{subject} reads as a progress note."
         if self.unshown:
             return f"{subject} has {' and '.join(self.unshown)}, which only its card shows."
         if (other := self.neighbour) is None:

@@ -42,6 +42,7 @@ class Ground(Word):
     ANNOUNCED_CHANGE = "announced_change"
     SAME_SUBJECT = "same_subject"
     FORBIDDEN_SUBJECT = "forbidden_subject"
+    SUCCESSOR = "successor"
     SAME_WORDS = "same_words"
     MODEL_AGREEMENT = "model_agreement"
     NEAR_IN_MEANING = "near_in_meaning"
@@ -70,6 +71,7 @@ _SENTENCES = {
     Ground.ANNOUNCED_CHANGE: "They are about the same thing, and one says “{}”.",
     Ground.SAME_SUBJECT: "They are about the same thing.",
     Ground.FORBIDDEN_SUBJECT: "One warns against something that the other speaks of: “{}”.",
+    Ground.SUCCESSOR: "One has taken the place of a memory that the other is about.",
     Ground.SAME_WORDS: "They say the same in the same words.",
     Ground.MODEL_AGREEMENT: "The model reads them as saying the same.",
     Ground.NEAR_IN_MEANING: "They are near in meaning.",

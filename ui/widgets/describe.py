@@ -102,10 +102,13 @@ def upkeep_chips(record: Record) -> list[Chip]:
 def facts(record: Record, now: Instant) -> dict[str, str]:
     """Return what a decision signs for beyond the text, the chips and the origin. Defaults are left out."""
     provenance, valid, when = record.provenance, record.valid_time, record.applies_when
-    evidence = provenance.evidence and quoted(provenance.evidence, 600)
+    repeats_the_quote = provenance.heard is not None and provenance.heard.words == provenance.evidence
+    evidence = "" if repeats_the_quote else provenance.evidence and quoted(provenance.evidence, 600)
+    heard = provenance.heard
     claimed = record.claimed.author if record.claimed.author != provenance.author else ""
     dated = valid.start not in (None, record.transaction_time.promoted_at)
     found = {
+        tr("Said by {who}").format(who=heard and heard.person): heard and quoted(heard.words, 600),
         tr("For files"): ", ".join(when.paths),
         tr("For commands"): ", ".join(when.commands),
         tr("For the topic"): when.topic,

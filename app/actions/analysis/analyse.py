@@ -1,4 +1,4 @@
-"""Bringing neighbours and embeddings up to date. The work is done outside the write lock, and stored in batches."""
+"""The analysis brings neighbours and embeddings up to date. It works outside the write lock, and stores in batches."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -46,6 +46,16 @@ def analyse(workspace: Workspace, progress: Progress = silent, *, briefly: bool 
         models = Models(matrix_of(workspace, view, embedder), _inference(store))
     method = f"{'reading' if models.infer else 'meaning'}/1 {embedder.identity}"
     return Analysis(embedded=embedded, compared=_catch_up(workspace, method, models, progress, most), models=True)
+
+
+def prepared_models(workspace: Workspace, progress: Progress = silent) -> Models | None:
+    """Give every memory its vector, and return the models. It returns None if they are not installed."""
+    store = ModelStore.of(workspace.home.path)
+    if (embedder := loading.embedder(store)) is None:
+        return None
+    _embed(workspace, embedder, progress, None)
+    with workspace.reading() as view:
+        return Models(matrix_of(workspace, view, embedder), _inference(store))
 
 
 def analyse_words(workspace: Workspace, progress: Progress = silent) -> None:

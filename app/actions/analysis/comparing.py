@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from muniment.app.comparison.notes import Note
@@ -13,6 +14,7 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER
 from muniment.models.review.groups import Group
 from muniment.models.review.inbox import Likeness, Pair
+from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Kind
 
 if TYPE_CHECKING:
@@ -22,7 +24,10 @@ Shortlists: TypeAlias = dict[Candidate, list[Candidate]]
 Pause: TypeAlias = Callable[[], object]
 """It is called between small steps, so that a door can hold the work up or stop it."""
 
-_LOOKED_AT = 120
+_LOOKED_AT, _GLANCED_AT = 120, 40
+_IN_FORCE = (Group.IN_FORCE, Group.CAUTION)
+_WORTH_READING = 180
+"""The proposer is shown a memory whose words overlap its own by this many thousandths."""
 _COMPARED = {Group.IN_FORCE: 8, Group.WAITING: 5, Group.CAUTION: 3, Group.TURNED_DOWN: 3}
 _RELATED_KEPT = 5
 
@@ -39,6 +44,26 @@ class Models:
 def compare_by_words(view: ReadTransaction, ids: Sequence[str]) -> list[Pair]:
     """Compare these for a caller that cannot wait for the analysis. Nothing is stored."""
     return judge(shortlists_for(view, ids, None), None)
+
+
+def nearest_in_force(view: ReadTransaction, text: str, scope: str) -> list[str]:
+    """List what holds at this scope and shares enough words with the text to be worth reading, nearest first."""
+    ours = Note(text)
+    held = (each for each in Shortlist(view).by_words(text, _GLANCED_AT) if each.group in _IN_FORCE)
+    nearest = islice(_reaching(scope, held), _COMPARED[Group.IN_FORCE])
+    overlaps = {each.id: ours.overlap(note_of(each)) for each in nearest}
+    return sorted((each for each in overlaps if overlaps[each] >= _WORTH_READING), key=lambda each: -overlaps[each])
+
+
+def repeats_of(view: ReadTransaction, memory_id: str, in_scope: Callable[[str], bool]) -> list[str]:
+    """List the memories in the chosen scopes that say the same as this one, by their words."""
+    shortlist = Shortlist(view)
+    for subject in shortlist.named([memory_id]):
+        nearest = shortlist.by_words(subject.content, _GLANCED_AT)
+        others = [each for each in nearest if in_scope(each.scope)][:_RELATED_KEPT]
+        verdicts = zip(others, compare(note_of(subject), [note_of(each) for each in others]), strict=True)
+        return [other.id for other, verdict in verdicts if verdict and verdict.relation is Likeness.DUPLICATE]
+    return []
 
 
 def shortlists_for(
@@ -83,6 +108,10 @@ def note_of(candidate: Candidate) -> Note:
         is_fact=candidate.kind == Kind.FACT,
         group=candidate.group,
     )
+
+
+def _reaching(scope: str, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    return (each for each in candidates if encloses(each.scope, scope))
 
 
 def _pair(one: Candidate, other: Candidate, verdict: Verdict) -> Pair:

@@ -1,16 +1,20 @@
 """This is the one way in. Every door hands its draft to `submit`, whose steps are:
 
 1. A retry of an earlier request gets that request's receipt.
-2. The ids that the draft names are resolved, among the memories that its proposer may know of.
+2. The ids that the draft names are resolved, among the memories that its proposer may know of. If it only adds links
+   to its proposer's own waiting proposal, it takes that one's place.
 3. Its text is screened, and the reach that it did not name is filled in (`governance/gate.py`).
 4. An exact repeat is counted and goes no further (`governance/repeats.py`).
-5. The claim and its links are recorded.
+5. The claim and its links are recorded, with credit to the person if it quotes what they typed.
 
 An import takes the same steps through the same functions, a whole file at a time (`actions/importing/plan.py`).
 """
 
 from collections.abc import Collection, Sequence
 
+from muniment.app.actions.intake.advice import with_advice
+from muniment.app.actions.intake.amending import amended, completed_from, take_back
+from muniment.app.actions.intake.hearing import credited
 from muniment.app.actions.serving.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import gate, repeats
@@ -54,7 +58,8 @@ def propose_as(workspace: Workspace, draft: Draft, by: Proposer, request_id: str
     """Propose for an agent that the user names. Its grant does not bind them, but a revoked name gets nothing."""
     with workspace.writing_promptly() as change:
         access_of(change, Caller(agent=by.name))
-        return submit(change, draft, by, request_id=request_id)
+        receipt = submit(change, draft, by, request_id=request_id)
+    return with_advice(workspace, Caller(agent=by.name), receipt)
 
 
 def submit(
@@ -78,6 +83,9 @@ def submit(
         return _receipt_again(change, earlier[0], draft)
 
     links = [(each.type, change.get(each.to, by.may_know_of).id) for each in draft.references]
+    if first := None if retires else amended(change, draft, links, by):
+        draft = completed_from(first, draft, by)
+        take_back(change, first)
     replaced = change.memories(target for relation, target in links if relation is Relation.SUPERSEDES)
     claim = gate.with_reach(gate.to_claim(draft, by, flags).but(unresolved=()), by, replaced)
     claim = claim.but(retires=True) if retires else claim
@@ -96,7 +104,7 @@ def submit(
 
     if len(replaced) == 1 and not (claim.object_id or retires):
         claim = next_version(change, claim, replaced[0])
-    event = record(change, claim, [request, *also_about], derived=draft.derived, reviewer=reviewer)
+    event = record(change, credited(change, claim), [request, *also_about], derived=draft.derived, reviewer=reviewer)
     propose_links(change, event.subject, links, also_about)
     note = " ".join([*draft.remarks, *_boundary_remarks(claim, by, replaced)])
     return Receipt(id=event.subject, state=Intake.PROPOSED, flags=claim.flags, note=note)

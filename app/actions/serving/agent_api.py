@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from muniment.app.actions.intake.advice import with_advice
 from muniment.app.actions.intake.propose import submit
 from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.packets.issuing import Issued, issue, issue_text
@@ -36,6 +37,11 @@ def text_for(
 
 
 def propose_for(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None = None) -> Receipt:
+    """Propose, and tell the agent which memories its proposal may repeat or replace."""
+    return with_advice(workspace, caller, _propose_or_return(workspace, caller, draft, request_id))
+
+
+def _propose_or_return(workspace: Workspace, caller: Caller, draft: Draft, request_id: str | None) -> Receipt:
     """One that names a packet is a return of one claim. A mistyped packet id does not cost the user the claim."""
     if not draft.packet_id:
         return _propose(workspace, caller, draft, request_id)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from muniment.app.actions.intake.amending import take_back
 from muniment.app.actions.packets.listings import record_listing
 from muniment.app.actions.serving.agent_api import submit_under
 from muniment.app.actions.serving.grants import Access, Caller, access_of
@@ -25,7 +26,6 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BadInput, Refused
 from muniment.models.instants import Instant
-from muniment.models.ledger.events import EventType
 from muniment.models.memories.claim import Draft, Intake
 from muniment.models.memories.memory import AWAITING_REVIEW, Memory
 from muniment.models.packets.packet import PacketRequest
@@ -207,11 +207,8 @@ class Collection:
 
     def _withdrawn(self, memory: Memory) -> bool:
         """Withdraw a proposal, unless a reviewer has touched it or another device made it."""
-        change = self._change
-        own = change.ledger.starting_with(memory.event)[0].header.actor == change.writer.device.key
-        if not (own and memory.standing is Standing.PENDING):
+        if not take_back(self._change, memory):
             return False
-        change.append(EventType.MEMORY_TAKEN_BACK, [memory.id])
         del self._pending[memory.id]
         self._entries.pop(memory.id, None)
         return True

@@ -2,7 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from muniment.app.actions.intake import amending
 from muniment.app.actions.intake.propose import as_agent, propose_as
+from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import options
 from muniment.app.cli.output import answer, in_words
@@ -41,6 +43,7 @@ def command(
     branch_status: options.BranchStatusOption = None,
     run: Annotated[str, Option(help="The agent's session, to group its proposals.")] = "",
     request_id: Annotated[str | None, Option(help="A retry with the same one adds nothing.")] = None,
+    withdraw: Annotated[bool, Option("--withdraw", help="Take back the agent's proposal of this text or id.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Propose a memory. It reaches no agent until a reviewer promotes it."""
@@ -51,5 +54,9 @@ def command(
     for relation in Relation:
         draft = draft.linked(relation, *(given[relation] or ()))
     with Workspace.open() as workspace:
-        receipt = propose_as(workspace, draft, as_agent(agent, run), request_id)
+        by = as_agent(agent, run)
+        if withdraw:
+            receipt = amending.withdraw(workspace, Caller(agent=by.name), text)
+        else:
+            receipt = propose_as(workspace, draft, by, request_id)
     answer(receipt, in_words([receipt]), as_json)

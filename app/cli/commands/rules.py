@@ -22,6 +22,7 @@ def add(
     name: Annotated[str | None, Option(help="What to call it.")] = None,
     agent: Annotated[str | None, Option(help="Only this agent's proposals.")] = None,
     witnesses: Annotated[int | None, Option(help="Only what so many other agents also said.")] = None,
+    own_words: Annotated[bool, Option("--own-words", help="Only what the hook heard you type, word for word.")] = False,
     scope: Scope = None,
     kinds: Annotated[str | None, Option(help="Between commas. By default fact, artifact, event.")] = None,
     stakes: Annotated[str | None, Option(help="The highest covered: low (the default) or medium.")] = None,
@@ -130,6 +131,7 @@ def _terms(rule: Rule) -> str:
     parts = (
         f"{kinds} up to {draft.stakes} stakes from {draft.agent or 'any agent'}",
         f"also said by {draft.witnesses} more" if draft.witnesses else "",
+        "in your own words" if draft.own_words else "",
         draft.scope and f"in {draft.scope}",
         f"until {iso(rule.terms.until)[:10]}",
     )

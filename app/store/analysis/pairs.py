@@ -1,16 +1,17 @@
 """The stored results of comparing memories. They are advice and a cache: nothing is lost if they are deleted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from muniment.app.governance.lineage import heirs
 from muniment.app.governance.triage import beside_turned_down
 from muniment.app.store.ledger import as_list
 from muniment.app.store.memories.waiting import AWAITING, COMPARABLE, TURNED_DOWN
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.review.inbox import Likeness, Pair
-from muniment.models.review.reasons import Finding
+from muniment.models.review.reasons import Finding, Ground, finding
 from muniment.models.vocabulary import Standing
 
 WORDS = "words/1"
@@ -90,6 +91,12 @@ def state(view: ReadTransaction) -> object:
     return view.ledger.snapshot(), view.settings.get(_REVISION, 0)
 
 
+def in_force_ids(view: ReadTransaction) -> dict[str, str]:
+    """Map each memory in force to its scope."""
+    query = f"SELECT id, scope FROM memory WHERE standing = 'confirmed' AND {COMPARABLE} ORDER BY number"
+    return dict(view.db.execute(query, {"now": view.now}).fetchall())
+
+
 def pairs_about(view: ReadTransaction, ids: Iterable[str]) -> list[Pair]:
     wanted = "(SELECT value FROM json_each(:ids))"
     return _stored(view, f"(one IN {wanted} OR other IN {wanted})", ids=as_list(ids))
@@ -102,19 +109,40 @@ def close_pairs(view: ReadTransaction) -> list[Pair]:
 
 
 def still_comparable(view: ReadTransaction, pairs: Sequence[Pair]) -> list[Pair]:
-    """Keep the pairs of which neither end has ended or been erased, and note where one was turned down."""
+    """Keep the pairs whose ends can still be compared, and note where one was turned down.
+
+    A proposal that bore closely on a memory goes on bearing on whatever has since taken that memory's place.
+    """
+    refusals = _refusals(view, pairs)
+    inherited = [each for pair in pairs for each in _inherited(view, pair, refusals)]
+    refusals |= _refusals(view, inherited)
+    kept = []
+    for pair in (*pairs, *inherited):
+        if pair.one in refusals and pair.other in refusals:
+            refusal = refusals[pair.one] or refusals[pair.other]
+            kept.append(beside_turned_down(pair, Standing(refusal)) if refusal else pair)
+    return kept
+
+
+def _inherited(view: ReadTransaction, pair: Pair, comparable: Container[str]) -> Iterator[Pair]:
+    if pair.relation is not Likeness.RELATED and (pair.one in comparable) != (pair.other in comparable):
+        stays, gone = (pair.one, pair.other) if pair.one in comparable else (pair.other, pair.one)
+        ended = view.memory(gone)
+        for heir in heirs(ended, view.memory) if ended else ():
+            if heir.id not in (stays, gone):
+                merged = ended and ended.standing is Standing.MERGED and not ended.successors
+                moved = pair._replace(one=stays, other=heir.id)
+                yield moved if merged else moved._replace(relation=Likeness.REVISES, finding=finding(Ground.SUCCESSOR))
+
+
+def _refusals(view: ReadTransaction, pairs: Sequence[Pair]) -> dict[str, str | None]:
+    """Map each end that can still be compared to its standing if it was turned down, and otherwise to None."""
     query = (
         f"SELECT id, CASE WHEN {TURNED_DOWN} THEN standing END FROM memory "
         f"WHERE id IN (SELECT value FROM json_each(:ids)) AND {COMPARABLE}"
     )
     ends = as_list({end for pair in pairs for end in (pair.one, pair.other)})
-    refusals = dict(view.db.execute(query, {"now": view.now, "ids": ends}).fetchall())
-    kept = []
-    for pair in pairs:
-        if pair.one in refusals and pair.other in refusals:
-            refusal = refusals[pair.one] or refusals[pair.other]
-            kept.append(beside_turned_down(pair, Standing(refusal)) if refusal else pair)
-    return kept
+    return dict(view.db.execute(query, {"now": view.now, "ids": ends}).fetchall())
 
 
 def _is_current(view: ReadTransaction) -> bool:

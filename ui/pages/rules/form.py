@@ -33,6 +33,7 @@ class RuleForm(Dialog):
         others = {each: counted("{n} other agent", "{n} other agents", each) for each in (1, 2, 3)}
         self.agent = self.field(tr("Proposed by"), line(tr("An agent's name, such as codex")))
         self.witnesses = self.field(tr("Also said by"), Choice({0: tr("Nobody else need say it"), **others}))
+        self.own_words = self.field(tr("Wording"), QCheckBox(tr("Only what I typed to an agent, word for word")))
         self.scope = self.field(tr("Applies to"), scope_field(context, context.scope or ""))
         self.stakes = self.field(tr("Stakes up to"), Choice(titled([Level.LOW, Level.MEDIUM])))
         self.kinds = {kind: QCheckBox(title) for kind, title in titled(Kind).items() if kind is not Kind.CAUTION}
@@ -54,7 +55,7 @@ class RuleForm(Dialog):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.try_out)
         edits = [self.agent.textChanged, self.scope.textChanged, self.quota.valueChanged]
-        choices = [self.witnesses.currentIndexChanged, self.stakes.currentIndexChanged]
+        choices = [self.own_words.toggled, self.witnesses.currentIndexChanged, self.stakes.currentIndexChanged]
         for changed in (*edits, *choices, *(box.toggled for box in self.kinds.values())):
             changed.connect(lambda: self._pause.start())
         self.try_out()
@@ -76,6 +77,7 @@ class RuleForm(Dialog):
                 "name": self.name.text(),
                 "agent": self.agent.text(),
                 "witnesses": self.witnesses.value,
+                "own_words": self.own_words.isChecked(),
                 "scope": self.scope.text(),
                 "kinds": [kind for kind, box in self.kinds.items() if box.isChecked()],
                 "stakes": self.stakes.value,

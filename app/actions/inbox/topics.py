@@ -1,0 +1,48 @@
+"""These actions gather what belongs with a proposal: the rest of its topic, and its twins in other projects."""
+
+from collections.abc import Sequence
+
+from muniment.app.actions.inbox.queues import inbox_items
+from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.topics import plan
+from muniment.app.store.read_transaction import ReadTransaction
+from muniment.models.memories.memory import Memory
+from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
+from muniment.models.review.topics import Topic
+from muniment.models.scopes import is_personal, overlaps
+from muniment.models.vocabulary import Standing
+
+_TAKING_PART = (Standing.CONFIRMED, Standing.PENDING)
+"""A person has put the others aside, or passed them on, so each of those waits for a decision of its own."""
+
+
+def topic_of(workspace: Workspace, ids: Sequence[str]) -> Topic:
+    """Gather these proposals with all that they may replace, contradict or repeat."""
+    items = inbox_items(workspace, ids)
+    waiting = {each.id for item in items for each in _close(item) if each.waiting}
+    items += inbox_items(workspace, sorted(waiting.difference(ids)))
+    relations = {frozenset((item.id, each.id)): each.relation for item in items for each in _close(item)}
+    in_force = {each.id for item in items for each in _close(item) if not each.waiting}
+    with workspace.reading() as view:
+        found = view.memories(sorted({*in_force, *(item.id for item in items)}))
+        members = [each for each in found if each.standing in _TAKING_PART and not each.wording.retires]
+        members.sort(key=lambda each: (each.standing is not Standing.CONFIRMED, each.recorded_at, each.tick))
+        return Topic(
+            members=tuple(map(view.record, members)),
+            plans={each.id: plan(each, members, relations) for each in members},
+        )
+
+
+def twins_elsewhere(view: ReadTransaction, memory: Memory) -> list[Memory]:
+    """Find the memories of other projects that say the same. Nothing personal is offered to every project."""
+    from muniment.app.actions.analysis.comparing import repeats_of
+
+    claim = memory.claim
+    if claim is None or not claim.scope or is_personal(claim.scope):
+        return []
+    found = view.memories(repeats_of(view, memory.id, lambda scope: not overlaps(scope, claim.scope)))
+    return [each for each in found if each.standing in _TAKING_PART and not is_personal(each.wording.scope)]
+
+
+def _close(item: InboxItem) -> list[Neighbour]:
+    return [each for each in item.neighbours if each.relation is not Likeness.RELATED and not each.turned_down]
