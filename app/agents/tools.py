@@ -25,8 +25,8 @@ def _tool(name: str, description: str, schema: dict[str, object], *, reads: bool
     return Tool(name=name, description=description, input_schema=schema, annotations=hints, _meta=always)
 
 
-_SCOPE = text_schema("Only to narrow yours, as a full path such as shop/api")
-_REQUEST_ID = text_schema("Unique. A retry with the same one adds nothing")
+_SCOPE = text_schema("Only to narrow yours, such as shop/api")
+_REQUEST_ID = text_schema("A retry with it adds nothing")
 _IDS = list_schema(text_schema())
 
 TOOLS = (
@@ -56,7 +56,7 @@ TOOLS = (
             confidence=_one_of(Level),
             scope=_SCOPE,
             source=text_schema("Who said it, or a file or URL"),
-            evidence=text_schema("The user's exact words, or the output"),
+            evidence=text_schema("The exact words or output"),
             tags=_IDS,
             supersedes=list_schema(text_schema(), "Ids of memories that it replaces"),
             contradicts=_IDS,
@@ -68,7 +68,7 @@ TOOLS = (
             valid_from=text_schema("ISO date"),
             valid_to=text_schema("ISO date"),
             packet_id=text_schema("The packet that you worked from"),
-            withdraw={"type": "boolean", "description": "Take back your proposal of this content"},
+            withdraw={"type": "boolean"},
             request_id=_REQUEST_ID,
         ),
         reads=False,
