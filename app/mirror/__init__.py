@@ -1,1 +1,1 @@
-"""The team's transport: storage that it already runs, and the encrypted files kept there."""
+"""This package carries encrypted files through storage that a team already runs."""

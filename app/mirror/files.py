@@ -1,4 +1,4 @@
-"""The names and bytes of a mirror's files. Neither tells the host a text, a scope or a name.
+"""This module defines the names and bytes of a mirror's files. Neither tells the host a text, a scope or a name.
 
     WORKSPACE/index/GENERATION-keys-ID          team keys, encrypted to the members' devices
     WORKSPACE/index/GENERATION-tip-WRITER       how many segments that writer has finished, and the bodies it lacks
@@ -53,7 +53,7 @@ class Layout:
 
 
 def parse_indexed(name: str) -> Indexed | None:
-    """None for whatever else finds its way into a shared folder."""
+    """Parse the name of a file in the index. Return None for anything else that lands in a shared folder."""
     match = re.fullmatch(rf"([1-9][0-9]{{0,8}})-({KEYS}|{TIP})-([a-z]+)", name.rpartition("/")[2])
     return Indexed(int(match[1]), match[2], match[3]) if match else None
 
@@ -64,7 +64,7 @@ def pack(value: Stored, recipients: Iterable[str]) -> bytes:
 
 
 def intact(name: str, data: bytes | None) -> bytes:
-    """The age file inside. This check needs no key."""
+    """Return the age file inside, if its length and hash are right. This check needs no key."""
     if not data:
         raise damaged(Harm.TRUNCATED, name, "is missing" if data is None else "is empty")
     line, _, sealed = data.partition(b"\n")
@@ -80,7 +80,7 @@ def intact(name: str, data: bytes | None) -> bytes:
 
 
 def unpack(model: type[S], name: str, data: bytes | None, identities: Sequence[age.Identity]) -> S:
-    """Raises `MirrorDamaged`, or `age.NotForUs`."""
+    """Decrypt and parse a file, or raise `MirrorDamaged` or `age.NotForUs`."""
     try:
         compressed = age.decrypt(intact(name, data), identities)
         if not 0 <= zstandard.frame_content_size(compressed) <= _LARGEST:

@@ -1,4 +1,4 @@
-"""A mirror on one branch of a git remote, reached through the `git` program and the user's own credentials."""
+"""This module keeps a mirror on one branch of a git remote, through `git` and the user's own credentials."""
 
 import io
 import random
@@ -67,7 +67,7 @@ class _IdentityWanted(Unavailable):
 
 
 class GitRemote:
-    """Keeps a bare clone in `cache`, which one process at a time may use. Nothing is checked out or merged."""
+    """This keeps a bare clone in `cache`, which one process at a time may use. Nothing is checked out or merged."""
 
     def __init__(self, url: str, cache: Path) -> None:
         self.url = url
@@ -97,7 +97,7 @@ class GitRemote:
         return found
 
     def put(self, files: Mapping[str, bytes]) -> None:
-        """One commit. Writers use different names, so a lost race needs only the same commit on the new tip."""
+        """Push one commit. Writers use different names, so a lost race needs only the same commit on the new tip."""
         for attempt in range(_ATTEMPTS):
             base = self._known_tip()
             commit = self._commit(base, files)

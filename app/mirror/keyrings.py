@@ -1,4 +1,4 @@
-"""Team keys: which one is safe to write with, and how they reach the members' devices.
+"""This module chooses the team key that is safe to write with, and hands the keys to the members' devices.
 
 Any member's device makes a new key as soon as the roster shows that none is safe. So a removal needs no ceremony,
 and two owners who remove different members at the same time still end with a key that neither of those holds.
@@ -40,7 +40,7 @@ def vouched_for(held: Mapping[str, Keyring], roster: Roster) -> dict[str, Keyrin
 
 
 def to_write_with(held: Mapping[str, Keyring], published: Collection[str], roster: Roster, device: str) -> Keyring:
-    """A published keyring that hands a safe key, and every older one, to all the members; or else a new one."""
+    """Return a published keyring that gives every member a safe key and all the older ones, or else a new one."""
     live = roster.live_devices()
     vouched = vouched_for(held, roster)
     # A keyring may bring word of a removal before the event does.

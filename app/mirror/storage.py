@@ -1,4 +1,4 @@
-"""The little that a mirror must do, and which kind of mirror a URL names."""
+"""This module says what a mirror's storage must do, and which kind of storage a URL names."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ _KINDS = "Give a git URL, a path ending in .git, s3://BUCKET/PREFIX, or a folder
 
 
 class Storage(Protocol):
-    """Named files. A name is a slash path. Every failure to reach them is `Unavailable`."""
+    """A storage holds files, named by slash paths. Every failure to reach them is `Unavailable`."""
 
     def create(self) -> None:
         """Make the place, where that is ours to do."""
@@ -23,14 +23,14 @@ class Storage(Protocol):
         """Look anew, and give each file directly in the folder with a tag that changes when it does."""
 
     def get(self, names: Sequence[str]) -> dict[str, bytes]:
-        """Those that exist, at least as new as the last `index` found them."""
+        """Return those of the files that exist, at least as new as the last `index` found them."""
 
     def put(self, files: Mapping[str, bytes]) -> None:
-        """Each is written whole or not at all, and the last is never visible before the others."""
+        """Write each file whole or not at all. The last is never visible before the others."""
 
 
 def locate(typed: str) -> str:
-    """The URL in the form that is stored: one that means the same from any working folder."""
+    """Return the URL in the form that is stored, which means the same from any working folder."""
     url = typed.strip()
     if not url or url.startswith("-") or not url.isprintable():
         raise BadInput("That is not a mirror's address.", _KINDS)
@@ -50,7 +50,7 @@ def locate(typed: str) -> str:
 
 
 def connect(url: str, cache: Path) -> Storage:
-    """`url` is from `locate`. `cache` is a folder that may be filled, and lost at any time."""
+    """Open the storage at a URL from `locate`. `cache` is a folder that may be filled, and lost at any time."""
     if not url.startswith("s3://") and ("://" in url or url.endswith(".git") or _SCP_LIKE.match(url)):
         from muniment.app.mirror.git import GitRemote
 

@@ -1,4 +1,4 @@
-"""What this device remembers of the team's mirror. It is all in settings, and so in every backup."""
+"""This module stores what the device remembers of the mirror. It is all in settings, and so in every backup."""
 
 from collections.abc import Collection, Iterable, Mapping
 
@@ -40,12 +40,12 @@ def keep_keyrings(view: ReadTransaction, kept: Mapping[str, Keyring]) -> None:
 
 
 def mirror_heads(view: ReadTransaction) -> Heads:
-    """What this device has both stored and seen in the mirror."""
+    """Return the heads that this device has both stored and seen in the mirror."""
     return bookmarks(view).heads
 
 
 def unmirrored(view: ReadTransaction, mirrored: Heads) -> dict[str, range]:
-    """For each chain, the sequence numbers that are stored here and not in the mirror."""
+    """Return, for each chain, the sequence numbers that are stored here and lie beyond the given heads."""
     spans = {
         chain: range(mirrored[chain].seq + 1 if chain in mirrored else 1, head.seq + 1)
         for chain, head in view.ledger.heads().items()
@@ -54,7 +54,7 @@ def unmirrored(view: ReadTransaction, mirrored: Heads) -> dict[str, range]:
 
 
 def lacking(view: ReadTransaction) -> list[str]:
-    """The events that arrived without a body which they should have had."""
+    """Return the ids of the events that arrived without a body which they should have had."""
     return view.settings.get(_LACKING, list[str]())
 
 
@@ -63,13 +63,13 @@ def keep_lacking(view: ReadTransaction, event_ids: Iterable[str]) -> None:
 
 
 def events_named(view: ReadTransaction, event_ids: Iterable[str]) -> list[Event]:
-    """Those that are stored here, each chain's in order."""
+    """Return those of the events that are stored here, with each chain's in order."""
     found = (event for each in event_ids for event in view.ledger.starting_with(each))
     return sorted(found, key=lambda event: (event.header.chain, event.header.seq))
 
 
 def note_segment(view: ReadTransaction, name: str, events: Iterable[Event]) -> None:
-    """So that an erasure can find the segments that it must rewrite."""
+    """Record which events a segment holds, so that an erasure can find the segments that it must rewrite."""
     spans: dict[str, tuple[int, int]] = {}
     for header in (event.header for event in events):
         first, last = spans.get(header.chain, (header.seq, header.seq))
@@ -78,7 +78,7 @@ def note_segment(view: ReadTransaction, name: str, events: Iterable[Event]) -> N
 
 
 def segments_holding(view: ReadTransaction, events: Collection[Event]) -> list[str]:
-    """Of every generation."""
+    """Return the names of the segments, of every generation, that hold any of these events."""
     rows = view.db.execute("SELECT name, value FROM setting WHERE name > ?1 AND name < ?1 || '~'", (_SEGMENT,))
     return [
         name.removeprefix(_SEGMENT)
@@ -92,7 +92,7 @@ def segments_holding(view: ReadTransaction, events: Collection[Event]) -> list[s
 
 
 def erased_among(view: ReadTransaction, events: Iterable[Event]) -> set[str]:
-    """The erased memories that these events name."""
+    """Return the ids of the erased memories that these events name."""
     view.refresh()
     return {each for event in events for each in memories_named(event)}.intersection(erased_ids(view.db))
 

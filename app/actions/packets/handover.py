@@ -1,4 +1,4 @@
-"""Receiving a packet from someone else: opening it, and the roots against which it is verified."""
+"""These actions open a packet that someone else sent, and keep the roots against which it is verified."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -71,7 +71,7 @@ def inspect(
 
 
 def is_packet(path: Path) -> bool:
-    """By its first bytes: a DSSE envelope, or an age file."""
+    """Say whether a file starts like a DSSE envelope or an age file."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -97,7 +97,7 @@ def pin(home: Home, root: TrustRoot) -> None:
 
 
 def own_recipient(workspace: Workspace) -> str:
-    """What a sender gives to `packet --encrypt-to`, so that only this device can read the packet."""
+    """Return what a sender gives to `packet --encrypt-to`, so that only this device can read the packet."""
     return age.device_recipient(workspace.device.key)
 
 

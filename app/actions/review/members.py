@@ -33,7 +33,7 @@ from muniment.models.vocabulary import Level, Role
 
 
 def create_team(owner: Reviewer, url: str) -> str:
-    """Choose the mirror, once it is seen to answer. Returns its address as stored."""
+    """Choose the mirror, once it is seen to answer, and return its address as stored."""
     workspace, url = owner.workspace, locate(url)
     with workspace.reading() as view:
         _require_owner(view, owner)

@@ -1,4 +1,4 @@
-"""The team at a glance: members, the mirror, disputes and escalations. Nothing here uses the network."""
+"""These actions read the team's members, mirror, disputes and escalations. None of them uses the network."""
 
 from collections.abc import Iterator, Sequence
 
@@ -43,7 +43,7 @@ _UNNAMED_SCOPE = "(a scope with no memory yet)"
 
 
 def mirror_status(workspace: Workspace) -> MirrorStatus:
-    """Cheap enough to poll."""
+    """Say how the mirror stands. This is cheap enough to poll."""
     with workspace.reading() as view:
         admitted = workspace.device.key in view.roster.devices
         return MirrorStatus(
@@ -71,13 +71,13 @@ def status(workspace: Workspace) -> TeamStatus:
 
 
 def disputes(workspace: Workspace) -> list[Dispute]:
-    """Oldest first."""
+    """List the disputes, oldest first."""
     with workspace.reading() as view:
         return _disputes(view)
 
 
 def contributed(workspace: Workspace, member_id: str, limit: int = 50) -> list[Contribution]:
-    """A member's latest events that count."""
+    """List a member's latest events that count."""
     with workspace.reading() as view:
         member = view.roster.holder(member_id)
         events = contributions.signed_lately(view, view.roster.keys_of(member), limit) if member else []
@@ -103,7 +103,7 @@ def left_behind(workspace: Workspace, member_id: str) -> LeftBehind:
 
 
 def other_reviewers(workspace: Workspace, memory_ids: Sequence[str]) -> dict[str, str]:
-    """By id, the names of the teammates who could decide on all of these."""
+    """Map the id of each teammate who could decide on all of these memories to their name."""
     with workspace.reading() as view:
         me, scopes = view.roster.devices.get(workspace.device.key), [view.get(each).facts.scope for each in memory_ids]
         return {
@@ -112,7 +112,7 @@ def other_reviewers(workspace: Workspace, memory_ids: Sequence[str]) -> dict[str
 
 
 def find_member(roster: Roster, name: str) -> Member:
-    """A present member, by name in any letter case, or by the start of their id."""
+    """Find a present member by name, in any letter case, or by the start of their id."""
     wanted = " ".join(name.split()).casefold()
     present = roster.present()
     found = [member for member in present if member.name.casefold() == wanted]

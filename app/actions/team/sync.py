@@ -1,4 +1,4 @@
-"""Exchanging events with the team's mirror. The mirror's libraries are imported only when there is one."""
+"""These actions exchange events with the mirror. Its libraries are imported only when there is one."""
 
 import shutil
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def sync(
 
 @contextmanager
 def reaching(workspace: Workspace, url: str, *, afresh: bool = False) -> Iterator[Storage]:
-    """One process of a workspace at a time: they share a writer's name, and a git clone."""
+    """Connect to the mirror. A workspace's processes take turns, since they share a writer's name and a git clone."""
     cache = workspace.home.path / "mirror-cache"
     with alone_in(cache, _LOCK_TIMEOUT):
         if afresh:

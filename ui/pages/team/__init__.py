@@ -1,4 +1,4 @@
-"""The team: its members and mirror, its disputes, and packets handed over by others."""
+"""These pages show the team, one's own devices and the auditor's report, and verify packets that others send."""
 
 from functools import partial
 

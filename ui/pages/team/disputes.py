@@ -1,4 +1,4 @@
-"""Disputes, side by side, to settle."""
+"""This page shows the sides of each dispute next to each other, so that a reviewer can settle it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -116,7 +116,7 @@ def _repeat(side: Side, reviewer: Reviewer) -> Outcome:
 
 
 def _opposed(dispute: Dispute) -> list[tuple[Record, Side]]:
-    """The first side, and the first that differs from it."""
+    """Return the first side, and the first that differs from it."""
     records = {record.id: record for record in dispute.records}
     first = dispute.sides[0]
     differing = (side for side in dispute.sides if (side.id, side.disposition) != (first.id, first.disposition))

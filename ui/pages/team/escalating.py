@@ -1,4 +1,4 @@
-"""Choosing who should decide."""
+"""This dialog asks which teammate should decide."""
 
 from collections.abc import Callable, Sequence
 

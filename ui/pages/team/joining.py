@@ -1,4 +1,4 @@
-"""Joining a team: asking from the first run, where there is no desk yet, and then waiting to be admitted."""
+"""These widgets ask to join a team on the first run, and then wait for an owner's admission."""
 
 import shutil
 from collections.abc import Callable
@@ -68,7 +68,7 @@ def ask_to_join(window: QWidget, runner: Runner, home: Home, then: Callable[[], 
 
 
 class Waiting(EmptyState):
-    """What is left to do for someone who has asked to join."""
+    """This shows someone who has asked to join what is left to do."""
 
     def __init__(self, context: PageContext) -> None:
         request = context.workspace.home.path / _REQUEST

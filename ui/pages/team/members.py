@@ -1,4 +1,4 @@
-"""Who is in the team, what each has contributed, and what was escalated to whom."""
+"""This page shows who is in the team, what each has contributed, and what was escalated to whom."""
 
 from collections.abc import Sequence
 from functools import partial

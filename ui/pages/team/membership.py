@@ -1,4 +1,4 @@
-"""The dialogs that start a team, and invite, admit and remove its members."""
+"""These dialogs start a team, set its policy, and invite, admit and remove its members."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Syncing, and the strip that says how the mirror stands."""
+"""This module syncs on request, and shows how the mirror stands."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ _POLL_MILLISECONDS = 3000
 
 
 def sync_now(context: PageContext, *, repair: bool = False, said: str = "") -> None:
-    """`said` takes the place of the figures, once it is done."""
+    """Sync, and then show `said` or else the figures."""
 
     def done(synced: Synced) -> None:
         figures = tr("Synced: {received:,} received, {sent:,} sent.").format(received=synced.received, sent=synced.sent)

@@ -1,4 +1,4 @@
-"""Verifying a packet that was dropped on the window. It needs no workspace."""
+"""This module verifies a packet that was dropped on the window. It needs no workspace."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ _ANSWERS = {True: tr("Yes"), False: tr("No"), None: tr("Unknown")}
 
 @dataclass(frozen=True)
 class Verification:
-    """Asks for a key or a trust root when it finds that it needs one, and then tries again."""
+    """This asks for a key or a trust root when it finds that it needs one, and then tries again."""
 
     window: QWidget
     runner: Runner
@@ -85,7 +85,7 @@ class Verification:
 
 
 class PacketDrops(QObject):
-    """Lets a widget that has no desk, such as the first run's, take dropped packets."""
+    """This lets a widget that has no workspace, such as the first run's, take dropped packets."""
 
     def __init__(self, widget: QWidget, runner: Runner, home: Home) -> None:
         super().__init__(widget)

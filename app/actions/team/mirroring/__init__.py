@@ -1,1 +1,1 @@
-"""The steps of one sync. `exchange` puts them in order."""
+"""These modules are the steps of one sync, which `exchange` puts in order."""

@@ -1,4 +1,4 @@
-"""Taking a teammate's events into the ledger: the checks that come before `WriteTransaction.add`."""
+"""This module checks a teammate's events, and then adds them to the ledger."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -32,7 +32,7 @@ class Taken(NamedTuple):
 
 
 def checked(segment: Segment, workspace: str) -> list[Event]:
-    """Each event carries its actor's signature, has the body that it commits to, and is of this workspace."""
+    """Return the events, if each is signed by its actor, has the body that it names, and is of this workspace."""
     try:
         events = [admit(shown) for shown in segment.events]
     except Damaged as damage:
@@ -126,7 +126,7 @@ def _require_no_rival_rotation(name: str, event: Event, roster: Roster) -> None:
 
 
 def _keep_erased(change: WriteTransaction, events: Sequence[Event]) -> None:
-    """In the same transaction, so that an erased text is never stored, whether it or its tombstone comes first."""
+    """Drop erased bodies in the same transaction, so that none is stored, whether it or its tombstone came first."""
     erased = mirrored.erased_among(change, events)
     if erased:
         drop_bodies(change, erased)

@@ -1,4 +1,4 @@
-"""Which bodies travel with their headers, and getting back those that should have and did not.
+"""This module chooses which bodies travel with their headers, and gets back those that went missing.
 
 A signature covers only a body's hash, so whoever passes an event on can leave its body out. Where no erasure or private
 boundary explains that, this device asks for the body in its tip, and any member who has it sends the event again.
@@ -15,12 +15,12 @@ from muniment.models.ledger.events import Event, EventType
 
 
 def is_erased(event: Event, erased: set[str]) -> bool:
-    """A tombstone keeps its reason."""
+    """Say whether an erasure covers the event's body. A tombstone keeps its own reason."""
     return event.type != EventType.MEMORY_ERASED and not erased.isdisjoint(memories_named(event))
 
 
 def meant_for_all(view: ReadTransaction, events: Sequence[Event]) -> set[str]:
-    """The ids of those whose bodies every member should have."""
+    """Return the ids of the events whose bodies every member should have."""
     if not events:
         return set()
     privacy, erased = Privacy(view.ledger.about, view.memory), mirrored.erased_among(view, events)
@@ -54,7 +54,7 @@ def stop_asking_for_the_explained(change: WriteTransaction) -> None:
 
 
 def to_resend(view: ReadTransaction, wanted: Sequence[str]) -> list[Event]:
-    """Asking gets a member nothing that would not have been sent anyway."""
+    """Return the wanted events that may be shared. Asking gets a member nothing that they would not be sent."""
     held = [event for event in mirrored.events_named(view, wanted) if event.body]
     shared = meant_for_all(view, held)
     return [event for event in held if event.id in shared]

@@ -1,4 +1,4 @@
-"""Reading the segments that this device has not read. Each is taken whole, so a sync can stop anywhere."""
+"""This module reads the segments that are new to this device. Each is taken whole, so a sync can stop anywhere."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -6,7 +6,7 @@ from itertools import islice
 
 from muniment.app.actions.team.mirroring.arrivals import TooEarly, checked, take
 from muniment.app.actions.team.mirroring.private_bodies import unsealed
-from muniment.app.actions.team.mirroring.visit import Visit
+from muniment.app.actions.team.mirroring.session import SyncSession
 from muniment.app.governance.authority import ROSTER
 from muniment.app.ledger.age import NotForUs
 from muniment.app.ledger.encoding import digest
@@ -23,28 +23,30 @@ class _TakeSingly(Exception):
     """Some segment of a run needs attention of its own."""
 
 
-def receive(visit: Visit) -> int:
-    """Returns how many events were new."""
+def receive(session: SyncSession) -> int:
+    """Read all that is new, and return how many events were added."""
     received = 0
     # A listing is not one instant, so what seems to be missing may only have been written while we looked.
     for _ in range(2):
-        visit.look()
-        reading = _Reading(visit)
+        session.look()
+        reading = _Reading(session)
         reading.run()
         received += reading.received
-        if not (reading.waiting or visit.unopened):
+        if not (reading.waiting or session.unopened):
             break
-    if not visit.unopened and not visit.problems:
+    if not session.unopened and not session.problems:
         detail = "follows events that are missing"
-        visit.problems += [Problem(harm=Harm.TRUNCATED, file=name, detail=detail) for name in reading.waiting.values()]
+        session.problems += [
+            Problem(harm=Harm.TRUNCATED, file=name, detail=detail) for name in reading.waiting.values()
+        ]
     return received
 
 
 class _Reading:
-    """Goes round the writers until none can go on, since one's segment may continue a chain from another's."""
+    """This goes round the writers until none can go on, since one's segment may continue a chain from another's."""
 
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, session: SyncSession) -> None:
+        self._session = session
         self._failed: set[str] = set()
         self.waiting: dict[str, str] = {}
         """By writer, the segment that came too early."""
@@ -53,89 +55,89 @@ class _Reading:
     def run(self) -> None:
         while True:
             self._rewind_if_roster_changed()
-            cursors = self._visit.bookmarks.cursors
+            cursors = self._session.bookmarks.cursors
             behind = [writer for writer, at in cursors.items() if at.read < at.known and writer not in self._failed]
             self.waiting.clear()
             for writer in behind:
                 self._advance(writer)
-            if self._visit.bookmarks.cursors == cursors:
+            if self._session.bookmarks.cursors == cursors:
                 return
 
     def _rewind_if_roster_changed(self) -> None:
-        visit = self._visit
-        with visit.workspace.reading() as view:
+        session = self._session
+        with session.workspace.reading() as view:
             roster = digest(*sorted(map(str.encode, view.roster.counted)))
-        if roster != visit.bookmarks.roster:
-            visit.bookmarks = visit.bookmarks.but(roster=roster)
-            for writer, cursor in visit.bookmarks.cursors.items():
+        if roster != session.bookmarks.roster:
+            session.bookmarks = session.bookmarks.but(roster=roster)
+            for writer, cursor in session.bookmarks.cursors.items():
                 if cursor.skipped_from:
-                    visit.move(writer, read=cursor.skipped_from - 1, skipped_from=None)
+                    session.move(writer, read=cursor.skipped_from - 1, skipped_from=None)
 
     def _advance(self, writer: str) -> None:
-        visit = self._visit
-        start = visit.cursor(writer)
+        session = self._session
+        start = session.cursor(writer)
         at_once = _AT_ONCE if start.read else 1  # A new writer's events often wait for its admission.
         numbers = range(start.read + 1, min(start.known, start.read + at_once) + 1)
-        names = [visit.layout.segment(writer, number) for number in numbers]
-        files = visit.storage.get(names)
+        names = [session.layout.segment(writer, number) for number in numbers]
+        files = session.storage.get(names)
         with suppress(_TakeSingly, TooEarly, MirrorDamaged, NotForUs):
-            while (unread := names[visit.cursor(writer).read - start.read :]) and len(unread) > 1:
+            while (unread := names[session.cursor(writer).read - start.read :]) and len(unread) > 1:
                 self._report_progress()
                 self._take_together(
-                    writer, (unpack(Segment, each, files.get(each), visit.identities) for each in unread)
+                    writer, (unpack(Segment, each, files.get(each), session.identities) for each in unread)
                 )
-        for number, name in islice(zip(numbers, names, strict=True), visit.cursor(writer).read - start.read, None):
+        for number, name in islice(zip(numbers, names, strict=True), session.cursor(writer).read - start.read, None):
             self._report_progress()
             try:
-                with visit.noting(name):
-                    self._take(writer, number, unpack(Segment, name, files.get(name), visit.identities))
+                with session.noting(name):
+                    self._take(writer, number, unpack(Segment, name, files.get(name), session.identities))
             except TooEarly:
                 self.waiting[writer] = name
                 return
-            if visit.cursor(writer).read < number:
+            if session.cursor(writer).read < number:
                 self._failed.add(writer)
                 return
-            if visit.cursor(writer).skipped_from == number:
+            if session.cursor(writer).skipped_from == number:
                 return  # Another writer's turn may bring the admission that these events wait for.
 
     def _report_progress(self) -> None:
-        cursors = self._visit.bookmarks.cursors.values()
-        self._visit.progress("Receiving", sum(each.read for each in cursors), sum(each.known for each in cursors))
+        cursors = self._session.bookmarks.cursors.values()
+        self._session.progress("Receiving", sum(each.read for each in cursors), sum(each.known for each in cursors))
 
     def _take_together(self, writer: str, segments: Iterable[Segment]) -> None:
         """Take the next segments in one transaction, since most hold one event and a commit costs far more than that.
 
         This is only for the plain case. Anything else is rolled back, to be found again by `_take`.
         """
-        visit = self._visit
+        session = self._session
         held: dict[str, list[Event]] = {}
         events: list[Event] = []
         sealed: set[str] = set()
         for segment in segments:
-            held[segment.name] = checked(unsealed(segment, visit.device_identity), visit.workspace.id)
+            held[segment.name] = checked(unsealed(segment, session.device_identity), session.workspace.id)
             events += held[segment.name]
             sealed.update(segment.sealed)
             if len(events) >= _EVENTS_TOGETHER:
                 break
         if any(ROSTER in each.header.subjects for each in events) or len({each.id for each in events}) < len(events):
             raise _TakeSingly
-        with visit.saving() as change:
+        with session.saving() as change:
             taken = take(change, next(iter(held)), events, sealed)
             if len(taken.stored) < len(events):
                 raise _TakeSingly
-            visit.move(writer, taken.stored, read=visit.cursor(writer).read + len(held))
-            visit.supplied(taken.stored)
+            session.move(writer, taken.stored, read=session.cursor(writer).read + len(held))
+            session.supplied(taken.stored)
             for name, its_events in held.items():
                 mirrored.note_segment(change, name, its_events)
         self.received += taken.new
 
     def _take(self, writer: str, number: int, segment: Segment) -> None:
-        visit = self._visit
-        events = checked(unsealed(segment, visit.device_identity), visit.workspace.id)
-        with visit.saving() as change:
+        session = self._session
+        events = checked(unsealed(segment, session.device_identity), session.workspace.id)
+        with session.saving() as change:
             taken = take(change, segment.name, events, segment.sealed)
-            skipped_from = visit.cursor(writer).skipped_from or (number if len(taken.stored) < len(events) else None)
-            visit.move(writer, taken.stored, read=number, skipped_from=skipped_from)
-            visit.supplied(taken.stored)
+            skipped_from = session.cursor(writer).skipped_from or (number if len(taken.stored) < len(events) else None)
+            session.move(writer, taken.stored, read=number, skipped_from=skipped_from)
+            session.supplied(taken.stored)
             mirrored.note_segment(change, segment.name, events)
         self.received += taken.new

@@ -1,4 +1,4 @@
-"""Appending what the mirror lacks, under this device's own name.
+"""This module appends what the mirror lacks, under this device's own name.
 
 That is usually its own new events. It is also the earlier chains of a copied or restored workspace and, in a new
 generation, everything that it holds.
@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from muniment.app.actions.team.devices import private_recipients
 from muniment.app.actions.team.mirroring import bodies, private_bodies
-from muniment.app.actions.team.mirroring.visit import Visit
+from muniment.app.actions.team.mirroring.session import SyncSession
 from muniment.app.governance.authority import ROSTER
 from muniment.app.ledger import age
 from muniment.app.ledger.encoding import letters
@@ -30,104 +30,104 @@ _SEGMENT_BYTES = 4 * 2**20
 _SEGMENTS_AT_ONCE = 20
 
 
-def team_key(visit: Visit) -> str:
-    """The age recipient to write to. If no published keyring will do, one is published first."""
-    device = visit.workspace.device
-    with visit.workspace.reading() as view:
+def team_key(session: SyncSession) -> str:
+    """Return the age recipient to write to. If no published keyring will do, publish one first."""
+    device = session.workspace.device
+    with session.workspace.reading() as view:
         roster = view.roster
-    keyring = to_write_with(visit.keyrings, visit.bookmarks.keyring_tags, roster, device.key)
+    keyring = to_write_with(session.keyrings, session.bookmarks.keyring_tags, roster, device.key)
     if device.key not in keyring.recipients:
         raise Refused("This device has been removed from the team, or its key replaced.", "Ask an owner.")
-    name = next((name for name in visit.bookmarks.keyring_tags if visit.keyrings.get(name) == keyring), None)
+    name = next((name for name in session.bookmarks.keyring_tags if session.keyrings.get(name) == keyring), None)
     if name is None:
-        name = visit.layout.indexed(KEYS, letters(visit.workspace.world.entropy(16), 14))
-        visit.storage.put({name: seal_keyring(name, keyring, device)})
-        visit.tag_keyring(name, "")
-    unplaced = {each: other for each, other in visit.keyrings.items() if other.by not in roster.devices}
-    if visit.keyrings != (kept := unplaced | {name: keyring}):
-        visit.hold(kept)
+        name = session.layout.indexed(KEYS, letters(session.workspace.world.entropy(16), 14))
+        session.storage.put({name: seal_keyring(name, keyring, device)})
+        session.tag_keyring(name, "")
+    unplaced = {each: other for each, other in session.keyrings.items() if other.by not in roster.devices}
+    if session.keyrings != (kept := unplaced | {name: keyring}):
+        session.hold(kept)
     return age.recipient_of(keyring.secrets[0])
 
 
-def send(visit: Visit, key: str) -> int:
-    """Returns how many events were sent."""
+def send(session: SyncSession, key: str) -> int:
+    """Send the events that the mirror lacks, and return how many there were."""
     sent = 0
     while True:
-        with visit.workspace.reading() as view:
-            unsent = mirrored.unmirrored(view, visit.bookmarks.heads)
+        with session.workspace.reading() as view:
+            unsent = mirrored.unmirrored(view, session.bookmarks.heads)
             # Reviews go first: they hold the membership events by which a reader judges the rest.
             chains = (view.ledger.chain(chain, unsent[chain].start - 1) for chain in sorted(unsent, reverse=True))
             events = list(islice((event for chain in chains for event in chain), _SEGMENT_EVENTS * _SEGMENTS_AT_ONCE))
-            segments = _segments(visit, view, events)
+            segments = _segments(session, view, events)
         if not events:
             return sent
-        visit.progress("Sending", sent, sent + sum(map(len, unsent.values())))
-        _append(visit, segments, key)
+        session.progress("Sending", sent, sent + sum(map(len, unsent.values())))
+        _append(session, segments, key)
         sent += len(events)
 
 
-def exchange_bodies(visit: Visit, key: str) -> None:
+def exchange_bodies(session: SyncSession, key: str) -> None:
     """Send again the events whose bodies teammates lack, and ask for those that this device lacks."""
-    asked = {each for cursor in visit.bookmarks.cursors.values() for each in cursor.wanted}
-    with visit.workspace.reading() as view:
-        segments = _segments(visit, view, bodies.to_resend(view, sorted(asked)))
-        asking_anew = _wanted(view) != visit.cursor(visit.writer).wanted
+    asked = {each for cursor in session.bookmarks.cursors.values() for each in cursor.wanted}
+    with session.workspace.reading() as view:
+        segments = _segments(session, view, bodies.to_resend(view, sorted(asked)))
+        asking_anew = _wanted(view) != session.cursor(session.writer).wanted
     if segments or asking_anew:
-        _append(visit, segments, key)
+        _append(session, segments, key)
 
 
-def send_private(visit: Visit, key: str) -> None:
+def send_private(session: SyncSession, key: str) -> None:
     """Send this person's other devices the private bodies that are new, or all of them if one of the devices is new."""
-    this, done = visit.workspace.device.key, visit.bookmarks
-    with visit.workspace.reading() as view:
+    this, done = session.workspace.device.key, session.bookmarks
+    with session.workspace.reading() as view:
         devices, roster = private_recipients(view, this), view.roster
         ours = chains_signed_by(view, roster.keys_of(roster.devices[this])) if devices else {}
     # A body may follow only a header that is already in the mirror.
     heads = {chain: done.heads[chain] for chain in ours if chain in done.heads}
     from_the_start = not set(devices) <= set(done.sealed_for)
-    for chain in (chain for chain in heads if from_the_start or chain.endswith(f"-{visit.writer}")):
+    for chain in (chain for chain in heads if from_the_start or chain.endswith(f"-{session.writer}")):
         first = 0 if from_the_start or chain not in done.sealed else done.sealed[chain].seq
         for numbers in in_batches(range(first, heads[chain].seq), _SEGMENT_EVENTS * _SEGMENTS_AT_ONCE):
-            with visit.workspace.reading() as view:
+            with session.workspace.reading() as view:
                 events = list(islice(view.ledger.chain(chain, numbers[0]), len(numbers)))
-            _append_sealed(visit, events, devices, key)
+            _append_sealed(session, events, devices, key)
     if devices:
         # What has just become private is about to leave the shared segments, which another device may not have read.
-        with visit.workspace.reading() as view:
+        with session.workspace.reading() as view:
             raised = view.ledger.about(*view.settings.get(mirrored.TO_PURGE, list[str]()))
-        _append_sealed(visit, [each for each in raised if within(done.heads, each)], devices, key)
-    visit.bookmarks = visit.bookmarks.but(sealed_for=devices, sealed=heads)
+        _append_sealed(session, [each for each in raised if within(done.heads, each)], devices, key)
+    session.bookmarks = session.bookmarks.but(sealed_for=devices, sealed=heads)
 
 
-def announce(visit: Visit) -> None:
+def announce(session: SyncSession) -> None:
     """Without the newest team key, send only the membership events that let the others give it to this device.
 
     The older key may be known to someone who has since been removed, so no memory is sent under it.
     """
-    with visit.workspace.reading() as view:
-        keyrings = list(vouched_for(visit.keyrings, view.roster).values()) or list(visit.keyrings.values())
+    with session.workspace.reading() as view:
+        keyrings = list(vouched_for(session.keyrings, view.roster).values()) or list(session.keyrings.values())
         events: list[Event] = []
-        for chain, span in mirrored.unmirrored(view, visit.bookmarks.heads).items():
+        for chain, span in mirrored.unmirrored(view, session.bookmarks.heads).items():
             events += takewhile(lambda each: ROSTER in each.header.subjects, view.ledger.chain(chain, span.start - 1))
-        segments = _segments(visit, view, events)
+        segments = _segments(session, view, events)
     if keyrings and events:
-        _append(visit, segments, age.recipient_of(keyrings[-1].secrets[0]))
+        _append(session, segments, age.recipient_of(keyrings[-1].secrets[0]))
 
 
-def _segments(visit: Visit, view: ReadTransaction, events: list[Event]) -> list[tuple[Segment, list[Event]]]:
+def _segments(session: SyncSession, view: ReadTransaction, events: list[Event]) -> list[tuple[Segment, list[Event]]]:
     shared = bodies.meant_for_all(view, events)
     segments = []
-    for number, part in enumerate(_parts(events), visit.cursor(visit.writer).known + 1):
+    for number, part in enumerate(_parts(events), session.cursor(session.writer).known + 1):
         shown = tuple(exhibit(check_once(event), with_body=event.id in shared) for event in part)
-        segments.append((Segment(name=visit.layout.segment(visit.writer, number), events=shown), part))
+        segments.append((Segment(name=session.layout.segment(session.writer, number), events=shown), part))
     return segments
 
 
-def _append_sealed(visit: Visit, events: list[Event], devices: Sequence[str], key: str) -> None:
-    with visit.workspace.reading() as view:
-        segments = _segments(visit, view, private_bodies.withheld(view, events))
+def _append_sealed(session: SyncSession, events: list[Event], devices: Sequence[str], key: str) -> None:
+    with session.workspace.reading() as view:
+        segments = _segments(session, view, private_bodies.withheld(view, events))
     if sealed := [(each.but(sealed=private_bodies.seal(part, devices)), part) for each, part in segments]:
-        _append(visit, sealed, key)
+        _append(session, sealed, key)
 
 
 def _wanted(view: ReadTransaction) -> tuple[str, ...]:
@@ -147,16 +147,16 @@ def _parts(events: Iterable[Event]) -> Iterator[list[Event]]:
         yield part
 
 
-def _append(visit: Visit, segments: list[tuple[Segment, list[Event]]], key: str) -> None:
+def _append(session: SyncSession, segments: list[tuple[Segment, list[Event]]], key: str) -> None:
     """The tip goes last. Segments beyond it, left by a sync that was killed, were never read and are replaced."""
-    count = visit.cursor(visit.writer).known + len(segments)
-    with visit.workspace.reading() as view:
-        tip = Tip(name=visit.layout.indexed(TIP, visit.writer), count=count, wanted=_wanted(view))
-    visit.storage.put({each.name: pack(each, [key]) for each in (*(segment for segment, _ in segments), tip)})
-    with visit.saving() as change:
-        visit.move(visit.writer, read=count, known=count, tag="", wanted=tip.wanted)
+    count = session.cursor(session.writer).known + len(segments)
+    with session.workspace.reading() as view:
+        tip = Tip(name=session.layout.indexed(TIP, session.writer), count=count, wanted=_wanted(view))
+    session.storage.put({each.name: pack(each, [key]) for each in (*(segment for segment, _ in segments), tip)})
+    with session.saving() as change:
+        session.move(session.writer, read=count, known=count, tag="", wanted=tip.wanted)
         for segment, events in segments:
-            visit.move(visit.writer, events)
-            visit.supplied(events)
+            session.move(session.writer, events)
+            session.supplied(events)
             mirrored.note_segment(change, segment.name, events)
             mirrored.purge_later(change, [event.subject for event in events if event.type == EventType.MEMORY_ERASED])

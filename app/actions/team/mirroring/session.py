@@ -1,4 +1,4 @@
-"""One visit to the mirror: what this device remembers of it, what is there now, and what is wrong with it."""
+"""A session holds the state of one sync: what this device remembers of the mirror, and what it finds there."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from muniment.models.mirror import Bookmarks, Cursor, Harm, Keyring, MirrorDamag
 from muniment.models.progress import Progress
 
 
-class Visit:
+class SyncSession:
     def __init__(self, workspace: Workspace, storage: Storage, progress: Progress) -> None:
         self.workspace = workspace
         self.storage = storage
@@ -59,7 +59,7 @@ class Visit:
 
     @contextmanager
     def noting(self, name: str) -> Iterator[None]:
-        """A file that is damaged, or that we have no key for, ends the block and not the visit."""
+        """Record a file that is damaged, or that we have no key for. That ends the block, and not the sync."""
         try:
             yield
         except MirrorDamaged as damage:
@@ -77,7 +77,7 @@ class Visit:
         self.bookmarks = self.bookmarks.but(heads=heads, cursors=cursors)
 
     def supplied(self, events: Iterable[Event]) -> None:
-        """These are in the mirror with their bodies, so whoever asked for one needs no further answer."""
+        """Note that these events are in the mirror with their bodies, so that nobody sends them again."""
         ids = {event.id for event in events if event.body}
         for writer, cursor in self.bookmarks.cursors.items():
             if writer != self.writer and not ids.isdisjoint(cursor.wanted):
@@ -94,7 +94,7 @@ class Visit:
 
     @contextmanager
     def saving(self) -> Iterator[WriteTransaction]:
-        """A transaction that the bookmarks commit with, so that they never run ahead of the ledger."""
+        """Open a transaction that the bookmarks commit with, so that they never run ahead of the ledger."""
         before = self.bookmarks
         try:
             with self.workspace.writing(despite_newer=True) as change:
