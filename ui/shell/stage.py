@@ -84,6 +84,8 @@ class Stage(QStackedWidget):
 
     def _page(self, mount: Mount) -> Page:
         page = mount.build(self._context)
+        for empty in page.findChildren(EmptyState):
+            empty.icon.display(mount.place.icon)
         page.hinted.connect(self.hinted)
         return page
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStackedWidget, QWidget
 
 from muniment.ui.theme import Tone
+from muniment.ui.widgets.icons import Icon
 from muniment.ui.widgets.layout import GUTTER, column, row, styled
 from muniment.ui.widgets.text import Elided, Prose, label
 from muniment.ui.words import tr
@@ -41,7 +42,15 @@ class EmptyState(QWidget):
         for each in (self.title, self.text):
             each.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.text.setFixedWidth(340)
-        parts = None, self.title, row(None, self.text, None), row(None, *buttons, None, margins=(0, 6, 0, 0)), None
+        self.icon = Icon()
+        parts = (
+            None,
+            row(None, self.icon, None),
+            self.title,
+            row(None, self.text, None),
+            row(None, *buttons, None, margins=(0, 6, 0, 0)),
+            None,
+        )
         self.setLayout(column(*parts, spacing=10, margins=GUTTER))
 
 

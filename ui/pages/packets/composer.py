@@ -70,7 +70,7 @@ class Composer(Page):
         parts = self.refusal, self.bar, self.text, self._omissions, row(*self._buttons, self._enlarge, None)
         right = frame(column(*parts, margins=(GUTTER, 18, GUTTER, 16), grow=self.text))
         left = scrolling(column(form, None, margins=19))
-        left.setMinimumWidth(290)
+        left.setMinimumWidth(345)
         self.setLayout(column(split(left, right, 380)))
         self.setFocusProxy(self.purpose)
         follow_personal(self.scope, self.boundary)
