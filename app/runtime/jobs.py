@@ -5,6 +5,7 @@ import time
 from muniment.app.actions.delegation.cooling import cool
 from muniment.app.actions.delegation.rules import apply_rules
 from muniment.app.actions.intake.drop_folder import sweep
+from muniment.app.actions.packets.old_manifests import drop_old_manifests
 from muniment.app.actions.packets.seeds import expire_seeds
 from muniment.app.actions.safety.erasure import scrub
 from muniment.app.actions.safety.health import check_up_if_due, health
@@ -53,6 +54,7 @@ JOBS = (
     Job("Analysis", _analyse, every=300, on_change=True),
     Job("Heard phrases", lambda workspace, _: workspace.heard.forget_old(workspace.world.clock()), every=600),
     Job("Cooling", lambda workspace, _: cool(workspace), every=3600, first_after=20),
+    Job("Old manifests", lambda workspace, _: drop_old_manifests(workspace), every=86_400, first_after=60),
     Job("Audit", _audit, every=120, first_after=90),
 )
 """The last round takes them in this order, so whatever proposes or decides comes before the sync."""

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
+from muniment.app.runtime.control import is_enabled, set_enabled
 from muniment.ui import theme
 from muniment.ui.feature import Feature, Mount, Page
 from muniment.ui.page_context import PageContext
@@ -34,6 +35,10 @@ class GeneralSettings(Page):
         self.hide_at_start = form.field("", self._switch(tr("Show nothing at start until I unlock"), HIDE_AT_START))
         self.tray = form.field("", self._switch(tr("Stay in the tray when the window is closed"), TRAY))
         self.digest = form.field("", self._switch(tr("Tell me once a day what needs me"), DIGEST))
+        home = context.workspace.home
+        self.service = form.field("", QCheckBox(tr("Answer agents and sync from a background process")))
+        self.service.setChecked(is_enabled(home))
+        self.service.toggled.connect(lambda on: context.write(lambda *_: set_enabled(home, enabled=on)))
         form.field(tr("Workspace"), Prose(str(context.workspace.home.path)))
         team = Button(tr("Share memory with a team…"), partial(context.go, Place.TEAM))
         form.field(tr("Team"), frame(row(team, None)))

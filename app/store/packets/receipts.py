@@ -16,11 +16,13 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import Damaged, NotFound
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Event, EventType
+from muniment.models.packets.moments import Moment
 from muniment.models.packets.packet import Issuance, Manifest
 from muniment.models.packets.returns import Returned
 
 RETURNS = "returns"
 """A subject of every return."""
+_PASSING = (Moment.PROMPT, Moment.TOOL)
 
 
 class Served(NamedTuple):
@@ -67,6 +69,20 @@ def keep_manifest(view: ReadTransaction, packet_id: str, manifest: Manifest) -> 
     view.db.execute("REPLACE INTO manifest VALUES (?, ?)", (packet_id, data))
 
 
+def passing_packets(view: ReadTransaction, after: int, before: Instant) -> tuple[int, list[str]]:
+    """Return the packets of prompts and tool calls that were issued before a time, and the last one's event number."""
+    query = (
+        "SELECT event, packet_id FROM receipt JOIN event ON number = event WHERE event > ? AND issued_at < ? "
+        "AND CAST(body AS TEXT) ->> '$.request.moment' IN (SELECT value FROM json_each(?)) ORDER BY event"
+    )
+    rows = view.db.execute(query, (after, before, as_list(_PASSING))).fetchall()
+    return rows[-1][0] if rows else after, [packet_id for _, packet_id in rows]
+
+
+def drop_manifests(view: ReadTransaction, packet_ids: Iterable[str]) -> None:
+    view.db.executemany("DELETE FROM manifest WHERE packet_id = ?", [(each,) for each in packet_ids])
+
+
 def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
     """Of the one packet whose id starts with the reference. The id is its hash, so the row needs no signature."""
     found = issuance(view, reference)
@@ -75,6 +91,9 @@ def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
     if found[1].listing:
         raise NotFound(f"{found[0]} records a read through a drop-in, which has no text.", "See `muniment report`.")
     row = view.db.execute("SELECT data FROM manifest WHERE packet_id = ?", found[:1]).fetchone()
+    if row is None and found[1].request.moment in _PASSING:
+        why = f"{found[0]} came with a prompt or a tool call. Only its own device keeps its manifest, for 30 days."
+        raise NotFound(why, "See `muniment report` for what it held.")
     if row is None:
         raise NotFound(f"{found[0]} was issued on another device, which keeps its manifest.", "Do this there.")
     with suppress(zlib.error, ValueError):
