@@ -16,7 +16,7 @@ from muniment.models.errors import MunimentError, Refused
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Heads
 from muniment.models.progress import Progress
-from muniment.models.review.effects import EffectKind
+from muniment.ui.effects import briefly, need_a_list
 from muniment.ui.lock import Lock
 from muniment.ui.memory.naming import in_words
 from muniment.ui.places import Place
@@ -31,8 +31,6 @@ T = TypeVar("T")
 Failed: TypeAlias = Callable[[Exception], object] | None
 
 _POLL_MILLISECONDS = 700
-
-_ENDINGS = (EffectKind.MUST_KEEP_ENDED, EffectKind.MUST_KEEP_REPLACED)
 
 
 class PageContext(QObject):
@@ -215,13 +213,9 @@ class PageContext(QObject):
 
     def _with_effects(self, message: str, outcome: Outcome) -> str:
         """Put what else a decision did before its message. If it ended several must-keep memories, list them."""
-        effects = sorted(outcome.effects, key=lambda each: each.kind.rank)
-        if sum(each.kind in _ENDINGS for each in effects) > 1:
-            inform(self.window, tr("What else this did"), message, "\n\n".join(map(str, effects)))
-            return message
-        first = [str(each) for each in effects if each.id == effects[0].id]
-        more = counted("There is {n} more such change.", "There are {n} more such changes.", len(effects) - len(first))
-        return " ".join([*first, *[more] * (len(effects) > len(first)), message])
+        if need_a_list(outcome.effects):
+            inform(self.window, tr("What else this did"), message, "\n\n".join(map(str, outcome.effects)))
+        return " ".join([*briefly(outcome.effects), message])
 
     def _undo(self, decision: str, message: str) -> None:
         def done(outcome: Outcome) -> None:

@@ -1,4 +1,4 @@
-"""Reads the days that a memory's words name, in the commonest languages: "3. März", "2027-03-01", "tomorrow"."""
+"""This module reads the days that a memory names, in the commonest languages: "3. März", "2027-03-01", "tomorrow"."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Notices what looks like a person's health, money, family or identity, so that only a person decides who sees it.
+"""This rule notices a person's health, money, family or identity, so that only a person decides who sees it.
 
 The cues are words, in English, German, French and Spanish and a few of other languages, so it misses things. It only
 asks for attention: what keeps a memory private is its boundary.

@@ -54,7 +54,7 @@ class CriticalTypeRow(SQLModel, table=True):
 
 
 class SettingRow(SQLModel, table=True):
-    """This installation's own notes. They are not signed, and govern nothing."""
+    """These are this installation's own unsigned notes. `settings.py` says what they may decide."""
 
     __tablename__ = "setting"
 

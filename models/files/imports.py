@@ -58,7 +58,7 @@ class ImportOptions(Value):
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """One record, in the same shape whatever file it came from."""
+    """This is one record, in the same shape whatever file it came from."""
 
     where: str
     draft: Draft
@@ -71,7 +71,7 @@ class Found:
 
 
 class Tie(NamedTuple):
-    """A link that a file asserts, between two memories."""
+    """A file asserts this link between two memories."""
 
     source: str
     relation: Relation
@@ -87,7 +87,7 @@ class Speaker(Word):
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
-    """One message of a conversation."""
+    """This is one message of a conversation."""
 
     where: str
     text: str
@@ -126,7 +126,7 @@ class Fate(Word):
 
 
 class Foreseen(Value):
-    """One record of a preview, and what importing would do with it."""
+    """This is one record of a preview, and what importing would do with it."""
 
     fate: Fate
     claim: Claim
@@ -141,7 +141,7 @@ class Preview(Value):
 
 
 class Batch(Value):
-    """An earlier import, and where its records stand now."""
+    """This is an earlier import, and where its records stand now."""
 
     id: str
     source: str
