@@ -82,6 +82,8 @@ class Feature:
     """In force on every page."""
     reactions: Sequence[Reaction[Any]] = ()
     drops: Sequence[Drop] = ()
+    bars: Sequence[Callable[[PageContext], QWidget]] = ()
+    """Each stands above the status bar on every page, and hides itself while it has nothing to say."""
 
 
 def discover() -> list[Feature]:

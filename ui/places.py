@@ -18,6 +18,7 @@ class Place(Enum):
     ROUTINE = tr("Routine"), "stack", Section.INBOX, "Ctrl+2"
     SNOOZED = tr("Snoozed"), "moon", Section.INBOX, "Ctrl+3"
     LIBRARY = tr("Library"), "book", Section.MEMORY, "Ctrl+4"
+    FILES = tr("Files"), "file", Section.MEMORY, "Ctrl+Shift+F"
     ATLAS = tr("Atlas"), "map", Section.MEMORY, "Ctrl+5"
     HISTORY = tr("History"), "clock", Section.MEMORY, "Ctrl+6"
     RULES = tr("Rules"), "bolt", Section.SERVING, "Ctrl+7"

@@ -40,6 +40,7 @@ class Place(Value):
 class Repetition(Value):
     says: str
     places: tuple[Place, ...]
+    id: str | None = None
 
 
 class StaleLine(Place):
@@ -47,6 +48,7 @@ class StaleLine(Place):
 
     says: str
     why: str
+    id: str | None = None
 
 
 class Move(Value):
@@ -68,6 +70,8 @@ class FilesReport(Value):
     repetitions: tuple[Repetition, ...]
     stale: tuple[StaleLine, ...]
     movable: tuple[Move, ...]
+    slimmed: bool
+    """A slimming can still be undone."""
 
     @property
     def start_costs(self) -> dict[str, int]:

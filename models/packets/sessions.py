@@ -42,6 +42,8 @@ class SessionNotes(Value):
     served: frozenset[str] = frozenset()
     loaded: frozenset[str] = frozenset()
     """The client loaded these from its own instruction files."""
+    places: dict[str, str] = {}  # noqa: RUF012  # Pydantic copies a default.
+    """This gives the file and line at which the client loaded each of those."""
     heard: int = 0
     """The context knows of the events that had arrived up to this number, and of what held at `heard_at`."""
     heard_at: int = 0

@@ -81,6 +81,10 @@ class Startup(QObject):
             from muniment.ui.pages.importing.from_chat import ask_for_chat
 
             ask_for_chat(context)
+        else:
+            from muniment.ui.pages.files.first_run import offer_setup
+
+            offer_setup(context)
 
     def _attach(self, workspace: Workspace) -> PageContext:
         workbench = self._window.attach(workspace, [inbox.FEATURE])

@@ -46,7 +46,8 @@ class Workbench(QWidget):
         search.show_icon("search")
         header = frame(row(self._title, self._project, None, search, spacing=12, margins=(19, 0, 19, 0)), "header")
         header.setFixedHeight(48)
-        right = column(header, self.stage, self.status, spacing=0, grow=self.stage)
+        self._bars = column(spacing=0)
+        right = column(header, self.stage, self._bars, self.status, spacing=0, grow=self.stage)
         self._content, self.cover = frame(row(self.sidebar, right, spacing=0, grow=right)), Cover(context)
         self.setLayout(row(self._content, self.cover, spacing=0))
         self.cover.toggled.connect(self._show_cover)
@@ -71,6 +72,8 @@ class Workbench(QWidget):
             self._of_features.append(feature.commands(self.context))
             self.jobs.reactions += feature.reactions
             self._drops += feature.drops
+            for build in feature.bars:
+                self._bars.addWidget(build(self.context))
         self._fill_menus()
         self.stage.mount(mounts)
 

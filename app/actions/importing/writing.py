@@ -7,7 +7,7 @@ from functools import cached_property
 from muniment.app.actions.importing import revisions
 from muniment.app.actions.importing.linking import End
 from muniment.app.actions.importing.plan import Plan
-from muniment.app.actions.importing.reading import Entry
+from muniment.app.actions.importing.reading import Entry, Reading
 from muniment.app.actions.intake import propose
 from muniment.app.governance import gate
 from muniment.app.governance.records import object_id
@@ -80,9 +80,7 @@ class Writing:
     def retirements(self) -> list[str]:
         """Nothing is retired without a person, so a removed line becomes a proposal that it be."""
         targets = [self._with_its_targets(old) for _, old in self.plan.revision.removed]
-        notices = [
-            self._record(_notice(label, old, self.plan.reading.name)).id for label, old in self.plan.revision.removed
-        ]
+        notices = [self._record(_notice(label, old, self.plan.reading)).id for label, old in self.plan.revision.removed]
         for notice, its in zip(notices, targets, strict=True):
             propose.propose_links(self.change, notice, [(Relation.SUPERSEDES, each) for each in its], [self.batch])
         return list(dict.fromkeys(notices + self.plan.revision.notices))
@@ -149,7 +147,7 @@ def _claims_derived(entry: Entry) -> bool:
     return entry.claim.claimed.promotion_state is PromotionState.DERIVED
 
 
-def _notice(label: str, old: Memory, run: str) -> Claim:
+def _notice(label: str, old: Memory, reading: Reading) -> Claim:
     """It quotes nothing of the old text, which must stay erasable in one place."""
     return Claim(
         content=f"Retire {old.id}: {screen(label)[0]} no longer says it.",
@@ -159,6 +157,7 @@ def _notice(label: str, old: Memory, run: str) -> Claim:
         boundary=old.wording.boundary,
         source=old.wording.source,
         author=IMPORTER,
-        run=run,
+        evidence=reading.removal_evidence(label) if reading.removal_evidence else "",
+        run=reading.name,
         retires=True,
     )

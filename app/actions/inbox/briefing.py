@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from muniment.app.actions.inbox.queues import inbox_items
 from muniment.app.actions.library.must_keep import must_keep_load
+from muniment.app.actions.tracking.citations import citation_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.merging import Merger, merger
 from muniment.app.governance.must_keep import MustKeepLoad, at_promotion
@@ -12,6 +13,7 @@ from muniment.app.packets.tokens import count_tokens
 from muniment.app.store.memories import by_scope
 from muniment.app.store.packets.receipts import served
 from muniment.app.store.read_transaction import ReadTransaction
+from muniment.models.files.tracking import Citation
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import LIVE, Memory, Ruling
 from muniment.models.packets.packet import Placement
@@ -56,6 +58,7 @@ class Briefing(Value):
     rivals: tuple[str, ...]
     """The other versions in its dispute."""
     rulings: tuple[Ruling, ...]
+    citation: Citation | None = None
 
     def apart_from(self, decided: Collection[str]) -> "Briefing | None":
         """What is sure to hold once those have been decided. None if the question that it asks may change."""
@@ -99,6 +102,7 @@ def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> 
         dispute=memory.dispute,
         rivals=memory.rivals,
         rulings=memory.rulings,
+        citation=citation_of(view, memory.claim) if memory.claim else None,
     )
 
 

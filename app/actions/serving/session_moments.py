@@ -7,10 +7,10 @@ as the receipt. A moment with nothing to say issues nothing. No prompt, path or 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from muniment.app.actions.analysis.meaning import affinity
-from muniment.app.actions.packets.assembling import NO_OCCASION, Occasion
+from muniment.app.actions.packets.assembling import NO_OCCASION, Occasion, assemble_checked, basis_of
 from muniment.app.actions.packets.issuing import issue_text
 from muniment.app.actions.serving.instruction_files import loaded_at_start, loaded_on_reading
 from muniment.app.actions.serving.locating import from_root, touch_of
@@ -18,6 +18,7 @@ from muniment.app.actions.serving.session_news import endings, news
 from muniment.app.actions.serving.session_state import SessionState, session_state
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets import drawing, relevance
+from muniment.app.packets.assembly import Assembled
 from muniment.app.packets.touching import Touch
 from muniment.app.store.packets import sessions
 from muniment.app.store.write_transaction import WriteTransaction
@@ -63,6 +64,14 @@ def serve_start(workspace: Workspace, session: Session, *, compacted: bool = Fal
             return _starting(state, purpose, Format.SEED if compacted else Format.TEXT, files_loaded=fresh)
 
     return _carry_out(workspace, session, plan)
+
+
+def foresee_start(workspace: Workspace, session: Session) -> tuple[Assembled, frozenset[str]]:
+    """Return the packet that a new session would start with, and what its client loads by itself. Nothing is issued."""
+    with session_state(workspace, session, moved=True) as state:
+        plan = _starting(state, "Session start", Format.TEXT, files_loaded=True)
+        basis = basis_of(workspace, state.view, cast(PacketRequest, plan.request), None, plan.occasion)
+        return assemble_checked(workspace, state.view, basis, meaning=False)[0], plan.notes.loaded
 
 
 def serve_prompt(workspace: Workspace, session: Session, prompt: str, *, meaning: bool = False) -> Served:
@@ -114,7 +123,7 @@ def serve_tool_call(workspace: Workspace, session: Session, call: ToolCall) -> S
             read = () if call.changes_files else touch.paths
             unheld = [each for each in applying if each.id not in state.notes.held]
             loaded = loaded_on_reading(state.view, session, state.folder, state.corpus, read, unheld)
-            notes = state.notes.but(loaded=state.notes.loaded | loaded)
+            notes = state.notes.but(loaded=state.notes.loaded.union(loaded), places=state.notes.places | loaded)
             drawn = drawing.for_touch(state.corpus, state.context(notes), touch, applying)
             if not drawn.ids:
                 return _Plan(state, notes)
@@ -134,10 +143,11 @@ def note_emptied(workspace: Workspace, session: Session) -> None:
 
 
 def _starting(state: SessionState, purpose: str, layout: Format, *, files_loaded: bool) -> _Plan:
-    loaded = loaded_at_start(state.view, state.session, state.folder, state.corpus) if files_loaded else frozenset()
-    notes = SessionNotes(folder=state.notes.folder, started=True, loaded=loaded, interest=state.notes.interest)
+    loaded = loaded_at_start(state.view, state.session, state.folder, state.corpus) if files_loaded else {}
+    notes = SessionNotes(folder=state.notes.folder, started=True, interest=state.notes.interest)
+    notes = notes.but(loaded=frozenset(loaded), places=loaded)
     notices, ended = endings(state, notes)
-    notes = state.caught_up(notes.but(loaded=loaded - ended))
+    notes = state.caught_up(notes.but(loaded=notes.loaded - ended))
     request = state.request(Moment.START, purpose).but(format=layout, skip=tuple(sorted(notes.loaded)))
     return _Plan(state, notes, request, Occasion(notices=notices), afresh=True)
 

@@ -4,7 +4,6 @@ from muniment.app.actions.serving.session_state import SessionState
 from muniment.app.governance.succession import newest_versions
 from muniment.app.packets.corpus import Entry, Weight
 from muniment.app.store.packets import sessions
-from muniment.models.memories.headings import place_in_file
 from muniment.models.memories.memory import UNDECIDED, Memory
 from muniment.models.packets.moments import Ending, Notice
 from muniment.models.packets.sessions import SessionNotes
@@ -48,9 +47,7 @@ def endings(state: SessionState, notes: SessionNotes) -> tuple[tuple[Notice, ...
             continue  # The file says it, and nobody has yet decided against it.
         ended.add(memory.id)
         if (verified := state.reader.memory(memory.id)) and _has_ended(state, verified, loaded=loaded):
-            where = (
-                verified.wording.source if loaded and verified.claim and place_in_file(verified.claim.source) else ""
-            )
+            where = notes.places.get(memory.id, "") if loaded else ""
             ending = Ending.OTHER if verified.erased else _ENDINGS.get(verified.standing, Ending.OTHER)
             notices.append(Notice(id=memory.id, ending=ending, where=where))
     return tuple(notices), frozenset(ended)

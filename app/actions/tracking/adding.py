@@ -54,7 +54,7 @@ def sections_for(workspace: Workspace, reference: str, near: Path | None = None)
         for file in files
         for headings, group in groupby(file.markdown.statements, key=lambda each: each.headings)
     ]
-    scores = _likeness(memory.wording.content, sections)
+    scores = likeness(memory.wording.content, sections)
     ranked = sorted(zip(scores, sections, strict=True), key=lambda pair: -pair[0])
     # Under a heading such as "Never do this", a rule would come to mean its opposite.
     fitting = [section for score, section in ranked if score and not any(map(forbids, section.headings[-1:]))]
@@ -129,7 +129,7 @@ def _covers(file: InstructionFile, memory: Memory) -> bool:
     return when == file.applies_when or bool(below and file.applies_when.paths == (f"{folder}**",))
 
 
-def _likeness(content: str, sections: Sequence[Section]) -> list[float]:
+def likeness(content: str, sections: Sequence[Section]) -> list[float]:
     """Score each section by the rare words that it shares with the content. A long section has many by chance."""
     said = [Counter(terms(" ".join(each.text for each in section.statements))) for section in sections]
     titles = [set(terms(" ".join(section.headings[-2:]))) for section in sections]

@@ -24,6 +24,8 @@ from muniment.models.errors import BadInput, NotFound
 from muniment.models.files.imports import ImportOptions
 from muniment.models.text import well_formed
 
+__all__ = ["Tracked"]  # Doors may not import the store, where it is defined.
+
 _LONGEST_FILE = 4 * MAX_DOCUMENT_CHARACTERS
 
 

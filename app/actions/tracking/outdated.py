@@ -9,8 +9,10 @@ from muniment.app.actions.tracking.rewording import own_words
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.succession import newest_versions, reachable
 from muniment.app.store.memories import tracked as stored
+from muniment.app.store.memories.finding import find_ids
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.tracking import OutdatedLine
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import TURNED_DOWN, Memory
 from muniment.models.vocabulary import Relation, Standing
 
@@ -31,6 +33,15 @@ def outdated_lines(workspace: Workspace) -> list[OutdatedLine]:
             for file in instruction_files(view, tracked)
             for ending in endings(view, file)
         ]
+
+
+def any_line_has_ended(workspace: Workspace) -> bool:
+    """Say whether `outdated_lines` may find anything, without reading a file."""
+    with workspace.reading() as view:
+        notes = [stored.file_notes(view, tracked) for tracked in stored.folders(view)]
+        ids = {memory_id for each in notes for key, memory_id in each.lines.items() if key not in each.absent}
+        holding = find_ids(view, MemoryFilter(ids=tuple(ids), in_force_at=view.now)) if ids else []
+        return any(_fate(view, memory) for memory in view.memories(ids.difference(holding)))
 
 
 def endings(view: ReadTransaction, file: InstructionFile) -> Iterator[Ending]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from muniment.app.actions.importing.batches import contradictions_of
 from muniment.app.actions.tracking.anchors import Paths, Sort, Tree, path_anchors
 from muniment.app.actions.tracking.instruction_file import InstructionFile, instruction_files
+from muniment.app.actions.tracking.lines import Line
 from muniment.app.actions.tracking.outdated import described, endings
 from muniment.app.actions.tracking.patching import Patch
 from muniment.app.actions.tracking.slimming import movable, without
@@ -21,6 +22,7 @@ from muniment.app.store.memories import tracked as stored
 from muniment.app.store.memories.tracked import Tracked
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.tracking import FileCost, FilesReport, Move, Place, Repetition, StaleLine
+from muniment.models.memories.headings import parted
 from muniment.models.memories.memory import LIVE
 from muniment.models.progress import Progress, silent
 from muniment.models.text import well_formed
@@ -42,6 +44,7 @@ def report(workspace: Workspace, tracked: Tracked, progress: Progress = silent) 
     with workspace.reading() as view:
         files = instruction_files(view, tracked)
         stale, now = list(_noticed_already(view, files)), view.now
+        slimmed = stored.file_notes(view, tracked).slimming is not None
     known = {(each.path, each.line) for each in stale}
     stale += (each for each in _naming_what_has_gone(tracked, files) if (each.path, each.line) not in known)
     live = {
@@ -54,6 +57,7 @@ def report(workspace: Workspace, tracked: Tracked, progress: Progress = silent) 
         contradictions=tuple(contradictions_of(workspace, list(live), progress)),
         repetitions=tuple(_repetitions(files)),
         stale=tuple(stale),
+        slimmed=slimmed,
         movable=tuple(move for file in files if not tracked.auto_memory for move in movable(file, now)),
     )
 
@@ -100,7 +104,11 @@ def _repetitions(files: Sequence[InstructionFile]) -> Iterator[Repetition]:
     for first, group in groups.items():
         if group[1:]:
             places = tuple(Place(path=well_formed(said[at][0].path), line=said[at][1].line) for at in group)
-            yield Repetition(says=screen(well_formed(said[first][1].text))[0], places=places)
+            file, statement, _ = said[first]
+            memory = next((line.memory for line in file.lines if line.number == statement.line), None)
+            yield Repetition(
+                says=screen(well_formed(statement.text))[0], places=places, id=memory.id if memory else None
+            )
 
 
 def _loaded_together(one: InstructionFile, other: InstructionFile) -> bool:
@@ -115,7 +123,7 @@ def _noticed_already(view: ReadTransaction, files: Sequence[InstructionFile]) ->
         for line in file.lines:
             if line.memory and line.memory.id in lost:
                 why = " ".join(each.why for each in lost[line.memory.id])
-                yield StaleLine(path=file.path, line=line.number, says=line.entry.claim.content, why=why)
+                yield _stale(file, line, why)
 
 
 def _naming_what_has_gone(tracked: Tracked, files: Sequence[InstructionFile]) -> Iterator[StaleLine]:
@@ -137,4 +145,9 @@ def _naming_what_has_gone(tracked: Tracked, files: Sequence[InstructionFile]) ->
             if path := next((each for each in gone if not os.path.lexists(tracked.root / each)), None):
                 commit = history.last_change(head, [path])
                 why = screen(f"{path} was removed{f' in {commit.label}' if commit else ''}.")[0]
-                yield StaleLine(path=file.path, line=line.number, says=claim.content, why=why)
+                yield _stale(file, line, why)
+
+
+def _stale(file: InstructionFile, line: Line, why: str) -> StaleLine:
+    says = parted(line.entry.claim.content, line.entry.claim.source).text
+    return StaleLine(path=file.path, line=line.number, says=says, why=why, id=line.memory.id if line.memory else None)

@@ -32,8 +32,10 @@ def test_a_committed_edit_is_a_proposal_that_names_its_author_and_what_it_replac
 
 
 def test_a_deleted_file_proposes_to_retire_its_lines(bench, shop):
-    shop.commit({"AGENTS.md": None})
-    assert [each.content.split(": ")[1] for each in proposals(bench)] == ["AGENTS.md no longer says it."] * 3
+    shop.commit({"AGENTS.md": None}, author="Bo Chen")
+    notices = proposals(bench)
+    assert [each.content.split(": ")[1] for each in notices] == ["AGENTS.md no longer says it."] * 3
+    assert all(each.provenance.evidence.endswith("by Bo Chen.") for each in notices)
 
 
 def test_a_renamed_file_proposes_nothing_and_is_still_followed(bench, shop):

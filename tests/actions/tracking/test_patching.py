@@ -7,6 +7,7 @@ from muniment.app.actions.tracking.outdated import outdated_lines
 from muniment.models.errors import Refused
 from tests.actions.tracking.conftest import AGENTS
 from tests.support.repositories import Repository, fix, proposals, saying
+from tests.support.sessions import Session
 
 
 def supersede(bench, words, content, **fields):
@@ -114,3 +115,17 @@ def test_the_bullets_under_a_reworded_lead_are_no_proposals(bench, tmp_path):
     fix(bench)
     assert shop.read() == text.replace("small and focused", "tiny")
     assert proposals(bench) == []
+
+
+def test_a_session_is_told_which_loaded_line_no_longer_holds_even_one_that_we_wrote(bench, shop):
+    new = supersede(bench, "Fridays", "Tag releases on Mondays.")
+    shop.write({"AGENTS.md": "\n\n" + AGENTS})
+    told = Session(bench, shop.root, "codex").start()
+    assert "What AGENTS.md:10 says has been replaced" in told
+    assert "Mondays" in told
+    fix(bench)
+    told = Session(bench, shop.root, "codex").start()
+    assert "Mondays" not in told
+    assert "Changed" not in told
+    dispositions.retract(bench.reviewer, [new])
+    assert "What AGENTS.md:10 says has been retracted" in Session(bench, shop.root, "codex").start()

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 
 from muniment.app.actions.importing import chats, proposing
+from muniment.app.actions.importing.choosing import as_chosen
 from muniment.app.actions.importing.proposing import Reading
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.review.transaction import Outcome
@@ -68,7 +69,7 @@ class ImportDialog(Dialog):
         self.format, self.encoding = Choice(_FORMATS), Choice(_ENCODINGS)
         self.boundary, self.audience = Choice(_BOUNDARIES), Prose(role="muted")
         follow_personal(self.scope, self.boundary)
-        self.findings, self._files, self._gauge = Findings(), Elided(role="muted"), Gauge()
+        self.findings, self._files, self._gauge = Findings(context), Elided(role="muted"), Gauge()
         self.adopt = Button(tr("Adopt all"), self._adopt)
         self._lay_out()
         self.scope.editingFinished.connect(self._reconsider)
@@ -122,7 +123,7 @@ class ImportDialog(Dialog):
         meaning = label(tr("Adopting skips the review, in one decision that you can undo."), "small")
         self.buttons.insertWidget(0, meaning)
         self.buttons.insertWidget(self.buttons.count() - 1, self.adopt)
-        self.resize(900, 580)
+        self.resize(900, 640)
 
     def _reconsider(self) -> None:
         self._typing.stop()
@@ -173,7 +174,7 @@ class ImportDialog(Dialog):
         self.adopt.setEnabled(possible and any(each.fate is not Fate.CANDIDATE for each in self._foreseen))
 
     def _import(self) -> None:
-        if reading := self._reading:
+        if reading := self._as_chosen():
             watch = self._begin()
             self._context.write(
                 lambda workspace, progress: proposing.import_reading(
@@ -184,13 +185,16 @@ class ImportDialog(Dialog):
             )
 
     def _adopt(self) -> None:
-        if reading := self._reading:
+        if reading := self._as_chosen():
             watch = self._begin()
             self._context.decide(
                 lambda reviewer, progress: adopt_reading(reviewer, reading, progress=both(progress, watch)),
                 partial(_imported, self._context, self),
                 failed=self._not_adopted,
             )
+
+    def _as_chosen(self) -> Reading | None:
+        return as_chosen(self._reading, self.findings.choices.chosen) if self._reading else None
 
     def _begin(self) -> Progress:
         self._writing = True

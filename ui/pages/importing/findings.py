@@ -2,17 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
-from muniment.app.governance.sensitive import sensitive_subject
 from muniment.app.importers.conversations.extraction import WHAT_PATTERNS_MISS
 from muniment.app.importers.formats import CONVERSATIONS
-from muniment.models.files.imports import Fate, Foreseen, Format, ImportReport, Preview
-from muniment.models.vocabulary import Level
-from muniment.ui.markdown import MemoryText
-from muniment.ui.widgets.describe import said
+from muniment.models.files.imports import Format, ImportReport, Preview
+from muniment.ui.page_context import PageContext
+from muniment.ui.pages.importing.choices import RecordChoices
 from muniment.ui.widgets.fields import text_box
 from muniment.ui.widgets.layout import column, frame, row
 from muniment.ui.widgets.notices import Banner
-from muniment.ui.widgets.table import Table
 from muniment.ui.widgets.text import Prose, heading
 from muniment.ui.words import tr
 
@@ -33,44 +30,26 @@ FORMATS = {
     Format.CHAT: tr("A copied chat"),
     Format.LIST: tr("A chat's list"),
 }
-_FATES = {
-    Fate.CHANGED: tr("Changed"),
-    Fate.REMOVED: tr("Removed"),
-    Fate.NEW: tr("New"),
-    Fate.CANDIDATE: tr("Candidate"),
-    Fate.KNOWN: tr("Known"),
-}
-_STATE = 2
-"""The column for the state that a file claims. Most files claim none."""
-_SUBJECT = 3
 
 
 class Findings(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
         self.summary = Prose(role="strong")
-        columns = {
-            tr("Change"): lambda each: _FATES[each.fate],
-            tr("Kind"): _kind,
-            tr("File says"): lambda each: said(state) if (state := each.claim.claimed.promotion_state) else "",
-            tr("Looks like"): _subject,
-            tr("Memory"): _text,
-        }
-        self.records = Table[Foreseen](tr("What the files say"), columns, key=id)
+        self.choices = RecordChoices(context.queues.projects)
+        self.records = self.choices.table
         self.details, self.remarks = text_box(read_only=True), text_box(read_only=True)
         self._left_out = _pane(tr("Left out"), self.remarks)
         panes = row(_pane(tr("The whole record"), self.details), self._left_out, spacing=12)
         self.limits = Banner()
-        self.setLayout(column(self.summary, self.limits, self.records, panes, grow=self.records))
+        self.setLayout(column(self.summary, self.limits, self.choices, panes, grow=self.choices))
         self._show_remarks([])
         self.records.moved.connect(self._show_current)
 
     def display(self, preview: Preview) -> None:
         report = preview.report
         self.summary.setText(_summary(report))
-        self.records.display(preview.records)
-        self.records.setColumnHidden(_STATE, not any(each.claim.claimed.promotion_state for each in preview.records))
-        self.records.setColumnHidden(_SUBJECT, not any(map(_subject, preview.records)))
+        self.choices.display(preview.records)
         title = "" if CONVERSATIONS.isdisjoint(report.formats) else tr("Read in part")
         ask_instead = tr("For the rest, use File › Bring in what a chat knows, and let the chat do the reading.")
         self.limits.display(title, f"{tr(WHAT_PATTERNS_MISS)} {ask_instead}")
@@ -83,19 +62,6 @@ class Findings(QWidget):
     def _show_current(self) -> None:
         current = self.records.current
         self.details.setPlainText(f"{current.claim.content}\n— {current.claim.source}" if current else "")
-
-
-def _subject(foreseen: Foreseen) -> str:
-    return said(subject) if (subject := sensitive_subject(foreseen.claim.content)) else ""
-
-
-def _text(foreseen: Foreseen) -> MemoryText:
-    return MemoryText(foreseen.claim.content, foreseen.claim.source)
-
-
-def _kind(foreseen: Foreseen) -> str:
-    kind = said(foreseen.claim.kind)
-    return tr("{kind}, high stakes").format(kind=kind) if foreseen.claim.stakes is Level.HIGH else kind
 
 
 def _summary(report: ImportReport) -> str:
@@ -113,5 +79,5 @@ def _summary(report: ImportReport) -> str:
 
 def _pane(title: str, box: QWidget) -> QWidget:
     box.setAccessibleName(title)
-    box.setFixedHeight(84)
+    box.setFixedHeight(64)
     return frame(column(heading(title), box, spacing=4))

@@ -18,6 +18,12 @@ def choose_import(context: PageContext) -> None:
     importing.choose_import(context)
 
 
+def choose_project(context: PageContext) -> None:
+    from muniment.ui.pages.files import adding
+
+    adding.choose_project(context)
+
+
 def ask_to_escalate(context: PageContext, ids: Sequence[str]) -> None:
     from muniment.ui.pages.team import escalating
 

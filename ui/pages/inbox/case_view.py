@@ -10,6 +10,7 @@ from muniment.models.packets.packet import DEFAULT_BUDGET
 from muniment.models.review.inbox import Likeness
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.case import Case
+from muniment.ui.pages.inbox.citation import CitationView
 from muniment.ui.widgets.card import Comparison
 from muniment.ui.widgets.describe import standing_chip
 from muniment.ui.widgets.layout import GUTTER, column, frame, row, scrolling
@@ -26,13 +27,14 @@ class CaseView(QWidget):
         self._loads: dict[str, int] = {}
         self._fresh: set[str] = set()
         self.standing, self.relation, self.cards = Banner(), Banner(), Comparison()
+        self.citation = CitationView()
         self.effect_title, self.effect, self.budget = label(role="heading"), Prose(), BudgetBar()
         self.must_keep = QCheckBox(tr("Must keep (M)"))
         self.must_keep.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         effect = column(
             row(self.effect_title, None, self.must_keep), self.effect, self.budget, spacing=6, margins=(17, 10, 17, 12)
         )
-        above = self.standing, self.relation, self.cards, None
+        above = self.standing, self.relation, self.cards, self.citation, None
         self.scroller = scrolling(column(*above, spacing=10, margins=(GUTTER, 14, GUTTER, 0)))
         below = column(frame(effect, "panel"), margins=(GUTTER, 0, GUTTER, 0))
         self.setLayout(column(self.scroller, below, spacing=8, grow=self.scroller))
@@ -57,6 +59,7 @@ class CaseView(QWidget):
             extra=case.extra_facts(now),
             tones=case.tones,
         )
+        self.citation.display(case.briefing.citation)
         effect = case.effect()
         self.effect_title.setText(effect.title.upper())
         self.effect.setText(effect.text)

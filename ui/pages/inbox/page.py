@@ -11,7 +11,7 @@ from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command, Group
 from muniment.ui.feature import Page
 from muniment.ui.page_context import PageContext
-from muniment.ui.pages.inbox.borrowed import choose_client, choose_import
+from muniment.ui.pages.inbox.borrowed import choose_client, choose_import, choose_project
 from muniment.ui.pages.inbox.decisions import Action
 from muniment.ui.pages.inbox.listing import Listing
 from muniment.ui.pages.inbox.review import Review
@@ -54,8 +54,9 @@ class QueuePage(Page):
         self.footnote = Elided(role="muted")
         self._footer = frame(row(self.footnote, margins=(19, 11, 12, 11)), "footer")
         self._routine = Button("", partial(context.go, Place.ROUTINE))
-        connect = Button(tr("Connect an agent…"), partial(choose_client, context), "primary")
-        self._first_steps = frame(row(connect, Button(tr("Import a file…"), partial(choose_import, context))))
+        connect = Button(tr("Connect an agent…"), partial(choose_client, context))
+        project = Button(tr("Add a project…"), partial(choose_project, context), "primary")
+        self._first_steps = frame(row(project, connect, Button(tr("Import a file…"), partial(choose_import, context))))
         left = frame(column(self.list, self._footer, spacing=0))
         left.setMinimumWidth(260)
         self._content = OrEmpty(

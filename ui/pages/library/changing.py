@@ -20,6 +20,7 @@ from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
 from muniment.ui.page_context import PageContext
+from muniment.ui.pages.files.patches import ask_to_write
 from muniment.ui.places import Place
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import Dialog
@@ -35,9 +36,26 @@ REVIEW = Verb(tr("Review"), "V")
 LINK = Verb(tr("Link…"), "L")
 WARM = Verb(tr("Warm"), "W")
 ATLAS = Verb(tr("Show in the atlas"), "A", Group.OTHER)
+WRITE = Verb(tr("Write into a file…"), "Shift+W", Group.OTHER)
 COPY = Verb(tr("Copy"), "Ctrl+C", Group.OTHER)
 ERASE = Verb(tr("Erase…"), "Shift+Del", Group.OTHER)
-VERBS = (PROMOTE, REJECT, PUT_FORWARD, REVIEW, EDIT, MUST_KEEP, CHANGE, WARM, LINK, RETIRE, RETRACT, ATLAS, COPY, ERASE)
+VERBS = (
+    PROMOTE,
+    REJECT,
+    PUT_FORWARD,
+    REVIEW,
+    EDIT,
+    MUST_KEEP,
+    CHANGE,
+    WARM,
+    LINK,
+    RETIRE,
+    RETRACT,
+    WRITE,
+    ATLAS,
+    COPY,
+    ERASE,
+)
 
 
 class Changes:
@@ -70,6 +88,7 @@ class Changes:
             and Offer(partial(ask_to_retract, context, record)),
             LINK: Offer(partial(ask_for_link, context, record)),
             CHANGE: confirmed and Offer(partial(self._change, [record.id])),
+            WRITE: record.in_force and Offer(partial(ask_to_write, context, record.id)),
             ATLAS: Offer(partial(context.go, Place.ATLAS, record.id)),
             COPY: Offer(partial(self._copy, record)),
             ERASE: Offer(partial(ask_to_erase, context, record)),
