@@ -81,7 +81,7 @@ def test_a_plan_is_served_before_its_day_as_upcoming_and_a_future_rule_is_not(be
     bench.confirm("Use pnpm.", kind="instruction", valid_from=day)
     issued = bench.issue()
     early = issued.packet
-    assert verify(issued.envelope, trust_root(bench.workspace), None, bench.workspace).current
+    assert verify(issued.envelope, trust_root(bench.workspace), None, bench.workspace).verdict.current
     assert [each.content for each in early.items] == ["Kim flies to Oslo."]
     assert f"upcoming, from {day}" in early.text
     assert bench.in_force() == set()
