@@ -16,6 +16,7 @@ from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.importers import client_files
 from muniment.app.importers.git_history import GitHistory
+from muniment.app.importers.outline import Statement
 from muniment.app.packets.terms import terms
 from muniment.app.packets.tokens import count_tokens
 from muniment.app.store.memories import tracked as stored
@@ -85,7 +86,7 @@ def _costs(tracked: Tracked, files: Sequence[InstructionFile]) -> Iterator[FileC
 
 
 def _repetitions(files: Sequence[InstructionFile]) -> Iterator[Repetition]:
-    """Group the statements that share nearly all their words. Files for different paths may well say the same."""
+    """Group the statements that share nearly all their words."""
     said = [
         (file, statement, words)
         for file in files
@@ -94,10 +95,10 @@ def _repetitions(files: Sequence[InstructionFile]) -> Iterator[Repetition]:
     ]
     having: dict[str, list[int]] = defaultdict(list)
     groups: dict[int, list[int]] = {}
-    for at, (file, _, words) in enumerate(said):
+    for at, (file, statement, words) in enumerate(said):
         shared = Counter(earlier for word in words for earlier in having[word])
         alike = (each for each, count in shared.items() if count >= _NEARLY_ALL * max(len(words), len(said[each][2])))
-        first = min((each for each in alike if _loaded_together(file, said[each][0])), default=at)
+        first = min((each for each in alike if _count_as_repeats((file, statement), said[each][:2])), default=at)
         groups.setdefault(first, []).append(at)
         for word in words if first == at else ():
             having[word].append(at)
@@ -111,8 +112,12 @@ def _repetitions(files: Sequence[InstructionFile]) -> Iterator[Repetition]:
             )
 
 
-def _loaded_together(one: InstructionFile, other: InstructionFile) -> bool:
-    return one.applies_when == other.applies_when or not (one.applies_when and other.applies_when)
+def _count_as_repeats(one: tuple[InstructionFile, Statement], other: tuple[InstructionFile, Statement]) -> bool:
+    """Within a file, lines that are only alike are rows of a list. Files for different paths may well say the same."""
+    (file, statement), (other_file, other_statement) = one, other
+    if file is other_file:
+        return statement.text == other_statement.text
+    return file.applies_when == other_file.applies_when or not (file.applies_when and other_file.applies_when)
 
 
 def _noticed_already(view: ReadTransaction, files: Sequence[InstructionFile]) -> Iterator[StaleLine]:

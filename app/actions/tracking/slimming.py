@@ -19,8 +19,8 @@ from muniment.models.memories.memory import Memory
 from muniment.models.vocabulary import Kind
 
 _OCCASIONAL_TASK = re.compile(
-    r"(?i)[\W\d]*(?:when|how to|adding|creating|writing|updating|upgrading|migrating|removing|renaming|releasing"
-    r"|publishing|deploying|debugging|profiling|reviewing|setting up)\s+\w.*"
+    r"(?i)[\W\d]*(?:when(?! to )|how to(?! use )|adding|creating|writing|updating|upgrading|migrating"
+    r"|removing|renaming|releasing|publishing|deploying|debugging|profiling|reviewing|setting up)\s+\w.*"
     r"|[\W\d]*(?:troubleshooting|releas(?:es|ing)).*"
 )
 _ABOUT_A_PLACE = re.compile(
