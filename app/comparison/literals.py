@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from muniment.app.comparison import lexicon
 from muniment.app.comparison.words import Term, cut
 
 _CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
@@ -14,6 +15,8 @@ _BARE_CODE = re.compile(
     r"|(?<=\d) ?[kKMGT]i?[bB]\b"  # A megabit is not a megabyte.
     r"|[<>!=~]=|[<>]"
 )
+_OPENING = re.compile(r"(?<=[.!?] )(?:Do|Don['’]t|Use|Run|Keep|Avoid|Never)\b")
+"""These have a capital only because a sentence starts with them."""
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -23,15 +26,19 @@ def missing_from(other: str, text: str) -> list[str]:
     absent = [each for each in _code(text) if not re.search(_standing_alone(each), flat)]
     absent += [each for each in text if each > "\x7f" and unicodedata.numeric(each, -1) >= 0 and each not in other]
     theirs = {term.key for term in cut(other)}
-    prose = _BARE_CODE.sub(" ", _CODE_SPAN.sub(" ", text))
+    prose = _OPENING.sub(" ", _BARE_CODE.sub(" ", _CODE_SPAN.sub(" ", text)))
     absent += [
         term.text
         for term in cut(text)
-        if (term.is_amount or (term.label == "name" and term.text in prose))
+        if (term.is_amount or (term.label == "name" and term.text in prose and not _is_stress(term)))
         and term.key not in theirs
         and not _abbreviates(term, other)
     ]
     return list(dict.fromkeys(absent))
+
+
+def _is_stress(term: Term) -> bool:
+    return len(term.text) > 2 and term.text.lower() in lexicon.SMALL
 
 
 def _code(text: str) -> Iterator[str]:

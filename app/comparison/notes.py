@@ -89,6 +89,10 @@ class Text:
         edited = _dice(set(self.sequence), set(other.sequence)) - _SMALL_WORDS if self.words & other.words else 0
         return max(edited, *(min(_dice(one, two), 1000 if len(one & two) > 1 else _ONE_WORD) for one, two in pairs))
 
+    def is_labelled_apart_from(self, other: "Text") -> bool:
+        """Say whether each opens by naming something else, as two entries of one list do."""
+        return bool(self.label and other.label) and self.label.isdisjoint(other.label)
+
     def swaps_a_word_of(self, other: "Text") -> bool:
         """Say whether the texts are the same but for one phrase that stands in the place of another."""
         steps = SequenceMatcher(None, self.sequence, other.sequence).get_opcodes()
@@ -102,6 +106,8 @@ class Note:
     imported: bool = False
     """An importer gave its source. An agent's word for a source is not believed."""
     is_fact: bool = False
+    in_graph: bool = False
+    """It is tagged as a knowledge graph's sentence. Ordinary prose often has the same form."""
     group: Group = Group.IN_FORCE
 
     @cached_property
@@ -119,7 +125,7 @@ class Note:
         """If a drop-in wrote it, this is the entity, file or item that it belongs to, and what it says of that."""
         if addressed := _ADDRESSED.fullmatch(self.content):
             return addressed[1], addressed[2]
-        match None if self.file else read_sentence(self.content):
+        match read_sentence(self.content) if self.in_graph else None:
             case Observation(entity, _, text):
                 return entity, text or ""
             case Connection(source, relation, target):

@@ -14,10 +14,10 @@ from muniment.models.review.reasons import Finding, Ground, finding
 
 _LONGEST_QUOTE = 60
 # These are Dice's coefficients of the words, in thousandths.
-_MOST_WORDS, _SOME_WORDS, _A_FEW_WORDS = 500, 300, 150
+_NEARLY_ALL, _MOST_WORDS, _SOME_WORDS, _A_FEW_WORDS = 600, 500, 300, 150
 # These are cosines, in thousandths.
 _SAME_POINT, _SAME_TOPIC, _NEAR, _FAR = 700, 500, 400, 250
-_STANDS_OUT, _FAR_AHEAD = 100, 150
+_STANDS_OUT, FAR_AHEAD, _ALONE = 100, 150, 200
 _LIKELY, _SURE = 0.75, 0.9
 
 
@@ -34,7 +34,9 @@ class Closeness(NamedTuple):
 
 def by_words(new: Text, old: Text, crux: Contrast, words: Closeness, *, warned: bool) -> Finding | None:
     """`warned` says that the old one is a must-keep caution or was turned down, so that less likeness is enough."""
-    if words.lead is not None and words.score >= _MOST_WORDS and not _is_one_of_a_list(new, old, words):
+    enough = _NEARLY_ALL if new.is_labelled_apart_from(old) else _MOST_WORDS
+    one_of_a_list = not words.stands_out(0) and new.swaps_a_word_of(old)
+    if words.stands_out(enough, by=0) and not one_of_a_list:
         return what_differs(new, old)
     on_its_subject = len(new.words & old.words) > 1 or _shared_names(crux) or old.opening in new.words
     if words.stands_out(_A_FEW_WORDS) and new.announced_change and on_its_subject:
@@ -55,7 +57,7 @@ def by_meaning(
     new: Text, old: Text, meaning: Closeness, contradictions: Callable[[], list[float]], *, warned: bool
 ) -> Finding | None:
     """`contradictions` has the model read the pair in both directions, and gives the weaker reading first."""
-    if not meaning.stands_out(_FAR):
+    if not meaning.stands_out(_FAR, by=FAR_AHEAD) or new.is_labelled_apart_from(old):
         return None
     near = meaning.score >= _NEAR
     if (near and new.announced_change) or meaning.score >= (_SAME_TOPIC if warned and not new.forbids else _SAME_POINT):
@@ -63,14 +65,10 @@ def by_meaning(
     # The model takes any two different things for a contradiction, so the further apart, the surer it must be.
     weaker, stronger = contradictions() or (0, 0)
     if near:
-        contradicts = weaker >= _LIKELY or (meaning.stands_out(_NEAR, by=_FAR_AHEAD) and stronger >= _SURE)
+        contradicts = weaker >= _LIKELY or (meaning.stands_out(_NEAR, by=_ALONE) and stronger >= _SURE)
     else:
-        contradicts = weaker >= _SURE and meaning.stands_out(_FAR, by=_FAR_AHEAD)
+        contradicts = weaker >= _SURE
     return what_differs(new, old) if contradicts else None
-
-
-def _is_one_of_a_list(new: Text, old: Text, words: Closeness) -> bool:
-    return not words.stands_out(0) and new.swaps_a_word_of(old)
 
 
 def what_differs(new: Text, old: Text) -> Finding:

@@ -28,7 +28,7 @@ _SHORT = 3
 """Between longer texts, one word in common is chance."""
 _LIKELY, _SURE, _CERTAIN = 0.1, 0.9, 0.98
 # These are cosines, in thousandths.
-_UNRELATED, _WORTH_SHOWING, _WORTH_READING, _SAME_TOPIC, _SAME_POINT, _SAME_CLAIM = 150, 350, 500, 600, 700, 800
+_UNRELATED, _WORTH_SHOWING, _WORTH_READING, _SAME_TOPIC, _SAME_CLAIM = 150, 350, 500, 600, 700
 _SAME_LABEL = 200
 _TIED = 60
 """Neighbours whose scores are this close are equally near."""
@@ -143,16 +143,16 @@ class _Comparison:
 
     def _model_finds_the_same(self, crux: Contrast) -> bool:
         new, old = self.new, self.old
-        if not (self.meaning and self.meaning.score >= _SAME_POINT and crux.could_repeat):
+        if not (self.meaning and self.meaning.score >= _SAME_TOPIC and crux.could_repeat):
             return False
         # A word in the place of another may be a synonym, but it may as well be a name that we do not know.
         if new.swaps_a_word_of(old) or new.announced_change != old.announced_change or not self._has_the_same_literals:
             return False
-        if (readings := self._read(new.content, old.content, _SAME_POINT)) is None:
+        if (readings := self._read(new.content, old.content, _SAME_TOPIC)) is None:
             return False
         # The model often misses one direction. That is forgiven only where neither text has room to say more.
         weaker, stronger = sorted(readings, key=lambda each: each.entailment)
-        brief = len(new.words ^ old.words) <= _SHORT and self.meaning.score >= _SAME_CLAIM
+        brief = abs(len(new.words) - len(old.words)) <= _SHORT and self.meaning.score >= _SAME_CLAIM
         forgiven = brief and weaker.contradiction < _LIKELY
         return stronger.entailment >= _SURE and (weaker.entailment >= _SURE or forgiven)
 
@@ -168,7 +168,8 @@ class _Comparison:
         hinted = crux.opposed or bool(crux.amounts) or crux.one.changes or crux.other.changes
         near = self.meaning.score >= _SAME_TOPIC
         sure = weaker >= (_SURE if near or hinted else _CERTAIN) or (hinted and near and stronger >= _CERTAIN)
-        return finding(Ground.MODEL_CONTRADICTION) if sure and self.meaning.stands_out(0) else None
+        apart = self.meaning.stands_out(0, by=revision.FAR_AHEAD) and not self.new.is_labelled_apart_from(self.old)
+        return finding(Ground.MODEL_CONTRADICTION) if sure and apart else None
 
     def _revision(self, crux: Contrast) -> Finding | None:
         new, old, warned = self.new, self.old, self.other.group in (Group.CAUTION, Group.TURNED_DOWN)

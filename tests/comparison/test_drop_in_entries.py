@@ -20,5 +20,10 @@ ITEM = 'Item `["users", "{}", "prefs"]`:\n```json\n{{"size": {}}}\n```'.format
     ],
 )
 def test_entries_compete_only_by_what_they_say_of_one_entity(new, old, competes):
-    (verdict,) = compare(Note(new, is_fact=True), [Note(old, is_fact=True)])
+    (verdict,) = compare(Note(new, is_fact=True, in_graph=True), [Note(old, is_fact=True, in_graph=True)])
     assert bool(verdict and verdict.relation.competes) == competes
+
+
+def test_prose_with_brackets_is_not_taken_for_an_entry():
+    new, old = (Note(f"Reports (`{tool} run report`): They group usage by day.") for tool in ("just", "make"))
+    assert compare(new, [old])[0].relation.competes

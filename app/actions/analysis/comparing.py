@@ -106,6 +106,7 @@ def note_of(candidate: Candidate) -> Note:
         candidate.source,
         imported=candidate.author == IMPORTER,
         is_fact=candidate.kind == Kind.FACT,
+        in_graph=candidate.in_graph,
         group=candidate.group,
     )
 

@@ -14,6 +14,7 @@ from muniment.app.store.ledger import as_list
 from muniment.app.store.memories.waiting import AWAITING, COMPARABLE, TURNED_DOWN, waiting_numbers
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import FOREVER, Instant
+from muniment.models.memories.graph import GRAPH_TAG
 from muniment.models.review.groups import Group
 from muniment.models.scopes import overlaps
 
@@ -35,6 +36,7 @@ class Candidate(NamedTuple):
     scope: str
     branch: str | None
     group: Group
+    in_graph: bool
     valid_from: Instant
     valid_to: Instant
 
@@ -102,6 +104,7 @@ class Shortlist:
         query = (
             "SELECT number, id, data ->> '$.claim.content', kind, coalesce(data ->> '$.claim.source', ''), "
             f"author, scope, branch, {_GROUP}, "
+            f"instr(coalesce(data ->> '$.claim.tags', ''), '\"{GRAPH_TAG}\"') > 0, "
             "coalesce(data ->> '$.facts.valid_from', -:forever), coalesce(data ->> '$.facts.valid_to', :forever) "
             f"FROM memory WHERE {column} IN (SELECT value FROM json_each(:values)) AND {COMPARABLE}"
         )
