@@ -10,7 +10,7 @@ from muniment.models.memories.memory import Link
 from muniment.models.record import Record
 from muniment.models.review.reasons import Attention, Finding
 from muniment.models.value import Value
-from muniment.models.vocabulary import Queue, Standing, Word
+from muniment.models.vocabulary import Kind, Level, Queue, Standing, Word
 
 
 class Likeness(Word):
@@ -95,6 +95,13 @@ class InboxRow(Value):
     """The earlier proposal of a looping agent that stands for this one in Needs you."""
 
 
+class Suggestion(Value):
+    """An agent left the kind and stakes at their defaults, and its words suggest these."""
+
+    kind: Kind
+    stakes: Level
+
+
 class InboxItem(Record):
     queue: Queue
     reasons: tuple[Attention, ...] = ()
@@ -102,6 +109,7 @@ class InboxItem(Record):
     """The reasons in words or, for a check, its causes."""
     bulk: bool = False
     """A bulk promotion would take it."""
+    suggested: Suggestion | None = None
     neighbours: tuple[Neighbour, ...] = ()
     """Conflicts first."""
     run: str = ""

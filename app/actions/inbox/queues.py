@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from muniment.app.actions.inbox.checks import causes_of, due_in
+from muniment.app.actions.inbox.suggestions import suggestion_for
 from muniment.app.actions.inbox.unstored_comparisons import COMPARED_AT_ONCE, likely_pairs
 from muniment.app.actions.intake.links import pending_links_in
 from muniment.app.actions.workspace import Workspace
@@ -224,6 +225,7 @@ def _item(view: ReadTransaction, memory: Memory, survey: _Survey, beside: Collec
         cluster=row.cluster,
         follows=row.follows,
         links=links,
+        suggested=suggestion_for(memory),
     )
     return item.but(bulk=bulk.against_promoting(item) is None)
 

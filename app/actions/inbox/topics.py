@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from muniment.app.actions.inbox.queues import inbox_items
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.topics import plan
-from muniment.app.store.read_transaction import ReadTransaction
-from muniment.models.memories.memory import Memory
+from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
 from muniment.models.review.topics import Topic
 from muniment.models.scopes import is_personal, overlaps
@@ -33,15 +32,15 @@ def topic_of(workspace: Workspace, ids: Sequence[str]) -> Topic:
         )
 
 
-def twins_elsewhere(view: ReadTransaction, memory: Memory) -> list[Memory]:
+def twins_elsewhere(workspace: Workspace, item: Record) -> list[Record]:
     """Find the memories of other projects that say the same. Nothing personal is offered to every project."""
+    if not item.scope or is_personal(item.scope):
+        return []
     from muniment.app.actions.analysis.comparing import repeats_of
 
-    claim = memory.claim
-    if claim is None or not claim.scope or is_personal(claim.scope):
-        return []
-    found = view.memories(repeats_of(view, memory.id, lambda scope: not overlaps(scope, claim.scope)))
-    return [each for each in found if each.standing in _TAKING_PART and not is_personal(each.wording.scope)]
+    with workspace.reading() as view:
+        found = repeats_of(view, item.id, lambda scope: not (overlaps(scope, item.scope) or is_personal(scope)))
+        return [view.record(each) for each in view.memories(found) if each.standing in _TAKING_PART]
 
 
 def _close(item: InboxItem) -> list[Neighbour]:

@@ -92,8 +92,7 @@ def test_what_two_projects_hold_can_be_made_to_hold_for_all(bench):
     theirs = bench.confirm("Never force-push to main.", True, scope="blog")
     bench.confirm("Never force-push to release.", scope="wiki")
     ours = bench.propose("Don't force push to main.", scope="shop")
-    with bench.workspace.reading() as view:
-        assert [each.id for each in twins_elsewhere(view, view.get(ours))] == [theirs]
+    assert [each.id for each in twins_elsewhere(bench.workspace, bench.show(ours))] == [theirs]
     (new,) = regrouping.for_all_projects(bench.reviewer, [ours, theirs]).changed
     assert (bench.show(new).scope, bench.show(new).must_keep, bench.show(theirs).in_force) == ("", True, False)
 

@@ -24,8 +24,8 @@ _Settle = Callable[[Reviewer, str, str], Outcome]
 
 
 class ConflictsDialog(Dialog):
-    def __init__(self, context: PageContext, found: Sequence[Contradiction]) -> None:
-        super().__init__(context.window, tr("Likely contradictions"), tr("Close"))
+    def __init__(self, context: PageContext, found: Sequence[Contradiction], title: str = "") -> None:
+        super().__init__(context.window, title or tr("Likely contradictions"), tr("Close"))
         self._context = context
         self.pairs: Table[Contradiction] = Table(
             tr("Likely contradictions"),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from muniment.app.actions.library.records import records, snooze_ends
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.progress_notes import is_progress_note
 from muniment.models.instants import Instant
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxRow, Matter
@@ -15,29 +16,46 @@ from muniment.ui.widgets.chips import Chip
 from muniment.ui.widgets.rows import Row
 from muniment.ui.words import counted, day, name_of, quoted, tr
 
-_RUN = "run "
+_RUN, _TOPIC = "run ", "topic "
+_LARGEST_TOPIC = 8
+_DECIDED_ALONE = frozenset(Attention) - {
+    *(Attention.CAUTION, Attention.HIGH_STAKES, Attention.PROHIBITION),
+    *(Attention.CONFLICT, Attention.REVISES, Attention.REPEATED),
+}
 
 
 class Listing:
-    """A key is a memory's id, or stands for a whole agent run. It never changes, so another thread may read it."""
+    """A key is a memory's id, or stands for a group: an agent's run, or a topic. Another thread may read a listing."""
 
-    def __init__(self, rows: Iterable[InboxRow] = (), *, by_run: bool = False, opened: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        rows: Iterable[InboxRow] = (),
+        *,
+        by_run: bool = False,
+        by_topic: bool = False,
+        opened: Collection[str] = (),
+    ) -> None:
         self.rows = {row.id: row for row in rows}
         self._opened = frozenset(opened)
-        runs: dict[str, list[str]] = {}
-        for row in self.rows.values() if by_run else ():
-            runs.setdefault(_RUN + row.group, []).append(row.id)
-        self.runs = {key: ids for key, ids in runs.items() if len(ids) > 1}
-        self.keys = [] if by_run else list(self.rows)
-        for key, ids in runs.items():
+        groups: dict[str, list[str]] = {}
+        for row in self.rows.values():
+            in_topic = by_topic and row.cluster and _DECIDED_ALONE.isdisjoint(row.reasons)
+            key = _RUN + row.group if by_run else _TOPIC + row.cluster if in_topic else row.id
+            groups.setdefault(key, []).append(row.id)
+        self.runs = {key: ids for key, ids in groups.items() if len(ids) > 1 and (by_run or len(ids) <= _LARGEST_TOPIC)}
+        self._group_of = {each: key for key, ids in self.runs.items() for each in (key, *ids)}
+        self.keys: list[str] = []
+        for key, ids in groups.items():
             self.keys += ids if key not in self.runs else [key, *ids] if key in self._opened else [key]
+
+    def is_topic(self, key: str) -> bool:
+        return key.startswith(_TOPIC)
 
     def ids(self, keys: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(each for key in keys for each in self.runs.get(key, [key])))
 
     def run_of(self, key: str) -> str | None:
-        run = _RUN + self.rows[key].group if key in self.rows else key
-        return run if run in self.runs else None
+        return self._group_of.get(key)
 
     def load(self, workspace: Workspace, keys: Sequence[str]) -> dict[str, Row]:
         firsts = {key: self.runs.get(key, [key])[0] for key in keys}
@@ -54,15 +72,18 @@ class Listing:
         if key not in self.runs:
             chips = _chips(record, self.rows[key])
             return Row(describe.text_of(record), chips, describe.byline(record, now), self.run_of(key) is not None)
+        icon = "down" if key in self._opened else "right"
+        if self.is_topic(key):
+            size = counted("{n} proposal, one topic", "{n} proposals, one topic", len(self.runs[key]))
+            chips = [Chip(size, Tone.ACCENT), *describe.warning_chips(record)]
+            return Row(describe.text_of(record), chips, describe.byline(record, now), icon=icon)
         title = counted("{n} from {who}", "{n} from {who}", len(self.runs[key]))
         title = title.format(
             who=self.rows[record.id].group if _is_import(record) else name_of(record.provenance.author)
         )
         first = quoted(describe.text_of(record), 120)
         private = [Chip(describe.said(record.boundary), Tone.ACCENT)] if record.boundary is Boundary.PRIVATE else []
-        return Row(
-            title, [Chip(tr("One run"), Tone.ACCENT), *private], first, icon="down" if key in self._opened else "right"
-        )
+        return Row(title, [Chip(tr("One run"), Tone.ACCENT), *private], first, icon=icon)
 
 
 def _is_import(record: Record) -> bool:
@@ -88,6 +109,8 @@ def _chips(record: Record, row: InboxRow) -> list[Chip]:
     }
     trailing = {
         Chip(tr("Likely duplicate"), Tone.ACCENT): row.cluster and not competes,
+        Chip(tr("Progress note")): is_progress_note(record),
+        Chip(tr("You said this"), Tone.GOOD): record.provenance.heard,
         Chip(tr("Said by several agents"), Tone.ACCENT): Attention.REPEATED in row.reasons,
         Chip(times): proposal and record.repeats and Attention.REPEATED not in row.reasons,
         Chip(tr("Low confidence"), Tone.WARNING): record.confidence is Level.LOW,
