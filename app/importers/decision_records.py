@@ -26,6 +26,7 @@ _STATUS_QUOTED = 60
 _OUTCOMES = (
     *("decision outcome", "decision", "decisions", "proposal", "outcome", "resolution", "the decision"),
     *("proposed decision", "chosen option", "chosen approach", "chosen solution", "proposed solution", "solution"),
+    "recommendation",
     *("entscheidung", "decisión", "décision", "decisão", "decisione", "besluit", "решение", "决策", "決定"),
 )
 _CONTEXTS = ("context", "context and problem statement", "kontext", "contexto", "contexte", "contesto", "контекст")
@@ -51,7 +52,7 @@ def recognises(path: PurePath, matter: Mapping[str, str], body: str) -> bool:
     called = bool(_CALLED_ADR.search(name) or (title and _CALLED_ADR.search(title[0])))
     filed = called or bool(re.match(r"0\d\d", name)) or holds_decisions(path.parent.name)
     several = len(re.findall(r"(?im)^#+ *adr[-_ ]?\d", body)) > 1
-    outcome = has(*(each for each in _OUTCOMES if filed or each != "solution"))
+    outcome = has(*(each for each in _OUTCOMES if filed or each not in ("solution", "recommendation")))
     signs = status + has(*_CONTEXTS) + outcome + filed + (called and has(".*(?:alternatives|consequences).*"))
     return signs > 1 and (status or outcome or called) and not several
 
@@ -61,7 +62,7 @@ def read(source: Source) -> Iterator[Found | Remark]:
     matter, body = front_matter.part(document)
     title, sections = _sections(parse(body))
     title = _NUMBER_IN_TITLE.sub("", title or matter.get("title", "")) or source.path.stem
-    status = _field(STATUS_LABEL, matter, sections, body)[:MAX_NOTE]
+    status = (_field(STATUS_LABEL, matter, sections, body) or _unlabelled_status(sections))[:MAX_NOTE]
     if re.match(r"[\[{][^\]]*\|", status):
         yield Remark(where=source.label, why="It is a template, not a decision.")
         return
@@ -118,6 +119,18 @@ def _field(label: str, matter: Mapping[str, str], sections: Mapping[str, list[Bl
     return field_of(label, matter, "") or with_badges_read(_text(section)) or field_of(label, {}, body)
 
 
+def _unlabelled_status(sections: Mapping[str, list[Block]]) -> str:
+    """A first section of a word or two is most likely a status, under a heading in a language that we do not know."""
+    name, blocks = next(((name, blocks) for name, blocks in sections.items() if name), ("", []))
+    text = _text(blocks)
+    return (
+        text
+        if name not in (*_CONTEXTS, *_OUTCOMES, "deciders", "author", "authors")
+        and re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", text)
+        else ""
+    )
+
+
 def _links(status: str, matter: Mapping[str, str], sections: Mapping[str, list[Block]]) -> str:
     """Return every line in which a record may say what it replaces, or what replaced it."""
     written = [_text(sections.get(name, [])) for name in ("links", "more information", "")]
@@ -137,7 +150,8 @@ def _day(written: str) -> Instant | None:
 
 def _content(title: str, sections: Mapping[str, list[Block]]) -> str:
     """Keep as many whole blocks of the outcome as fit or, if the first is too long, as many whole sentences."""
-    blocks = next((sections[name] for name in _OUTCOMES if sections.get(name)), [])
+    blocks = next((sections[name] for name in _OUTCOMES if sections.get(name)), None)
+    blocks = blocks or [each for each in sections.get("", []) if _is_prose(each)]
     said = [text_of(block) + ":" * (block.type == "heading") for block in blocks]
     said = [text for text in said if text and not re.fullmatch(r"!\[.*\]\(.*\)", text)]
     joint = "\n"
@@ -152,6 +166,12 @@ def _content(title: str, sections: Mapping[str, list[Block]]) -> str:
             break
         kept.append(text)
     return f"{title.rstrip('.:')}: {joint.join(kept)}" if kept else title
+
+
+def _is_prose(block: Block) -> bool:
+    """A record without an outcome may state its decision under its title, among its labelled fields."""
+    text = text_of(block)
+    return block.type == "paragraph" and text.endswith(".") and not re.match(r"\W*[\w ]{1,20}:|!?\[", text)
 
 
 def _named(cue: re.Pattern[str], text: str, path: Path) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import unquote
 
 _EXAMPLES = re.compile(r"(?ms)^[ \t>]*(`{3,}|~{3,}).*?(?:^[ \t>]*\1|\Z)|<!--(?:(?!<!--).)*?-->")
+_EMPHASIS_TAG = re.compile(r"(?i)</?(?:b|strong|em|i)>")
 _BADGE = re.compile(r"(?:\[(?=!))?!\[([^\]\n]{0,200})\]\(([^)\s]{0,500})[^)\n]{0,200}\)(?:\]\([^)\n]{0,500}\))?")
 _SHIELD = re.compile(r"/badge/(?:([^-/]*)-)?([^-/]+)-[^-/]+$")
 _TABLE_HEAD = re.compile(r"(?m)^(.*\|.*)\n[ \t|:]*-[ \t|:-]*\n(.*\|.*)")
@@ -17,7 +18,7 @@ def field_of(label: str, matter: Mapping[str, str], body: str) -> str:
     """Return the value whose label matches the pattern, from the front matter or else from the body."""
     if stated := next((value for name, value in matter.items() if value and re.fullmatch(label, name)), ""):
         return stated
-    text = _BADGE.sub(_badge_as_label, _EXAMPLES.sub("", body))
+    text = _BADGE.sub(_badge_as_label, _EMPHASIS_TAG.sub("**", _EXAMPLES.sub("", body)))
     return _in_column(label, text) or _in_line(label, text)
 
 
@@ -29,7 +30,8 @@ def with_badges_read(text: str) -> str:
 def _in_line(label: str, text: str) -> str:
     """The label opens a line, a quotation, a heading or a table's row, or follows another field on its line."""
     opening = r"^[^\w\n]{0,12}|[|·•,;][ \t]*[*_]*|[ \t]\*\*"
-    found = re.search(rf"(?im)(?:{opening})_*(?:{label})[*_]*[ \t]*[:：|][*_]*[ \t|]*(\S.*)", text)
+    joint = r"[ \t]*[:：|][*_]*[ \t|]*|[ \t]+[-–—][ \t]+|(?:(?<=\*\*)|:\*\*)[ \t]*\n+"
+    found = re.search(rf"(?im)(?:{opening})_*(?:{label})[*_]*(?:{joint})(\**[^\s*].*)", text)
     value = found[1] if found else ""
     is_placeholder = re.match(r"[\[{][^\]]*\|", value)  # A template's choices stand between bars.
     return value if is_placeholder else _NEXT_LABEL.sub("", value).strip()

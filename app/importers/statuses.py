@@ -4,7 +4,7 @@ import re
 
 from muniment.models.vocabulary import PromotionState
 
-STATUS_LABEL = "status|estado|statut|stato|статус|状态|ステータス|상태"
+STATUS_LABEL = "(?:(?:decision|adr|current)[ _])?status|state|estado|statut|stato|статус|状态|ステータス|상태"
 """A pattern for the word that labels a status."""
 
 _WORDS = {
@@ -21,7 +21,9 @@ _IN_PART = r"part(?:ly|ial(?:ly)?)\b|in part\b|(?:super[sc]eded|replaced) (?:in 
 _WAITING = re.compile(r"\W*(?:proposed|draft|pending|not|under|in review|to be)\b")
 _SEQUEL = r"(?:->|→|=>|\b(?:now|then|later)\b)\W*"
 _ASIDE = r"(?:[,;:(/|–—]|\b(?:but|and)\b| - )\W*(?:(?:is|has been|was|since) )?"
-_OPENING = r"^[\W\d_]*(?:(?:this|it)(?: adr| decision| record)? (?:is|was|has been) )?"
+_OPENING = r"^[\W\d_]*(?:(?:this|it)(?: adr| decision| record| proposal)? (?:is|was|has been) )?"
+_ALONE = r"(?:\W*$|\W*\d|\s*[(),;–—-]| (?:by|on|in|as of|because|since|with|durch|por|par)\b)"
+"""This follows a word that states a status, and not one that begins a sentence such as "Rejected options are…"."""
 _NO_STATUS = re.compile(r"(?m)!?\[[^\]]*\]\([^)]*\)|~~.*?~~|^\W*\[ \].*|:[a-z_]+:|(?<=\[)x(?=\])", re.IGNORECASE)
 _NEW_STATEMENT = re.compile(r"\n\s*\n|\n(?!\s*[a-z])|(?<=[.!]) +(?=[A-Z])")
 
@@ -40,13 +42,12 @@ def state_of(status: str) -> PromotionState | None:
         return None
     said = [each.lower() for each in statements_in(_NO_STATUS.sub("", status))] or [""]
     first = re.sub(r"\b(?:by|because|see|supersedes|replaces|amends)\b.*", "", said[0])
-    before = "|".join([_OPENING, _SEQUEL, *([] if _WAITING.match(first) else [_ASIDE])])
+    aside = "(?!)" if _WAITING.match(first) else _ASIDE
 
-    def says(words: str, ending: str = r"(?!\w)") -> bool:
-        in_first = re.search(rf"(?:{before})(?:{words})(?![a-z])", first)
-        return bool(in_first) or any(re.match(rf"{_OPENING}(?:{words}){ending}", each) for each in said[1:])
+    def says(words: str, alone: str = r"(?!\w)") -> bool:
+        in_first = re.search(rf"(?:{_OPENING}|{_SEQUEL})(?:{words})(?![a-z])|{aside}(?:{words}){alone}", first)
+        return bool(in_first) or any(re.match(rf"{_OPENING}(?:{words}){alone}", each) for each in said[1:])
 
     if says(_IN_PART):
         return PromotionState.PROPOSED
-    alone = r"(?:\W*$|\W*\d|\s*[(–—-]| (?:by|on|in|as of|because|since|with|durch|por|par)\b)"
-    return next((state for state, words in _WORDS.items() if says(words, alone)), PromotionState.PROPOSED)
+    return next((state for state, words in _WORDS.items() if says(words, _ALONE)), PromotionState.PROPOSED)

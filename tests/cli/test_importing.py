@@ -72,3 +72,9 @@ def test_a_boundary_is_given_to_every_record_and_lowers_none(cli, tmp_path):
         "Open": "confidential",
         "Closed": "private",
     }
+
+
+def test_a_file_that_looks_personal_gets_a_note_unless_a_boundary_is_named(cli, tmp_path):
+    path = write(tmp_path / "m.json", [{"results": [{"memory": "Has asthma", "user_id": "al"}]}])
+    assert "--boundary private" in cli.json("import", path, "--dry-run")["notes"][0]["why"]
+    assert not cli.json("import", path, "--dry-run", "--boundary", "internal")["notes"]

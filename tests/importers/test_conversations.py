@@ -196,6 +196,7 @@ def test_what_gemini_rewound_is_abandoned(tmp_path):
         ("t.jsonl", [{"role": "user", "message": {"content": [{"type": "text", "text": "Hi"}]}}] * 3, "Cursor"),
         ("s.json", [{"info": {"id": "ses_1"}, "messages": [{"info": {"role": "user"}, "parts": []}]}], "OpenCode"),
         ("events.jsonl", [{"type": "session.start", "data": {}}, {"type": "user.message", "data": {}}], "Copilot"),
+        ("c.md", "kim: How do I fix it?\n\nGitHub Copilot: Remove the cache.", "Copilot"),
         ("c.json", [{"responderUsername": "GitHub Copilot", "requests": []}], "Copilot"),
         ("c.jsonl", [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "It is fixed."}], "not known"),
     ],

@@ -36,6 +36,12 @@ from tests.support.importing import read, write
         ("## Status\n\nAccepted\n\nRejected options are listed below.", "confirmed", ()),
         ("```\nStatus: Rejected\n```\n\nStatus: Accepted", "confirmed", ()),
         ("## Status\n\nAccepted\n\nThis decision is deprecated.", "superseded", ()),
+        ("Status — Rejected", "rejected", ()),
+        ("<b>Decision status:</b> Rejected", "rejected", ()),
+        ("**State**\nRejected", "rejected", ()),
+        ("## Tila\nHylätty", "proposed", ()),
+        ("Status: Accepted (replaced cron with timers)", "confirmed", ()),
+        ("Status: Accepted, deprecated in 2024", "superseded", ()),
         ("Status: superseded by ADR-2", "superseded", ("0002-queues",)),
     ],
 )

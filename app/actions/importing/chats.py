@@ -1,4 +1,4 @@
-"""Chats are personal, so the window needs to know one when it is given one, as a file or as pasted text."""
+"""Chats are personal, so an import needs to know one when it is given one, as a file or as pasted text."""
 
 import io
 from contextlib import suppress
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from muniment.app.actions.importing.files import read_sources
 from muniment.app.actions.importing.reading import Reading
+from muniment.app.governance.sensitive import sensitive_subject
 from muniment.app.importers import formats
 from muniment.app.importers.conversations import pasted
 from muniment.app.importers.folders import sources_at
@@ -15,9 +16,11 @@ from muniment.app.importers.sources import Source
 from muniment.models.errors import BadInput
 from muniment.models.files.imports import CHATS, Format, ImportOptions
 from muniment.models.text import well_formed
+from muniment.models.vocabulary import Boundary
 
 _PASTED = "pasted chat"
 _FILES_SAMPLED = 50
+_RECORDS_SAMPLED = 2_000
 
 
 def read_pasted(text: str, options: ImportOptions) -> Reading:
@@ -37,3 +40,10 @@ def holds_chats(path: Path) -> bool:
             if formats.recognise(source) in wanted:
                 return True
     return False
+
+
+def seems_personal(reading: Reading) -> bool:
+    """Say whether it came from a chat, or one of its first records looks personal and is not private."""
+    claims = (entry.claim for entry in islice(reading.entries, _RECORDS_SAMPLED))
+    exposed = (claim for claim in claims if claim.boundary is not Boundary.PRIVATE)
+    return not CHATS.isdisjoint(reading.formats) or any(sensitive_subject(claim.content) for claim in exposed)

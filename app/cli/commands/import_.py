@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, confirm
 
-from muniment.app.actions.importing import batches, proposing
+from muniment.app.actions.importing import batches, chats, proposing
 from muniment.app.actions.importing.reading import Reading
 from muniment.app.actions.review.adopt import adopt_reading
 from muniment.app.actions.serving.projects import foreseen_project, project_of
@@ -20,7 +20,7 @@ from muniment.app.cli.output import complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
 from muniment.app.importers.conversations.extraction import WHAT_PATTERNS_MISS
 from muniment.app.importers.formats import CONVERSATIONS
-from muniment.models.files.imports import CHATS, Format, ImportOptions, ImportReport
+from muniment.models.files.imports import Format, ImportOptions, ImportReport
 from muniment.models.omissions import Remark
 from muniment.models.scopes import PERSONAL
 from muniment.models.vocabulary import Boundary
@@ -83,8 +83,8 @@ def _read(workspace: Workspace, paths: list[Path], options: ImportOptions, *, dr
     with progress_bar() as progress:
         named = partial(foreseen_project if dry_run else project_of, workspace)
         reading = proposing.read_paths(paths, options, progress, named)
-    if options.boundary is None and not CHATS.isdisjoint(reading.formats):
-        why = f"Chats are often personal. `--scope {PERSONAL} --boundary private` keeps them from agents and teammates."
+    if options.boundary is None and chats.seems_personal(reading):
+        why = f"It may be personal. `--scope {PERSONAL} --boundary private` keeps it from agents and teammates."
         reading.notes.append(Remark(where=reading.name, why=why))
     if "scope" in options.model_fields_set:
         return reading

@@ -34,7 +34,9 @@ _NOTHING = re.compile(r"[\W_]*|(?:```|~~~)\w*")
 _FENCED = re.compile(r"(?ms)^ *```[^\n]*\n(.*?)^ *```")
 _SAID = r"(?: said| hat gesagt| hast gesagt| a dit| avez dit| dijo| dijiste)?"
 _PERSON = r"you|user|human|me|du|ich|vous|tú"
-_ASSISTANT = r"assistant|chatgpt|claude|gemini|(?:github )?copilot|ai|bot|model|grok|deepseek|le chat|perplexity"
+_ASSISTANT = (
+    r"assistant|chatgpt|claude|gemini|cursor|codex|(?:github )?copilot|ai|bot|model|grok|deepseek|le chat|perplexity"
+)
 _TURN = re.compile(
     rf"(?im)^(?:[#*_ ]*(?:({_PERSON})|{_ASSISTANT}){_SAID}[*_ ]*:[*_]*|[#*_]+ *(?:({_PERSON})|{_ASSISTANT})[*_ ]*$)"
 )
