@@ -85,7 +85,7 @@ def test_retracting_first_lists_who_was_served_it(ui, bench, ids):
     bench.issue("backups", scope="shop")
     ui.press("J", "Shift+T")
     assert "It was served in 1 packet" in ui.text()
-    ui.press("Return")
+    ui.press("Return", "Return")  # The second confirms the new project.
     assert bench.show(ids[1]).standing == "retracted"
 
 

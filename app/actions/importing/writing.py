@@ -98,7 +98,8 @@ class Writing:
         claim = self.plan.claim_of(number, entry)
         if claim.unresolved:
             claim = claim.but(unresolved=tuple(each for each in claim.unresolved if (each.type, each.to) in unresolved))
-        old = self.plan.revision.replaces.get(number)
+        named = self.plan.replaced.get(number, [])
+        old = self.plan.revision.replaces.get(number) or (named[0] if len(named) == 1 else None)
         if old and not claim.version and claim.object_id in ("", object_id(old)):
             claim = propose.next_version(self.change, claim, old)
         return claim

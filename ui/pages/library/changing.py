@@ -11,12 +11,13 @@ from muniment.app.actions.review import bulk, dispositions
 from muniment.app.actions.review.adjusting import adjust
 from muniment.app.actions.review.cooling import warm
 from muniment.app.actions.review.transaction import Outcome
+from muniment.app.governance.transitions import Change, allowed_for
 from muniment.models.record import Record
-from muniment.models.vocabulary import Boundary, PromotionState, Standing
+from muniment.models.vocabulary import Boundary, Disposition, PromotionState
 from muniment.ui.commands import Group
 from muniment.ui.memory.editor import Editor, scope_field
 from muniment.ui.memory.linking import ask_for_link
-from muniment.ui.memory.several import tally
+from muniment.ui.memory.several import MOST_SHOWN, tally
 from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
 from muniment.ui.page_context import PageContext
@@ -65,29 +66,29 @@ class Changes:
         self._follow = follow
 
     def on_one(self, record: Record) -> Offers:
-        if record.standing is Standing.ERASED:
+        if not (allowed := allowed_for(record)):
             return {}
-        context, state, offer = self._context, record.promotion_state, partial(self._offer, record)
-        confirmed, derived = state is PromotionState.CONFIRMED, state is PromotionState.DERIVED
-        undecided = derived or state is PromotionState.PROPOSED
-        turned_down = record.standing in (Standing.REJECTED, Standing.RULED_OUT)
+        context, offer = self._context, partial(self._offer, record)
+        adjustable = Change.ADJUST in allowed
         queue = context.queues.place_of(record.id)
         keeping = tr("No longer must-keep: {text}") if record.must_keep else tr("Must keep: {text}")
         keep = offer(keeping, dispositions.promote, must_keep=not record.must_keep)
         candidates = {
-            PUT_FORWARD: derived and Offer(partial(self._put_forward, [record.id]), primary=True),
+            PUT_FORWARD: Change.PUT_FORWARD in allowed and Offer(partial(self._put_forward, [record.id]), primary=True),
             REVIEW: queue and Offer(partial(context.go, queue, record.id), primary=True),
-            PROMOTE: ((undecided and not queue) or turned_down) and offer(tr("Promoted {text}"), dispositions.promote),
-            REJECT: undecided and offer(tr("Rejected {text}"), dispositions.reject),
-            EDIT: (confirmed or undecided) and Offer(partial(Editor, context, record, record.must_keep, self._follow)),
+            PROMOTE: Disposition.PROMOTE in allowed
+            and not (queue or adjustable)
+            and offer(tr("Promoted {text}"), dispositions.promote),
+            REJECT: Disposition.REJECT in allowed
+            and record.promotion_state is not PromotionState.REJECTED
+            and offer(tr("Rejected {text}"), dispositions.reject),
+            EDIT: Change.EDIT in allowed and Offer(partial(Editor, context, record, record.must_keep, self._follow)),
             WARM: record.cooled and offer(tr("Warmed {text}"), warm),
-            MUST_KEEP: confirmed and keep._replace(label=tr("Stop keeping") if record.must_keep else ""),
-            RETIRE: confirmed and offer(tr("Retired {text}"), dispositions.retire),
-            RETRACT: record.transaction_time.promoted_at is not None
-            and state is not PromotionState.REJECTED
-            and Offer(partial(ask_to_retract, context, record)),
+            MUST_KEEP: adjustable and keep._replace(label=tr("Stop keeping") if record.must_keep else ""),
+            RETIRE: Disposition.RETIRE in allowed and offer(tr("Retired {text}"), dispositions.retire),
+            RETRACT: Disposition.RETRACT in allowed and Offer(partial(ask_to_retract, context, record)),
             LINK: Offer(partial(ask_for_link, context, record)),
-            CHANGE: confirmed and Offer(partial(self._change, [record.id])),
+            CHANGE: adjustable and Offer(partial(self._change, [record.id])),
             WRITE: record.in_force and Offer(partial(ask_to_write, context, record.id)),
             ATLAS: Offer(partial(context.go, Place.ATLAS, record.id)),
             COPY: Offer(partial(self._copy, record)),
@@ -96,14 +97,19 @@ class Changes:
         return {verb: each for verb, each in candidates.items() if isinstance(each, Offer)}
 
     def on_several(self, ids: Sequence[str], chosen: LibraryFilter) -> Offers:
-        def each(action: Callable[..., Outcome], said: str, label: str) -> Offer:
+        def each(action: Callable[..., Outcome], said: str, label: str, taken: Sequence[str] = ids) -> Offer:
             def done(outcome: Outcome) -> None:
                 self._context.report(outcome, tally(said, outcome))
 
-            return Offer(lambda: self._context.decide(lambda reviewer, _: action(reviewer, ids), done), label)
+            return Offer(lambda: self._context.decide(lambda reviewer, _: action(reviewer, taken), done), label)
 
         undecided = {
-            PROMOTE: each(bulk.promote_routine, tr("Promoted {count}."), tr("Promote all")),
+            PROMOTE: each(
+                bulk.promote_routine,
+                tr("Promoted {count}."),
+                tr("Promote those shown") if ids[MOST_SHOWN:] else tr("Promote all"),
+                ids[:MOST_SHOWN],
+            ),
             REJECT: each(bulk.reject_routine, tr("Rejected {count}."), tr("Reject all")),
         }
         if chosen is LibraryFilter.DERIVED:
@@ -152,6 +158,8 @@ class Changes:
             self._follow(outcome)
 
         def submit() -> None:
+            if move.isChecked():
+                scope.require_confirmed()
             work = partial(
                 adjust,
                 ids=ids,
