@@ -70,7 +70,7 @@ def approvers(decisions: Sequence[Decision], roster: Roster, *, ruled_out: bool)
     return tuple(found.values())
 
 
-def suffice(given: Collection[Approver], roster: Roster, versions: Collection[Claim | Record | None]) -> bool:
+def suffice(given: Collection[Approver], roster: Roster, versions: Collection[Claim | Record]) -> bool:
     """Say whether two people approved, or one whom nothing asked for a second. `versions` is the memory's lineage."""
     return len({each.by.lower() for each in given}) > 1 or any(
         not each.needs_second and not any(covers(roster, each.policies, version) for version in versions)
@@ -86,10 +86,11 @@ def hold_back(memories: dict[str, Memory], roster: Roster) -> dict[str, Memory]:
 def asks_for_second(memory: Memory, lookup: Lookup, roster: Roster) -> bool:
     """Say whether a new approval of this memory would need another beside it."""
     policies = policies_over(roster)
-    if not policies or memory.promoted_at is not None:
+    if not policies or memory.claim is None or memory.promoted_at is not None:
         return False
     lineage = _lineage(memory, lookup, (PromotionState.CONFIRMED, PromotionState.PROPOSED))
-    return any(covers(roster, policies, version) for version in lineage)
+    # A private ancestor counts as what it has become, so a detour through private escapes nothing.
+    return any(covers(roster, policies, version.but(boundary=memory.wording.boundary)) for version in lineage)
 
 
 def awaits_second(memory: Memory) -> bool:
@@ -114,21 +115,24 @@ def adds_approval(memory: Memory, wanted: Decided, name: str) -> bool:
 def _lacks_second(memory: Memory, memories: Mapping[str, Memory], roster: Roster) -> bool:
     if not any(each.needs_second or each.policies for each in memory.approvers):
         return False
-    return not suffice(memory.approvers, roster, _lineage(memory, memories.get, (PromotionState.CONFIRMED,)))
-
-
-def _lineage(memory: Memory, lookup: Lookup, states: Collection[PromotionState]) -> list[Claim | None]:
-    """Return the claims of a memory and its ancestors. The walk ends at a private one, which teammates cannot read."""
 
     def shared(memory_id: str) -> Memory | None:
-        found = lookup(memory_id)
+        """Every member must reach the same answer, so the walk ends at a version that only one can read."""
+        found = memories.get(memory_id)
         return found if found and found.facts.boundary is not Boundary.PRIVATE else None
 
+    return not suffice(memory.approvers, roster, _lineage(memory, shared, (PromotionState.CONFIRMED,)))
+
+
+def _lineage(memory: Memory, lookup: Lookup, states: Collection[PromotionState]) -> list[Claim]:
+    """Return the claims of a memory and its ancestors, by way of supersessions in these states."""
+
     def replaced(memory_id: str) -> list[str]:
-        links = found.outgoing(Relation.SUPERSEDES) if (found := shared(memory_id)) else ()
+        links = found.outgoing(Relation.SUPERSEDES) if (found := lookup(memory_id)) else ()
         return [link.target for link in links if link.state in states]
 
-    return [found.claim for each in {memory.id, *reachable([memory.id], replaced)} if (found := shared(each))]
+    versions = map(lookup, {memory.id, *reachable([memory.id], replaced)})
+    return [each.claim for each in versions if each and each.claim]
 
 
 def _held(memory: Memory) -> Memory:

@@ -44,6 +44,7 @@ def profile() -> Profile:
         if found.credential_provider:
             found.credential_provider()  # An expired login is named here, where the client would hide the cause.
     except (BotoCoreError, ClientError, OSError, ValueError) as error:
+        _read.cache_clear()  # The session would go on failing after a new login.
         raise Unavailable(f"The AWS profile cannot be used: {str(error).strip()[:300].rstrip('.')}.", _REMEDY) from None
     return found
 

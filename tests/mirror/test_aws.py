@@ -1,5 +1,6 @@
 """A bucket is reached with what ~/.aws/config says. Every server here is a stand-in on loopback."""
 
+import hashlib
 import ipaddress
 import json
 import os
@@ -29,6 +30,11 @@ class StandIn(BaseHTTPRequestHandler):
     """It takes its time over a transfer, and never falls silent for long while it answers."""
 
     def do_GET(self):
+        if self.path.startswith("/federation/credentials"):
+            role = {"accessKeyId": "from-sso", "secretAccessKey": "s", "sessionToken": "t", "expiration": 4 * 10**12}
+            self.answer(len(reply := json.dumps({"roleCredentials": role}).encode()))
+            self.wfile.write(reply)
+            return
         self.server.authorisations.append(self.headers["Authorization"])
         self.answer(6)
         for _ in range(6):
@@ -92,16 +98,23 @@ def test_a_profile_gives_the_endpoint_the_region_and_a_helper_that_runs_once(con
     assert (tmp_path / "runs").read_text() == "."
 
 
-def test_an_sso_profile_without_a_login_and_no_profile_at_all_are_named(config):
+def test_an_sso_login_is_used_and_its_absence_is_named(config, monkeypatch):
+    logins = config.with_name("logins")
+    monkeypatch.setattr("botocore.credentials.SSOProvider._SSO_TOKEN_CACHE_DIR", str(logins))
     with serving() as server:
         bucket = f"s3://mirrors?endpoint={server.endpoint}"
         with pytest.raises(Unavailable, match="no S3 credentials"):
             Bucket(bucket).get(["a"])
+        monkeypatch.setenv("AWS_ENDPOINT_URL", server.endpoint)  # The login service is the stand-in too.
         sso = f"sso_start_url = {server.endpoint}\nsso_region = eu-north-1\nsso_account_id = 1\nsso_role_name = reader"
         config.write_text(f"[default]\nendpoint_url = {server.endpoint}\n{sso}\n")
         with pytest.raises(Unavailable, match=r"SSO Token.*aws sso login"):
             Bucket(bucket).get(["a"])
-    assert server.authorisations == []
+        logins.mkdir(exist_ok=True)
+        login = {"accessToken": "invented", "expiresAt": "2100-01-01T00:00:00Z"}
+        (logins / f"{hashlib.sha1(server.endpoint.encode()).hexdigest()}.json").write_text(json.dumps(login))
+        assert Bucket(bucket).get(["a"]) == {"a": b"xxxxxx"}
+    assert [each.split("=")[1].split("/")[0] for each in server.authorisations] == ["from-sso"]
 
 
 def test_an_unknown_certificate_is_named_and_a_bundle_makes_it_known(config, tmp_path, monkeypatch):

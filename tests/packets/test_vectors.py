@@ -85,7 +85,11 @@ def test_the_node_verifier_accepts_awkward_words_in_every_layout_of_today(bench,
     dispositions.keep_both(bench.reviewer, bench.propose("The opposite", supersedes=ids[0]), ids[1], contradict=True)
     root = trust_root(bench.workspace).model_dump_json()
     requests = [{"format": kind, "budget": budget} for kind in ("text", "seed") for budget in (450, 5_000)]
-    requests += [{"moment": "start"}, {"return_contract": {"trace_required": True, "forbidden": ["edges"]}}]
+    requests += [
+        {"moment": "start"},
+        {"moment": "tool", "drawn": {"due": ids}},
+        {"return_contract": {"trace_required": True, "forbidden": ["edges"]}},
+    ]
     issued = [bench.issue("b", scope="a+b", allow_incomplete=True, **each) for each in requests]
     assert len(issued[1].packet.items) > 5
     assert in_node([(each.envelope.decode(), root, "codex") for each in issued]) == [None] * len(requests)

@@ -5,8 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QLineEdit, QPushButton
 
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review.reviewer import unlock
 from muniment.app.cli.root import run
 from muniment.app.keys.home import Home
@@ -16,6 +17,7 @@ from muniment.ui.runner import Runner
 from muniment.ui.shell.instance import Instance
 from muniment.ui.shell.startup import Startup
 from muniment.ui.shell.window import Window
+from muniment.ui.widgets.dialog import Dialog
 from tests.bench import MUNIMENT, PASSPHRASE
 
 PATIENCE = 60_000
@@ -141,3 +143,30 @@ def test_the_terminal_demo_runs_the_whole_loop_and_leaves_nothing_behind(capsys,
     assert ("8444" in packet, "8443" in packet, "Never cache" in packet) == (True, False, False)
     assert "This packet yes yes yes With a digit changed no unknown unknown From before step 3 yes no yes" in told
     assert (list((tmp_path / "scratch").iterdir()), Home.default().path.exists()) == ([], False)
+
+
+def test_a_backup_is_restored_over_the_open_workspace_and_giving_up_opens_it_again(cli, start, qtbot, tmp_path):
+    def ask_with(passphrase):
+        qtbot.waitUntil(lambda: window.workbench is not None, timeout=PATIENCE)
+        window.workbench.context.restore_asked.emit(str(tmp_path / "backup"))
+        (dialog,) = (each for each in window.findChildren(Dialog) if each.isVisible())
+        dialog.findChildren(QLineEdit)[1].setText(passphrase)
+        dialog.findChild(QCheckBox).setChecked(True)
+        dialog.ok.click()
+        return dialog
+
+    def waiting():
+        qtbot.waitUntil(lambda: window.workbench is not None, timeout=PATIENCE)
+        return [each.content for each in inbox(window.workbench.context.workspace)]
+
+    cli("propose", "From before the backup")
+    cli("backup", "-o", tmp_path / "backup")
+    cli("propose", "A later mistake")
+    window = start()
+    refused = ask_with("a slip")
+    qtbot.waitUntil(refused.error.isVisible, timeout=PATIENCE)
+    refused.reject()
+    assert len(waiting()) == 2
+    ask_with(PASSPHRASE)
+    assert waiting() == ["From before the backup"]
+    assert [each.text() for each in window.menuBar().actions()].count("&File") == 1

@@ -80,3 +80,12 @@ def test_a_device_is_added_with_the_code_that_the_first_one_shows_and_no_team_ap
     ui.press("Del")
     ui.click("Remove")
     assert [(each.name, each.removed) for each in ui.page.devices.values[1:]] == [("laptop", True)]
+
+
+def test_a_teammate_countersigns_unasked_from_the_library(team, open_window):
+    memory_id = team.dana.confirm("Standup is at ten")
+    eli = team.add("eli")
+    ui = open_window(eli.reviewer)
+    ui.go(Place.LIBRARY, memory_id)
+    ui.press("C")
+    assert eli.show(memory_id).approved_by == ("dana", "eli")

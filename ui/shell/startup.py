@@ -39,6 +39,8 @@ class Startup(QObject):
     def __init__(self, window: Window, runner: Runner, cleanup: ExitStack) -> None:
         super().__init__(window)
         self._window, self._runner, self._cleanup = window, runner, cleanup
+        self._opened_here = cleanup.enter_context(ExitStack())
+        """This closes the open workspace alone, so that a backup can be restored in its place."""
 
     def open(self) -> None:
         window = self._window
@@ -54,7 +56,7 @@ class Startup(QObject):
         from muniment.app.actions.review import sample
 
         def built(reviewer: Reviewer) -> None:
-            self._cleanup.callback(reviewer.workspace.close)
+            self._opened_here.callback(reviewer.workspace.close)
             context = self._attach(reviewer.workspace)
             context.is_sample = True
             context.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
@@ -66,7 +68,8 @@ class Startup(QObject):
         self._runner.start(Task(lambda _: sample.build(self._window.home), built, self._failed))
 
     def _opened(self, workspace: Workspace) -> PageContext:
-        window, context = self._window, self._attach(self._cleanup.enter_context(workspace))
+        window, context = self._window, self._attach(self._opened_here.enter_context(workspace))
+        context.restore_asked.connect(self._restore)
         if QSystemTrayIcon.isSystemTrayAvailable():
             Tray(context, window.come_forward).show()
             QApplication.setQuitOnLastWindowClosed(False)
@@ -89,8 +92,8 @@ class Startup(QObject):
     def _attach(self, workspace: Workspace) -> PageContext:
         workbench = self._window.attach(workspace, [inbox.FEATURE])
         context = workbench.context
-        self._cleanup.callback(workbench.jobs.stop)
-        self._cleanup.callback(context.close)
+        self._opened_here.callback(workbench.jobs.stop)
+        self._opened_here.callback(context.close)
         rest = Task(lambda _: discover(), partial(_complete, workbench), context.fail)
         load = partial(QTimer.singleShot, _TIME_TO_PAINT, context, partial(context.long_reads.start, rest))
         context.queues.runner.after(partial(context.reads.after, load))
@@ -102,6 +105,23 @@ class Startup(QObject):
         self._cleanup.callback(window.deleteLater)
         window.show()
         Startup(window, self._runner, self._cleanup).open_sample()
+
+    def _restore(self, file: str) -> None:
+        """Replace the open workspace. If the person gives up after it was closed, it is opened again."""
+        from muniment.ui.rescue import ask_to_restore
+
+        def close() -> None:
+            if window.workbench:  # Closing locks the window, and that would put this dialog away.
+                window.workbench.context.lock.blockSignals(True)
+            self._opened_here.close()
+            window.detach()
+
+        def reopen() -> None:
+            if window.workbench is None:  # Giving up cancels the runner's work, so this must be queued after that.
+                QTimer.singleShot(0, self, partial(self._runner.after, self.open))
+
+        window = self._window
+        ask_to_restore(window, self._runner, window.home, self.open, close, file).rejected.connect(reopen)
 
     def _failed(self, error: Exception) -> None:
         from muniment.ui.shell.ways_in import WaysIn

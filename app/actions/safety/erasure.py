@@ -116,7 +116,8 @@ def _still_said(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
 def _sent_out(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
     for packet in served(view, memory_id=memory.id):
         yield Remnant(where=packet.packet_id, why=f"It was served to {packet.recipient} on {local(packet.issued_at)}.")
-    if memory.facts.boundary is not Boundary.PRIVATE and view.settings.get(mirrored.URL, None):
+    travelled = memory.facts.boundary is not Boundary.PRIVATE or mirrored.bookmarks(view).sealed_for
+    if travelled and view.settings.get(mirrored.URL, None):
         yield Remnant(
             where="The team's mirror",
             why="The next sync rewrites its files, and teammates' copies go when they sync. A git history, its clones "

@@ -36,6 +36,7 @@ PUT_FORWARD = Verb(tr("Put forward"), "F")
 REVIEW = Verb(tr("Review"), "V")
 LINK = Verb(tr("Link…"), "L")
 WARM = Verb(tr("Warm"), "W")
+COUNTERSIGN = Verb(tr("Countersign"), "C", Group.OTHER)
 ATLAS = Verb(tr("Show in the atlas"), "A", Group.OTHER)
 WRITE = Verb(tr("Write into a file…"), "Shift+W", Group.OTHER)
 COPY = Verb(tr("Copy"), "Ctrl+C", Group.OTHER)
@@ -52,6 +53,7 @@ VERBS = (
     LINK,
     RETIRE,
     RETRACT,
+    COUNTERSIGN,
     WRITE,
     ATLAS,
     COPY,
@@ -90,6 +92,10 @@ class Changes:
             LINK: Offer(partial(ask_for_link, context, record)),
             CHANGE: adjustable and Offer(partial(self._change, [record.id])),
             WRITE: record.in_force and Offer(partial(ask_to_write, context, record.id)),
+            COUNTERSIGN: adjustable
+            and context.in_team
+            and context.lock.name not in record.approved_by
+            and offer(tr("Countersigned {text}"), dispositions.promote),
             ATLAS: Offer(partial(context.go, Place.ATLAS, record.id)),
             COPY: Offer(partial(self._copy, record)),
             ERASE: Offer(partial(ask_to_erase, context, record)),

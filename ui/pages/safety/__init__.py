@@ -16,6 +16,12 @@ def _commands(context: PageContext) -> list[Command]:
     return [
         Command(tr("Back up now"), partial(verbs.back_up_now, context), menu=Menu.FILE),
         Command(tr("Save a backup as…"), partial(verbs.save_backup, context), menu=Menu.FILE),
+        Command(
+            tr("Restore a backup…"),
+            partial(context.restore_asked.emit, ""),
+            menu=Menu.FILE,
+            enabled=lambda: not context.is_sample,
+        ),
         Command(tr("Audit the ledger"), partial(verbs.audit_now, context)),
         Command(tr("Change passphrase…"), partial(verbs.change_passphrase, context)),
         Command(tr("New recovery code…"), partial(verbs.new_recovery_code, context)),

@@ -38,7 +38,7 @@ class SafetyPage(Page):
         about_backups = tr(
             "They are encrypted, and kept for 7 days, 4 weeks and 12 months, on this same disk. "
             "Save one elsewhere now and then: your passphrase or recovery code opens it on any machine, from "
-            "the first run. To go back to one here, quit and run “muniment restore FILE --replace”."
+            "the first run."
         )
         parts = (
             row(
@@ -62,6 +62,7 @@ class SafetyPage(Page):
             row(
                 label(tr("Backups"), "strong"),
                 None,
+                *([] if context.is_sample else [Button(tr("Restore…"), self._restore_chosen)]),
                 self._button(tr("Save a backup as…"), verbs.save_backup),
                 self._button(tr("Back up now"), verbs.back_up_now),
             ),
@@ -72,6 +73,9 @@ class SafetyPage(Page):
 
     def refresh(self) -> None:
         self.context.read(health, self._display, latest=self)
+
+    def _restore_chosen(self) -> None:
+        self.context.restore_asked.emit(backup.path if (backup := self.backups.current) else "")
 
     def _button(self, title: str, verb: Callable[[PageContext], object]) -> Button:
         return Button(title, partial(verb, self.context))

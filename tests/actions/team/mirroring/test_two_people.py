@@ -147,6 +147,14 @@ def test_lowering_the_stakes_of_a_proposal_and_erasing_it_does_not_escape(pair):
     assert served(dana) == set()
 
 
+def test_a_detour_through_private_does_not_escape(pair):
+    dana, _ = pair
+    (private,) = writing.edit(dana.reviewer, [dana.propose(RULE, stakes="high")], {"boundary": "private"}).changed
+    assert served(dana, boundary="private") == {RULE}
+    assert writing.edit(dana.reviewer, [private], {"boundary": "internal", "stakes": "low"}).awaiting_second
+    assert served(dana) == set()
+
+
 def test_a_merge_does_not_put_words_in_force_on_one_signature(pair):
     dana, eli = pair
     survivor = dana.propose("Refunds above 5,000 euros need a manager", stakes="low")
