@@ -1,10 +1,11 @@
 """The import dialog. It reads the files whenever an option changes, and writes nothing until it is told to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from muniment.app.actions.importing import chats, proposing
 from muniment.app.actions.importing.choosing import as_chosen
@@ -28,7 +29,7 @@ from muniment.ui.runner import Cancelled
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, choose_path
 from muniment.ui.widgets.fields import Choice, titled
-from muniment.ui.widgets.layout import column, row
+from muniment.ui.widgets.layout import column, frame, row
 from muniment.ui.widgets.text import Elided, Prose, label
 from muniment.ui.words import counted, tr
 
@@ -96,6 +97,7 @@ class ImportDialog(Dialog):
 
     def paste(self, text: str) -> None:
         self._pasted = text
+        self._reading_options.hide()
         self._files.setText(tr("Pasted from a chat"))
         self._suggest(PERSONAL)
 
@@ -106,24 +108,15 @@ class ImportDialog(Dialog):
         self._reconsider()
 
     def _lay_out(self) -> None:
-        options = row()
-        fields = {
-            tr("Project"): self.scope,
-            tr("Visible to"): self.boundary,
-            tr("Format"): self.format,
-            tr("Text"): self.encoding,
-        }
-        for title, field in fields.items():
-            field.setAccessibleName(title)
-            options.addWidget(label(title, "muted"))
-            options.addWidget(field, int(field is self.scope))
-        self.body.addLayout(
-            column(self._files, options, self.audience, self.findings, self._gauge, grow=self.findings), 1
-        )
+        placing = _labelled({tr("Project"): self.scope, tr("Visible to"): self.boundary})
+        self._reading_options = frame(_labelled({tr("Format"): self.format, tr("Text"): self.encoding}))
+        self.scope.setMinimumWidth(220)
+        parts = self._files, placing, self.audience, self._reading_options, self.findings, self._gauge
+        self.body.addLayout(column(*parts, grow=self.findings), 1)
         meaning = label(tr("Adopting skips the review, in one decision that you can undo."), "small")
         self.buttons.insertWidget(0, meaning)
         self.buttons.insertWidget(self.buttons.count() - 1, self.adopt)
-        self.resize(900, 640)
+        self.resize(900, 660)
 
     def _reconsider(self) -> None:
         self._typing.stop()
@@ -170,7 +163,7 @@ class ImportDialog(Dialog):
             self.findings.records.setFocus()
 
     def _offer(self, possible: bool) -> None:
-        self.ok.setEnabled(possible)
+        self.ok.setEnabled(possible and bool(self._foreseen))
         self.adopt.setEnabled(possible and any(each.fate is not Fate.CANDIDATE for each in self._foreseen))
 
     def _import(self) -> None:
@@ -214,6 +207,12 @@ class ImportDialog(Dialog):
             self._gauge.stop()
             self.refuse(error)
             self._offer(self._reading is not None and not self.scope.isModified())
+
+
+def _labelled(fields: Mapping[str, QWidget]) -> QBoxLayout:
+    for title, field in fields.items():
+        field.setAccessibleName(title)
+    return row(*(part for title, field in fields.items() for part in (label(title, "muted"), field)), None)
 
 
 def _imported(context: PageContext, dialog: ImportDialog, report: ImportReport) -> None:
