@@ -97,3 +97,11 @@ def test_slimming_says_who_loses_the_lines_and_is_undone(ui, bench, shop):
     assert "Releasing" not in shop.read()
     ui.press("Shift+S")
     assert shop.read() == AGENTS
+
+
+def test_a_file_that_cannot_be_read_is_named(ui, bench, shop):
+    shop.track(bench)
+    shop.write({"AGENTS.md": "- Café.".encode("cp1252")})
+    ui.run_job("Tracked files")
+    assert ui.said.startswith("AGENTS.md: It is not UTF-8 text.")
+    assert in_state(bench, "proposed") == []

@@ -13,11 +13,11 @@ from muniment.app.actions.tracking.commits import tracked_folders
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.importers.git_history import GitHistory
-from muniment.app.importers.instruction_files import is_repository, repository_files
+from muniment.app.importers.instruction_files import RULE_FILES, is_repository, repository_files
 from muniment.app.importers.limits import MAX_DOCUMENT_CHARACTERS
 from muniment.app.importers.notes import is_auto_memory
 from muniment.app.importers.repository import repository_of
-from muniment.app.importers.sources import Source
+from muniment.app.importers.sources import MARKDOWN_SUFFIXES, Source
 from muniment.app.store.memories import tracked as stored
 from muniment.app.store.memories.tracked import Tracked
 from muniment.models.errors import BadInput, NotFound
@@ -95,7 +95,7 @@ def files_on_disk(tracked: Tracked) -> dict[str, bytes]:
     """Return the bytes of each file that is followed, by its path from the folder."""
     root = tracked.root
     paths = sorted(filter(Path.is_file, root.glob("*.md"))) if tracked.auto_memory else repository_files(root).governed
-    return {path.relative_to(root).as_posix(): read_limited(path, _LONGEST_FILE) for path in paths}
+    return {each.relative_to(root).as_posix(): read_limited(each, _LONGEST_FILE) for each in paths if _is_safe(each)}
 
 
 def source_of(tracked: Tracked, path: str, data: bytes) -> Source:
@@ -109,6 +109,14 @@ def read_files(tracked: Tracked, files: Mapping[str, bytes]) -> Reading:
     name = "Claude Code's auto-memory" if tracked.auto_memory else tracked.root.name
     options = ImportOptions.parse({"scope": tracked.scope, "boundary": tracked.boundary})
     return read_sources(name, [source_of(tracked, path, data) for path, data in files.items()], options)
+
+
+def _is_safe(path: Path) -> bool:
+    """A pull can bring a link to any file of the user's, so a link is followed only to Markdown or a rule file."""
+    target = path.resolve()
+    return str(path) == well_formed(str(path)) and (
+        target.suffix.lower() in MARKDOWN_SUFFIXES or target.name in RULE_FILES
+    )
 
 
 def _project(workspace: Workspace, root: Path, *, auto_memory: bool) -> str:

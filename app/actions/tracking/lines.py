@@ -23,7 +23,13 @@ class Line(NamedTuple):
 
     @property
     def number(self) -> int:
-        return int(self.entry.claim.source.rpartition(":")[2])
+        return line_number(self.entry.claim)
+
+
+def line_number(claim: Claim) -> int:
+    """Return the line that its source names. A record of a whole file starts at the first."""
+    number = claim.source.rpartition(":")[2]
+    return int(number) if number.isdecimal() else 1
 
 
 def lines_of(view: ReadTransaction, reading: Reading, noted: Mapping[str, str]) -> list[Line]:

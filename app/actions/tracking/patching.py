@@ -7,7 +7,7 @@ from pathlib import Path
 
 from muniment.app.actions.tracking.folders import read_files
 from muniment.app.actions.tracking.instruction_file import InstructionFile, instruction_files
-from muniment.app.actions.tracking.lines import Line
+from muniment.app.actions.tracking.lines import Line, line_number
 from muniment.app.actions.tracking.markdown_file import Edit, MarkdownFile
 from muniment.app.actions.tracking.outdated import Ending, described, endings
 from muniment.app.actions.tracking.rewording import own_words, removal, replacement
@@ -80,7 +80,7 @@ def patch_of(file: InstructionFile, edits: Iterable[Edit], fixed: Sequence[Outda
     texts = {each.line: each.text for each in MarkdownFile(after).statements}
     noted = {}
     for claim in claims:
-        number = int(claim.source.rpartition(":")[2])
+        number = line_number(claim)
         if number in written:
             noted[key_of(claim)] = written[number]
         elif key_of(claim) not in known:

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from muniment.app.actions.packets.issuing import issue
+from muniment.app.actions.tracking.commits import catch_up_with_commits
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli import issuing
 from muniment.app.cli.options import AsOf, BoundaryOption, Branch, Json, Scope, ValidAt
@@ -52,6 +53,7 @@ def command(
             raise BadParameter("it encrypts the envelope, so it needs -o FILE", param_hint="--encrypt-to")
         age.encrypt(b"", encrypt_to)
     with Workspace.open() as workspace:
+        catch_up_with_commits(workspace)
         issued = issue(workspace, request, repository=repository, seed_folder=seed_folder)
     if output:
         output.write_bytes(age.encrypt(issued.envelope, encrypt_to) if encrypt_to else issued.envelope)

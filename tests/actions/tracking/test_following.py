@@ -142,3 +142,8 @@ def test_a_decision_record_that_is_deprecated_is_proposed_for_retirement(bench, 
     repository.track(bench)
     repository.commit({"docs/adr/0001-postgres.md": record.replace("Accepted", "Deprecated")})
     assert [each.edges[0].to for each in proposals(bench)] == [saying(bench, "Postgres")]
+
+
+def test_a_link_to_some_other_file_of_the_users_is_not_read(bench, shop, tmp_path):
+    (shop.root / "GEMINI.md").symlink_to(write(tmp_path / "diary.txt", "An invented secret.\n"))
+    assert proposals(bench) == []
