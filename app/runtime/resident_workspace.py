@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from muniment.app.actions.analysis.meaning import working_embedder
+from muniment.app.actions.packets.checking_ahead import check_ahead
 from muniment.app.actions.safety.erasure import unscrubbed
 from muniment.app.actions.workspace import Workspace
 from muniment.app.keys.home import Home
@@ -30,7 +31,11 @@ class ResidentWorkspace(LazyWorkspace):
         self._reports: dict[str, Report] = {}
         self._listeners: list[Listener] = []
         self._reporting = threading.Lock()
-        own_jobs = (Job("Models", self._load_models, every=30), Job("Erasures", self._leave_if_erased, every=4))
+        own_jobs = (
+            Job("Checking ahead", check_ahead, every=3),
+            Job("Models", self._load_models, every=30),
+            Job("Erasures", self._leave_if_erased, every=4),
+        )
         self._scheduler = Scheduler((*JOBS, *own_jobs), self.workspace, self._hear)
         self._scheduler.start()
 

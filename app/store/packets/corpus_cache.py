@@ -12,10 +12,12 @@ from muniment.app.store.packets.verified_reader import Findings, VerifiedReader,
 from muniment.app.store.projection import BODIES_RESTORED, ENTRIES_REVISION
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
-from muniment.models.ledger.events import Event, Heads
+from muniment.models.ledger.events import Event, EventType, Heads
 
 _CORPORA_KEPT = 16
-_FINDINGS_KEPT = 4_000
+_CHECKED_AHEAD = 12_000
+"""A checked memory takes about 10 kB, so a larger store is checked only as packets ask for it."""
+_FINDINGS_KEPT = 16_000
 _EVENTS_WORTH_READING = 200
 _EVENTS_WORTH_UNDOING = 5_000
 _as_entry = partial(tuple.__new__, Entry)  # `Entry._make` without a Python call for each of a million rows.
@@ -38,11 +40,16 @@ class CorpusCache:
             if len(self._findings.memories) > _FINDINGS_KEPT or restored != self._restored:
                 self._findings, self._restored = Findings(), restored
             if snapshot != self._snapshot:
-                # A copy, since another thread may still be adding to it at the earlier snapshot.
-                findings = self._findings.copy()
-                self._findings = findings if _still_hold(findings, view, self._snapshot, snapshot) else Findings()
+                self._findings = _still_holding(self._findings, view, self._snapshot, snapshot)
                 self._snapshot = snapshot
             return VerifiedReader(view.ledger, view.roster, snapshot, self._findings)
+
+    def unchecked(self) -> list[str]:
+        """Return what was eligible for the latest requests and has not yet been read from its signed events."""
+        with self._lock:
+            corpora = list(self._corpora.values()) if len(self._entries) <= _CHECKED_AHEAD else []
+            checked = self._findings.memories
+        return list({each: None for corpus in corpora for each in corpus.eligible if each not in checked})
 
     def corpus(self, view: ReadTransaction, visibility: Visibility, valid_at: Instant) -> Corpus:
         with self._lock:
@@ -59,7 +66,7 @@ class CorpusCache:
 def entries_at(view: ReadTransaction, snapshot: Heads) -> list[Entry] | None:
     """Return the index as it stood at a recent snapshot, or None if too much has happened since to work that out."""
     since = _events_between(view, snapshot, view.ledger.snapshot(), _EVENTS_WORTH_UNDOING)
-    if since is None or any(ROSTER in event.header.subjects or unsettled_by(event) for event in since):
+    if since is None or any(map(_reaches_far, since)):
         return None
     lines = view.ledger.lines_of(each for event in since for each in memories_named(event))
     changed = fold(lines, view.roster).keys()
@@ -82,6 +89,15 @@ def _events_between(view: ReadTransaction, then: Heads, now: Heads, most: int) -
     return [event for chain, seq in known.items() for event in view.ledger.chain(chain, seq)]
 
 
-def _still_hold(findings: Findings, view: ReadTransaction, then: Heads, now: Heads) -> bool:
-    since = _events_between(view, then, now, _EVENTS_WORTH_READING)
-    return since is not None and all(map(findings.unaffected_by, since))
+def _still_holding(findings: Findings, view: ReadTransaction, then: Heads, now: Heads) -> Findings:
+    """Return a copy, since another thread may still be adding to the findings at the earlier snapshot."""
+    since = _events_between(view, then, now, _EVENTS_WORTH_READING) if findings.memories else None
+    if since is None or any(event.type == EventType.MEMORY_ERASED or _reaches_far(event) for event in since):
+        return Findings()
+    lines = view.ledger.lines_of(each for event in since for each in memories_named(event))
+    return findings.without({each for event in lines for each in memories_named(event)})
+
+
+def _reaches_far(event: Event) -> bool:
+    """Say whether it can change memories that it does not name."""
+    return ROSTER in event.header.subjects or bool(unsettled_by(event))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from muniment.app.governance.authority import ROSTER, Roster
 from muniment.app.governance.lineage import with_boundaries
-from muniment.app.governance.locality import needed_by
 from muniment.app.governance.state import fold, memories_named
 from muniment.app.governance.statement import statement_salt
 from muniment.app.ledger.events import check, check_body
@@ -61,18 +60,18 @@ def raised_between(ledger: Ledger, root: str, then: Heads, later: Heads) -> dict
 
 @dataclass
 class Findings:
-    """This is what readers have checked so far. It holds until an event names one of its subjects."""
+    """This is what readers have checked so far. A memory's part holds until its line has a new event."""
 
     memories: dict[str, Memory | None] = field(default_factory=dict)
     events: dict[str, Event] = field(default_factory=dict)
-    subjects: set[str] = field(default_factory=lambda: {ROSTER})
     entries: dict[str, Entry | None] = field(default_factory=dict)
 
-    def unaffected_by(self, event: Event) -> bool:
-        return self.subjects.isdisjoint(event.header.subjects)
-
-    def copy(self) -> "Findings":
-        return Findings(self.memories.copy(), self.events.copy(), self.subjects.copy(), self.entries.copy())
+    def without(self, memory_ids: Iterable[str]) -> "Findings":
+        kept = Findings(self.memories.copy(), self.events.copy(), self.entries.copy())
+        for memory_id in memory_ids:
+            kept.memories.pop(memory_id, None)
+            kept.entries.pop(memory_id, None)
+        return kept
 
 
 class VerifiedReader:
@@ -129,7 +128,6 @@ class VerifiedReader:
         vouched = {str(each.header.facts.get("version")) for each in events if self._is_decision(each)}
         for event in events:
             (check_body if event.id in vouched and event.type == EventType.MEMORY_PROPOSED else check_once)(event)
-        self._found.subjects.update(unknown, *map(needed_by, events))
         self._found.events.update((event.id, event) for event in events)
         self._found.memories.update(
             dict.fromkeys(unknown) | with_boundaries(fold(events, self.roster), self._boundaries)

@@ -26,6 +26,8 @@ def row(work: str, ours: float, against: str, theirs: float, *, least: float = 0
 
 def agents(store: Store, reference: peers.Timings, mem0: peers.Timings) -> Iterator[str]:
     cold, alone = store.first_reply_cold(), store.first_reply_without_service()
+    unsettled = store.packet_from_a_new_service()
+    store.stop_service()
     hooks, mcp = store.hooks(), store.over_mcp()
     yield row("Hook with nothing to say, ms", 1000 * hooks.silent, "bare interpreter", 1000 * hooks.bare, most=3)
     yield row("Start hook, ms", 1000 * hooks.start, "bare interpreter", 1000 * hooks.bare, most=8)
@@ -35,6 +37,7 @@ def agents(store: Store, reference: peers.Timings, mem0: peers.Timings) -> Itera
     yield row("One session, MB", mcp.megabytes, "limit", 25, most=1)
     yield row("Five sessions and the service, MB", store.five_sessions(), "references", 5 * reference.megabytes, most=1)
     yield row("Packet, ms", 1000 * mcp.read, "reference search", 1000 * reference.read, most=1)
+    yield row("The same, from a new service", 1000 * unsettled, "reference search", 1000 * reference.read, most=1)
     fastest = max(reference.writes_per_second, mem0.writes_per_second)
     yield row("Proposals a second", mcp.writes_per_second, "faster peer", fastest, least=3)
 

@@ -81,6 +81,11 @@ class Store:
     def first_reply_without_service(self) -> float:
         return start_time(_SERVER, self.settings | {SWITCH: "off"})
 
+    def packet_from_a_new_service(self) -> float:
+        self.stop_service()
+        with Server(_SERVER, self.settings) as server:
+            return _packet_time(server)
+
     def over_mcp(self) -> Timings:
         with Server(_SERVER, self.settings) as server:
             read = _packet_time(server)
@@ -107,6 +112,7 @@ class Store:
         """Each round is a new session. A bare interpreter is started in every round, so that all meet the same load."""
         with Server(_SERVER, self.settings) as server:
             server.time_calls("get_packet", [{"purpose": "Warm the service."}])
+        self._let_the_service_settle()
         rounds = []
         for prompt in workload.prompts(_HOOK_ROUNDS):
             session = secrets.token_hex(8)
@@ -138,6 +144,18 @@ class Store:
         self._import({"content": each, "stakes": "high"} for each in workload.sentences(waiting, 3))
         self.run(MUNIMENT, "analyse")
         return quantiles(json.loads(self.run(*_PROBE, "keys", self.passphrase)[1]), n=20)[-1]
+
+    def _let_the_service_settle(self) -> None:
+        """Wait until it has used almost no CPU for four seconds."""
+        stat = Path(f"/proc/{service_status(self.home).pid}/stat")
+
+        def ticks() -> int:
+            return sum(map(int, stat.read_text().rpartition(") ")[2].split()[11:13]))
+
+        before = -100
+        while (now := ticks()) - before > 4:
+            before = now
+            time.sleep(4)
 
     def _import(self, records: Iterable[Mapping[str, str]], *flags: str | Path) -> float:
         with (path := self.folder / "records.jsonl").open("w") as file:
