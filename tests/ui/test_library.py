@@ -69,7 +69,7 @@ def test_scope_boundary_and_must_keep_change_in_bulk_and_undo_together(ui, bench
 
     ui.press("Shift+J", "B")
     ui.type("Billing")
-    ui.press("Tab", "End", "Tab", "Down", "Ctrl+Return")
+    ui.press("Tab", "End", "Tab", "Down", "Ctrl+Return", "Ctrl+Return")  # The second confirms the project.
     assert placed() == [("billing", "private", True)] * 2 + [("shop", "internal", False)]
     ui.press("Z")
     assert placed() == [("shop", "internal", False)] * 3
