@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from muniment.app.actions.intake.hearing import hear
 from muniment.app.actions.serving.guards import Tripped, tripped_by
 from muniment.app.actions.serving.session_moments import note_emptied, serve_prompt, serve_start, serve_tool_call
 from muniment.app.actions.workspace import Workspace
@@ -36,7 +37,10 @@ def respond(workspace: Workspace, session: Session, event: HookEvent, *, meaning
     if event.step is Step.EMPTIED or (repeated and event.call is None):
         note_emptied(workspace, session)
     if event.step in (Step.PROMPT, Step.RESUMED):
-        return event.output(serve_prompt(workspace, session, well_formed(event.prompt), meaning=meaning).text)
+        prompt = well_formed(event.prompt)
+        served = serve_prompt(workspace, session, prompt, meaning=meaning)
+        reminder = hear(workspace, prompt) if prompt and not event.subagent else ""
+        return event.output("\n".join(filter(None, [served.text, reminder])))
     if event.call is None:
         return {}
     before = event.step is Step.BEFORE_TOOL
@@ -55,7 +59,7 @@ def _start(workspace: Workspace, session: Session, event: HookEvent) -> Output:
     needs_you = waiting(workspace).needs_you if event.step is Step.START and not event.subagent else 0
     notes = {
         f"{needs_you:,} {'item needs' if needs_you == 1 else 'items need'} you.": needs_you,
-        "Some must-keep memories did not fit this session's packet; `muniment trim` mends that.": not served.complete,
+        "Some must-keep memories did not fit this session's packet; `muniment tidy` mends that.": not served.complete,
     }
     said = [note for note, applies in notes.items() if applies]
     return event.output(

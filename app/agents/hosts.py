@@ -67,8 +67,8 @@ class HookEvent:
 
     @property
     def can_ask(self) -> bool:
-        """Codex refuses the answer "ask", and Cursor heeds it only before a shell command."""
-        return self.host is not Host.CODEX and self.name != "preToolUse"
+        """Codex refuses "ask", Gemini CLI hangs on it without a terminal, and Cursor heeds it only for the shell."""
+        return self.host not in (Host.CODEX, Host.GEMINI) and self.name != "preToolUse"
 
     def output(self, context: str, notice: str = "") -> Output:
         """The agent reads `context`, and the person `notice`. Codex refuses any key that it does not know."""
@@ -87,8 +87,6 @@ class HookEvent:
     def question(self, context: str, question: str) -> Output:
         if self.host is Host.CURSOR:
             return {"permission": "ask", "agent_message": context, "user_message": question}
-        if self.host is Host.GEMINI:
-            return {"decision": "ask", "reason": question, "systemMessage": question}
         return self._decision(permissionDecision="ask", permissionDecisionReason=question, additionalContext=context)
 
     def _decision(self, **parts: str) -> Output:

@@ -11,6 +11,8 @@ from mcp.server import Server, ServerRequestContext
 from muniment.app.agents.tools import INSTRUCTIONS, TOOLS
 
 Context = ServerRequestContext[Any, Any]
+Before = Callable[[Context, types.InputResponseRequestParams], Awaitable[types.InputRequiredResult | None]]
+"""It runs before each call, and may have a question for the client, which then calls again."""
 
 
 class Reply(NamedTuple):
@@ -34,24 +36,23 @@ OWN_TOOLS = ToolSet(INSTRUCTIONS, TOOLS, resources={})
 
 def mcp_server(
     answer: Callable[[Context, str, Mapping[str, Any]], Reply],
-    before: Callable[[Context], Awaitable[None]] | None = None,
+    before: Before | None = None,
     offered: ToolSet = OWN_TOOLS,
 ) -> Server[Any]:
-    """`answer` runs in a thread, and is given only the names of offered tools. `before` may ask the client."""
+    """`answer` runs in a thread, and is given only the names of offered tools."""
     schemas = {tool.name: tool.input_schema for tool in offered.tools}
-
-    async def reply_to(context: Context, tool: str, arguments: Mapping[str, Any]) -> Reply:
-        if before:
-            await before(context)
-        return await to_thread.run_sync(answer, context, tool, arguments)
 
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(offered.tools))
 
-    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         if params.name not in schemas:
             raise MCPError(types.INVALID_PARAMS, f"There is no such tool. The tools are {', '.join(schemas)}.")
-        reply = await reply_to(context, params.name, params.arguments or {})
+        if before and (question := await before(context, params)):
+            return question
+        reply = await to_thread.run_sync(answer, context, params.name, params.arguments or {})
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text) for text in (reply.text, reply.note) if text],
             structured_content=reply.structured,
@@ -61,11 +62,15 @@ def mcp_server(
     async def list_resources(context: Context, _: types.PaginatedRequestParams | None) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=list(offered.resources.values()))
 
-    async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    async def read_resource(
+        context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
         tool = next((tool for tool, resource in offered.resources.items() if resource.uri == params.uri), None)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, "There is no such resource.")
-        if (reply := await reply_to(context, tool, {})).failed:
+        if before and (question := await before(context, params)):
+            return question
+        if (reply := await to_thread.run_sync(answer, context, tool, dict[str, Any]())).failed:
             raise MCPError(types.INTERNAL_ERROR, reply.text)
         text = types.TextResourceContents(uri=params.uri, mime_type=offered.resources[tool].mime_type, text=reply.text)
         return types.ReadResourceResult(contents=[text])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from anyio import AsyncFile
-from mcp import stdio_server
+from mcp import stdio_server, types
 from mcp.server import Server
 from pydantic import ConfigDict, Field
 
@@ -46,10 +46,13 @@ def server_for(options: SessionOptions, folder: Path, lazy_workspace: "Callable[
     handler: LocalToolHandler | None = None
     first_call = threading.Lock()
 
-    async def locate(context: Context) -> None:
+    async def locate(context: Context, call: types.InputResponseRequestParams) -> types.InputRequiredResult | None:
         nonlocal folder
-        if handler is None:
-            folder = await working_folder(context.session, folder)
+        found = folder if handler else await working_folder(context, call, folder)
+        if not isinstance(found, Path):
+            return found
+        folder = found
+        return None
 
     def answer(context: Context, tool: str, arguments: Mapping[str, Any]) -> Reply:
         nonlocal handler

@@ -30,6 +30,12 @@ def observe(folder: Path) -> Observed | None:
     )
 
 
+def files_in(folder: Path) -> list[str] | None:
+    """Return the paths that git does not ignore, from the repository's root. It is None wherever `observe` is."""
+    listing = _git(folder, "ls-files", "--cached", "--others", "--exclude-standard", "-z")
+    return None if listing is None else listing.split("\0")[:-1]
+
+
 def _git(folder: Path, *arguments: str) -> str | None:
     quietly = ("--no-optional-locks", "-c", "core.fsmonitor=false")
     try:

@@ -132,7 +132,9 @@ def entry_of(memory: Memory) -> Entry | None:
 def _with_wording(entry: Entry, memory: Memory, claim: Claim) -> Entry:
     when, place = claim.applies_when, place_in_file(claim.source)
     headings, text = parted(claim.content, claim.source)
-    by_a_person = claim.author != IMPORTER and not memory.rule
+    # An edit that leaves an imported statement's words alone, such as renaming its project, dates the new version back.
+    reclassified = place is not None and claim.author.startswith("human:") and claim.valid_from is not None
+    by_a_person = not (claim.author == IMPORTER or reclassified or memory.rule)
     conflicts = (link for link in memory.links if link.relation is Relation.CONTRADICTS and link.confirmed)
     return entry._replace(
         terms=f" {' '.join(terms(' '.join((claim.content, *claim.tags, when.topic))))} ",

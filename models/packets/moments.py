@@ -1,7 +1,10 @@
 """A session gets memory at several moments. These values record what a moment gave that the ledger cannot give back."""
 
 from muniment.models.value import Value
-from muniment.models.vocabulary import Word
+from muniment.models.vocabulary import Guard, Word
+
+GUARD_LABELS = {Guard.ASK: "A guard asked", Guard.BLOCK: "A guard blocked"}
+"""A guard's packet has one of these as its purpose, by which its firings are counted."""
 
 
 class Moment(Word):

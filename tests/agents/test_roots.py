@@ -3,13 +3,15 @@ import json
 import os
 from pathlib import Path
 
+import pytest
 from mcp import Client, StdioServerParameters, types
 
 from tests.agents.clients import call
 from tests.bench import MUNIMENT
 
 
-def test_a_server_started_in_the_home_folder_works_in_the_project_that_its_client_has_open(bench, git):
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+def test_a_server_started_in_the_home_folder_works_in_the_project_that_its_client_has_open(bench, git, mode):
     repository = git("my shop", "init")
 
     async def roots(context):
@@ -18,7 +20,7 @@ def test_a_server_started_in_the_home_folder_works_in_the_project_that_its_clien
     async def propose():
         arguments = ["mcp", "--agent", "vscode"]
         server = StdioServerParameters(command=MUNIMENT, args=arguments, env=dict(os.environ), cwd=Path.home())
-        async with Client(server, mode="legacy", list_roots_callback=roots) as client:
+        async with Client(server, mode=mode, list_roots_callback=roots) as client:
             return json.loads(await call(client, "propose", content="Use SQLite"))["id"]
 
     assert bench.show(asyncio.run(propose())).scope == "my shop"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome
@@ -18,6 +18,7 @@ from muniment.models.progress import Progress
 from muniment.models.record import Record
 from muniment.models.scopes import is_personal
 from muniment.models.vocabulary import Boundary, Kind, Level
+from muniment.ui.memory.conditions import ConditionFields
 from muniment.ui.memory.personal import follow_personal
 from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
@@ -66,16 +67,21 @@ class Editor(Dialog):
             "confidence": right.field(tr("Confidence"), Choice(titled(Level), start.confidence)),
         }
         self.body.addLayout(row(left, right, spacing=24))
-        self.must_keep = QCheckBox(tr("Must keep: put it in every packet for its project"))
+        self.must_keep = QCheckBox(tr("Must keep, wherever it applies"))
         self.must_keep.setChecked(must_keep)
         self._more = Button(tr("Dates, source and tags…"), self._show_details, "link")
-        self.body.addLayout(row(self.must_keep, None, self._more))
+        self._narrow = Button(tr("Only for some files or commands…"), self._show_condition, "link")
+        self.body.addLayout(row(self.must_keep, None, self._narrow, self._more))
+        self.condition = ConditionFields(context, start.applies_when, self._typed_scope)
+        self.body.addWidget(self.condition)
+        self.condition.setVisible(bool(start.applies_when))
+        self._narrow.setVisible(not start.applies_when)
         self._details = self._detail_fields(start)
         self.body.addWidget(self._details)
         served = bool(start.use_guidance or self.lines["reopen_conditions"].text())  # What is signed must be seen.
         self._details.setVisible(served)
         self._more.setVisible(not served)
-        self._align_captions()
+        self.align_captions()
         self._before = self._values()
         if record is None or not is_personal(start.scope):
             follow_personal(self.lines["scope"], self.choices["boundary"])
@@ -100,17 +106,18 @@ class Editor(Dialog):
         }
         return frame(row(left, right, spacing=24))
 
-    def _align_captions(self) -> None:
-        """Give every caption the same width, so that the several forms read as one."""
-        captions = [each for each in self.findChildren(QLabel) if each.property("role") == "muted"]
-        widest = max(each.sizeHint().width() for each in captions)
-        for caption in captions:
-            caption.setMinimumWidth(widest)
-
     def _show_details(self) -> None:
         self._details.show()
         self.lines["valid_from"].setFocus()
         self._more.hide()
+
+    def _show_condition(self) -> None:
+        self.condition.show()
+        self.condition.paths.setFocus()
+        self._narrow.hide()
+
+    def _typed_scope(self) -> str:
+        return self._project.text().strip().lower()
 
     def _preselect(self) -> None:
         if self._preselecting:
@@ -122,7 +129,8 @@ class Editor(Dialog):
 
     def _values(self) -> dict[str, object]:
         typed = {name: field.text() for name, field in self.lines.items()}
-        return {"content": self.content.toPlainText(), **typed, **{k: each.value for k, each in self.choices.items()}}
+        chosen = {name: choice.value for name, choice in self.choices.items()}
+        return {"content": self.content.toPlainText(), "applies_when": self.condition.value, **typed, **chosen}
 
     def _save(self) -> None:
         values = self._values()

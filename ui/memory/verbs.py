@@ -11,6 +11,7 @@ from muniment.ui.words import tr
 PROMOTE = Verb(tr("Promote"), "1")
 REJECT = Verb(tr("Reject"), "3")
 EDIT = Verb(tr("Edit"), "E")
+GUARD = Verb(tr("Guard…"), "Shift+G")
 RETIRE = Verb(tr("Retire"), "T")
 RETRACT = Verb(tr("Retract…"), "Shift+T")
 

@@ -49,6 +49,15 @@ class Dialog(QDialog):
     def field(self, title: str, widget: W) -> W:
         return self.form.field(title, widget)
 
+    def align_captions(self) -> None:
+        """Give every field's caption the same width, so that several forms read as one."""
+        forms = self.findChildren(Form)
+        items = (form.itemAt(at, Form.ItemRole.LabelRole) for form in forms for at in range(form.rowCount()))
+        captions = [caption for item in items if item and (caption := item.widget())]
+        widest = max(each.sizeHint().width() for each in captions)
+        for caption in captions:
+            caption.setMinimumWidth(widest)
+
     def ask(self, submit: Callable[[], object] | None = None) -> None:
         """`submit` ends, sooner or later, in `accept` or `refuse`. Raising a `MunimentError` refuses."""
         self._submit = submit or self.accept

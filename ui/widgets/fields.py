@@ -1,7 +1,7 @@
 """Forms are made of these fields."""
 
 from collections.abc import Iterable, Mapping
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
@@ -39,14 +39,21 @@ class Choice(QComboBox, Generic[T]):
 
     def __init__(self, options: Mapping[T, str], value: T | None = None) -> None:
         super().__init__()
-        self._values = list(options)
-        self.addItems(list(options.values()))
-        if value is not None:
-            self.choose(value)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._values: list[T] = []
+        self.offer(options, value)
 
     @property
     def value(self) -> T:
         return self._values[self.currentIndex()]
+
+    def offer(self, options: Mapping[T, str], value: T | None = None) -> None:
+        """Replace the options."""
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        if value in options:
+            self.choose(cast(T, value))
 
     def choose(self, value: T) -> None:
         self.setCurrentIndex(self._values.index(value))

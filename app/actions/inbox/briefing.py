@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from muniment.app.actions.inbox.queues import inbox_items
 from muniment.app.actions.library.must_keep import must_keep_load
+from muniment.app.actions.serving.delivery import out_of_reach
 from muniment.app.actions.tracking.citations import citation_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.merging import Merger, merger
@@ -16,6 +17,7 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.tracking import Citation
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import LIVE, Memory, Ruling
+from muniment.models.packets.delivery import Obstacle
 from muniment.models.packets.packet import Placement
 from muniment.models.record import Record
 from muniment.models.review.inbox import InboxItem, Likeness, Neighbour
@@ -44,11 +46,15 @@ class Counterpart(Value):
 
 class Briefing(Value):
     item: InboxItem
+    at: Instant
+    """It was read then."""
     counterparts: tuple[Counterpart, ...]
     must_keep: bool
     """What promotion preselects."""
     tokens: int
     """What it would take of a packet."""
+    out_of_reach: Obstacle | None
+    """This would keep it from agents even once it is promoted."""
     snoozed_until: Instant | None
     escalated_to: str
     """A teammate's name, if one was chosen."""
@@ -78,7 +84,8 @@ def brief(workspace: Workspace, ids: Sequence[str], beside: Sequence[str] = ()) 
 def must_keep_tokens(workspace: Workspace, scope: str) -> int:
     """About how much the must-keep memories take of a packet at this scope. Far past a budget, it stops counting."""
     with workspace.reading() as view:
-        return sum(map(_tokens, view.memories(by_scope.must_keep_ids(view, scope, _MOST_COUNTED))))
+        kept = view.memories(by_scope.must_keep_ids(view, scope, _MOST_COUNTED))
+        return sum(_tokens(each) for each in kept if each.claim and not each.claim.applies_when)
 
 
 def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> Briefing:
@@ -93,9 +100,11 @@ def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> 
     ruling = memory.ruling
     return Briefing(
         item=item,
+        at=view.now,
         counterparts=tuple(_counterpart(view, each, neighbours[each.id], memory, load) for each in others),
         must_keep=at_promotion(memory, view.memories(item.supersedes if memory.promoted_at is None else ()), load),
         tokens=_tokens(memory),
+        out_of_reach=out_of_reach(view, item),
         snoozed_until=ruling.facts.until if ruling else None,
         escalated_to=view.roster.name_of(ruling.facts.to) if ruling and ruling.facts.to else "",
         note=ruling.reason if ruling else "",

@@ -1,9 +1,11 @@
 """The library shows one memory with all that touches it: its history, its links and who was served it."""
 
 from muniment.app.actions.library.records import Shown, show
+from muniment.app.actions.serving.delivery import delivery_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store.packets.receipts import Served, served
 from muniment.models.memories.memory import Link
+from muniment.models.packets.delivery import Delivery
 from muniment.models.record import Record
 from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState, Relation
@@ -22,6 +24,7 @@ class MemoryDetails(Value):
     """The version that it replaced."""
     links: tuple[Linked, ...]
     servings: tuple[Served, ...]
+    delivery: Delivery
 
 
 def details(workspace: Workspace, memory_id: str) -> MemoryDetails:
@@ -35,5 +38,9 @@ def details(workspace: Workspace, memory_id: str) -> MemoryDetails:
         replaced = (each.other for each in links if each.link.relation is Relation.SUPERSEDES)
         previous = next((each for each in replaced if each.id in shown.supersedes), None)
         return MemoryDetails(
-            shown=shown, previous=previous, links=links, servings=tuple(served(view, memory_id=shown.id))
+            shown=shown,
+            previous=previous,
+            links=links,
+            servings=tuple(served(view, memory_id=shown.id)),
+            delivery=delivery_of(view, view.get(shown.id)),
         )

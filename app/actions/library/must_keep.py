@@ -12,9 +12,9 @@ _FRAMING_OF_AN_ITEM = 14
 
 
 def must_keep_load(view: ReadTransaction) -> MustKeepLoad:
-    return MustKeepLoad(lambda: find_memories(view, MemoryFilter(must_keep=True, in_force_at=view.now)), _tokens)
+    return MustKeepLoad(lambda: find_memories(view, MemoryFilter(must_keep=True, in_force_at=view.now)), tokens_of)
 
 
-def _tokens(claim: Claim) -> int:
+def tokens_of(claim: Claim) -> int:
     words = " ".join(getattr(claim, name) for name in SERVED if name != "short_form")
     return count_tokens(words.strip()) + _FRAMING_OF_AN_ITEM

@@ -55,7 +55,9 @@ def require_same_targets(review: ReviewTransaction, memory: Memory) -> None:
         )
 
 
-def replace(review: ReviewTransaction, old: Memory, new: Memory, must_keep: bool | None) -> None:
+def replace(
+    review: ReviewTransaction, old: Memory, new: Memory, must_keep: bool | None, guard: Guard | None = None
+) -> None:
     change = review.change
     require_distinct(old, new)
     if new.id in old.successors:
@@ -77,4 +79,4 @@ def replace(review: ReviewTransaction, old: Memory, new: Memory, must_keep: bool
     for target in changed_targets(new, change.memory):
         review.link(new, Relation.SUPERSEDES, target, confirmed=False)
     review.link(new, Relation.SUPERSEDES, old.id, confirmed=True)
-    put_in_force(review, change.get(new.id), must_keep, replacing=[old])
+    put_in_force(review, change.get(new.id), must_keep, guard, replacing=[old])

@@ -15,7 +15,7 @@ from muniment.models.memories.conditions import CONDITION_FIELDS
 from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.review.effects import EffectKind
-from muniment.models.vocabulary import Disposition, PromotionState, Relation, Standing
+from muniment.models.vocabulary import Disposition, Guard, PromotionState, Relation, Standing
 
 
 def remember(reviewer: Reviewer, draft: Draft, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
@@ -43,8 +43,19 @@ def edit(
         return review.each_anew(ids, lambda memory: revise(review, memory, changes, must_keep))
 
 
-def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object], must_keep: bool | None) -> str:
-    """Put a new version in force in the reviewer's name, if anything differs. Return the id of the one in force."""
+def revise(
+    review: ReviewTransaction,
+    old: Memory,
+    changes: Mapping[str, object],
+    must_keep: bool | None,
+    guard: Guard | None = None,
+    *,
+    same_author: bool = False,
+) -> str:
+    """Put a new version in force in the reviewer's name, if anything differs. Return the id of the one in force.
+
+    With `same_author`, the version only spells out what the old one already said, and so stays its author's.
+    """
     change, before = review.change, old.wording
     require_allowed(old, Change.EDIT)
     require_same_targets(review, old)
@@ -56,7 +67,7 @@ def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object]
         review.tell(EffectKind.READ_AS, old, after=remark)
     edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
     if not edits:
-        put_in_force(review, old, must_keep)
+        put_in_force(review, old, must_keep, guard)
         return old.id
     if "content" in edits and "short_form" not in changes:
         edits["short_form"] = ""  # The old one would go on saying the old thing.
@@ -65,10 +76,11 @@ def revise(review: ReviewTransaction, old: Memory, changes: Mapping[str, object]
     draft = Draft.model_construct(**{name: getattr(before, name) for name in Wording.model_fields} | edits)
     Draft.parse({"content": "times", "valid_from": draft.valid_from, "valid_to": draft.valid_to})
     claim = gate.to_claim(draft, _author(review.reviewer)).but(unresolved=before.unresolved)
+    claim = claim.but(author=before.author, run=before.run) if same_author else claim
     new = change.get(_record(review, propose.next_version(change, claim, old)))
 
     _carry_links(review, old, new)
-    replace(review, old, change.get(new.id), after_edit(old) if must_keep is None else must_keep)
+    replace(review, old, change.get(new.id), after_edit(old) if must_keep is None else must_keep, guard)
     return new.id
 
 

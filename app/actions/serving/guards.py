@@ -11,7 +11,7 @@ from muniment.app.packets import drawing
 from muniment.app.store.packets import sessions
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BudgetTooSmall, Unavailable
-from muniment.models.packets.moments import Drawn, Moment
+from muniment.models.packets.moments import GUARD_LABELS, Drawn, Moment
 from muniment.models.packets.packet import Manifest
 from muniment.models.packets.sessions import Session, ToolCall
 from muniment.models.vocabulary import Guard
@@ -50,7 +50,7 @@ def tripped_by(workspace: Workspace, session: Session, call: ToolCall, *, client
         guard = max((each.guard for each in tripped), key=lambda each: each.rank)
         named = [each for each in tripped if each.guard is guard][:_MOST_NAMED]
         ids = tuple(each.id for each in named)
-        request = state.request(Moment.GUARD, f"A guard: {guard}")
+        request = state.request(Moment.GUARD, GUARD_LABELS[guard])
 
     def with_receipt(change: WriteTransaction, manifest: Manifest) -> None:
         notes = sessions.notes_of(change, session) or state.notes

@@ -23,7 +23,7 @@ _CLAUDE_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolU
 _CODEX_INHERITS = {"env_vars": [SESSION_BUS, "XDG_RUNTIME_DIR"]} if sys.platform == "linux" else {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Client:
     name: str
     """This is also the name of its agent."""

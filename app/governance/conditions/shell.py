@@ -22,6 +22,7 @@ _RUNNING_WORDS = frozenset({"run", "exec", "dlx", "-m"})
 _RUNNERS = re.compile(r"uv|poetry|pipenv|pdm|hatch|pipx|bundle|npm|pnpm|yarn|mise|conda|py|python[\d.]*")
 _SETTING = re.compile(r"\w+=.*|[\d.]+[smhd]?|\{\}", re.DOTALL)
 _OPTIONS_WITH_VALUES = frozenset({"-u", "-g", "-I", "-s", "-k", "-C", "--user", "--with", "--project", "--python"})
+_WRITES_A_FILE = re.compile(rb"[\d&]?>(?!&)")
 _CHANGES_EVERY_FILE = frozenset({"rm", "mv", "tee", "touch", "truncate", "unlink", "rmdir", "chmod"})
 _CHANGES_THE_LAST_FILE = frozenset({"cp", "ln", "install"})
 
@@ -67,7 +68,7 @@ def runs_in(line: str, depth: int = 0) -> list[Run]:
     while waiting:
         node = waiting.pop()
         waiting += reversed(node.named_children)
-        if node.type == "file_redirect" and b">" in (node.text or b"") and node.named_children:
+        if node.type == "file_redirect" and _WRITES_A_FILE.match(node.text or b"") and node.named_children:
             found.append(Run((">",), folder, (_word(node.named_children[-1]),)))
         elif node.type == "command" and (name := node.child_by_field_name("name")):
             words = [_word(each) for each in (name, *node.children_by_field_name("argument"))]

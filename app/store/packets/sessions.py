@@ -12,7 +12,11 @@ _KEPT_FOR = 14 * DAY
 
 def notes_of(view: ReadTransaction, session: Session) -> SessionNotes | None:
     row = view.db.execute("SELECT data FROM session WHERE name = ?", (_name(session),)).fetchone()
-    return SessionNotes.model_validate_json(zlib.decompress(row[0])) if row else None
+    return decoded_notes(row[0]) if row else None
+
+
+def decoded_notes(data: bytes) -> SessionNotes:
+    return SessionNotes.model_validate_json(zlib.decompress(data))
 
 
 def keep_notes(view: ReadTransaction, session: Session, notes: SessionNotes) -> None:

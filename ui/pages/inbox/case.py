@@ -5,13 +5,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from muniment.app.actions.inbox.briefing import Briefing, Counterpart
+from muniment.app.governance.conditions.suggesting import condition_to_guard, suggested_condition
 from muniment.app.governance.sensitive import sensitive_subject
 from muniment.models.instants import Instant
+from muniment.models.memories.conditions import AppliesWhen
 from muniment.models.memories.memory import Link, Ruling
 from muniment.models.review.inbox import InboxItem, Likeness, Matter
 from muniment.models.review.reasons import Attention
 from muniment.models.scopes import is_personal
-from muniment.models.vocabulary import Boundary, Flag, PromotionState, Relation, Standing
+from muniment.models.vocabulary import Boundary, Flag, Kind, PromotionState, Relation, Standing
+from muniment.ui.memory.delivery import occasion, when_agents_get
 from muniment.ui.memory.personal import audience
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
@@ -104,6 +107,18 @@ class Case:
             return self.choice
         return self.other.must_keep_in_its_place if self.other and self.would_supersede else self.briefing.must_keep
 
+    @cached_property
+    def to_guard(self) -> AppliesWhen | None:
+        """A guard would watch for these, if promoting with one is on offer."""
+        plain = self.offers_must_keep and self.likeness in (None, Likeness.RELATED)
+        cautions = self.item.kind is Kind.CAUTION or suggested_condition(self.item.content).guardable
+        on = (
+            condition_to_guard(self.item)
+            if plain and cautions and self.item.promotion_state is PromotionState.PROPOSED
+            else None
+        )
+        return on if on and on.guardable else None
+
     @property
     def link(self) -> Link | None:
         """The proposed link that leads to the other."""
@@ -113,7 +128,8 @@ class Case:
     def must_keep_growth(self) -> int:
         """In tokens."""
         freed = self.other.tokens if self.would_supersede and self.other and self.other.record.must_keep else 0
-        return self.briefing.tokens * (self.must_keep - self.item.must_keep) - freed
+        own = 0 if self.item.applies_when else self.briefing.tokens  # With a condition, it takes no room at a start.
+        return own * (self.must_keep - self.item.must_keep) - freed
 
     def standing(self, now: Instant, *, in_team: bool) -> Notice:
         """Why it is here, apart from what it stands beside."""
@@ -194,15 +210,19 @@ class Case:
             )
             waits = tr(" Either way of keeping leaves the right to be decided.") if self.is_rival else ""
             return Notice(tr("Your choice"), text + waits)
-        reach = tr("agents in {scope}").format(scope=self.item.scope) if self.item.scope else tr("agents everywhere")
-        text = (
-            tr("It goes into every packet for {reach}.") if self.must_keep else tr("It reaches {reach} when relevant.")
-        )
+        return self._promoting()
+
+    def _promoting(self) -> Notice:
+        text = when_agents_get(self.item, must_keep=self.must_keep, now=self.briefing.at)
         if is_personal(self.item.scope) or not Boundary.INTERNAL.admits(self.item.boundary):
             text = audience(self.item.scope, self.item.boundary, in_team=False)
+        elif obstacle := self.briefing.out_of_reach:
+            text = f"{text} {obstacle.sentence(tr)}"
+        if on := self.to_guard:
+            text += " " + tr("Block and Ask first also set a guard, for when they {act}.").format(act=occasion(on))
         linked = tr(" Its links are confirmed with it.") if self.item.links else ""
         second = self.item.standing is Standing.APPROVED_ONCE
-        return Notice(tr("If you countersign") if second else tr("If you promote"), text.format(reach=reach) + linked)
+        return Notice(tr("If you countersign") if second else tr("If you promote"), text + linked)
 
     def extra_facts(self, now: Instant) -> tuple[dict[str, str], dict[str, str]]:
         item, other = self.item, self.other

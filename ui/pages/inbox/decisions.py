@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from typing import TypeAlias
 
 from muniment.app.actions.intake.links import LinkRequest
 from muniment.app.actions.review import bulk, dispositions, links
+from muniment.app.actions.review.guarding import set_guard
 from muniment.app.actions.review.renewal import renew
 from muniment.app.actions.review.settle import settle
 from muniment.app.actions.review.transaction import Outcome
@@ -16,10 +18,11 @@ from muniment.models.instants import DAY, Instant, iso, start_of
 from muniment.models.review.inbox import Likeness, Matter
 from muniment.models.review.reasons import Attention
 from muniment.models.scopes import PERSONAL
-from muniment.models.vocabulary import Boundary, Disposition, Standing
+from muniment.models.vocabulary import Boundary, Disposition, Guard, Standing
+from muniment.ui.memory.conditions import GuardDialog
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import MOST_SHOWN, tally
-from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
+from muniment.ui.memory.verbs import EDIT, GUARD, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.borrowed import ask_to_escalate, ask_to_retract
 from muniment.ui.pages.inbox.case import Case
@@ -38,7 +41,13 @@ SNOOZE = Verb(tr("Snooze"), "H")
 SNOOZE_UNTIL = Verb(tr("Snooze until…"), "Shift+H")
 ESCALATE = Verb(tr("Escalate"), "U")
 ESCALATE_TO = Verb(tr("Escalate to…"), "Shift+U")
+GUARDS = {
+    Guard.BLOCK: Verb(tr("Promote and block"), "B"),
+    Guard.ASK: Verb(tr("Promote and ask first"), "Shift+B"),
+    Guard.REMIND: Verb(tr("Promote and remind"), "Ctrl+B"),
+}
 VERBS = (
+    *(*GUARDS.values(), GUARD),
     *(SUPERSEDE, KEEP_PERSONAL, PROMOTE, CONTRADICT, DUPLICATE, REJECT, RULE_OUT),
     *(EDIT, SNOOZE, SNOOZE_UNTIL, ESCALATE, ESCALATE_TO, RETIRE, RETRACT),
 )
@@ -108,6 +117,8 @@ class Decisions:
             changes = {"scope": PERSONAL, "boundary": Boundary.PRIVATE}
             kept = offer(tr("Kept personal and private: {text}"), edit, ids=ids, changes=changes)
             offers = {KEEP_PERSONAL: kept, **offers}
+        guards = self._guards(case, must_keep)
+        offers |= dict(islice(guards.items(), 2))
         offers[REJECT] = reject
         offers[EDIT] = Offer(partial(Editor, self._context, case.item, case.must_keep))
         later = self._snoozes(lambda until: offer(tr("Snoozed {text}"), dispositions.defer, ids=ids, until=until).run())
@@ -117,7 +128,7 @@ class Decisions:
         if self._context.in_team:
             offers[ESCALATE_TO] = Offer(partial(ask_to_escalate, self._context, ids))
         offers[SNOOZE_UNTIL] = later[SNOOZE_UNTIL]
-        offers |= {verb: each for verb, each in beside.items() if verb not in offers}
+        offers |= {verb: each for verb, each in (beside | guards).items() if verb not in offers}
         if case.awaits_another:
             return {verb: offers[verb] for verb in (REJECT, EDIT, ESCALATE_TO) if verb in offers}
         if case.item.standing is Standing.APPROVED_ONCE and not case.competes:
@@ -125,6 +136,22 @@ class Decisions:
             offers[PROMOTE] = countersign._replace(label=tr("Countersign"))
         first = next(iter(offers))
         return offers | {first: offers[first]._replace(primary=case.has_a_likely_answer)}
+
+    def _guards(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
+        """Each promotes the proposal with a guard on the paths or commands that the panel names."""
+        if not (on := case.to_guard):
+            return {}
+        guarding = partial(set_guard, reference=case.item.id, on=on, promoting=True, must_keep=must_keep)
+        said = {
+            Guard.BLOCK: (tr("Block"), tr("Promoted, and now blocks: {text}")),
+            Guard.ASK: (tr("Ask first"), tr("Promoted, and now asks first: {text}")),
+            Guard.REMIND: (tr("Remind"), tr("Promoted, and now reminds: {text}")),
+        }
+        offers = {
+            GUARDS[guard]: self._offer(case, message, guarding, guard=guard)._replace(label=title)
+            for guard, (title, message) in said.items()
+        }
+        return offers | {GUARD: Offer(partial(GuardDialog, self._context, case.item))}
 
     def _beside(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
         """The decisions that also concern the other card."""

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from muniment.app.actions.library.browsing import Linked, MemoryDetails
 from muniment.app.actions.library.log import LogEntry
+from muniment.ui.memory.delivery import how_it_fares
 from muniment.ui.memory.withdrawal import servings_table
 from muniment.ui.memory.wording import link_to, sentence
 from muniment.ui.page_context import PageContext
@@ -12,7 +13,7 @@ from muniment.ui.widgets.card import Comparison
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.layout import column, frame, scrolling
 from muniment.ui.widgets.table import Table
-from muniment.ui.widgets.text import heading
+from muniment.ui.widgets.text import Prose, heading
 from muniment.ui.words import moment, name_of, quoted, tr
 
 _ROWS_SHOWN = 8
@@ -34,7 +35,8 @@ class DetailsView(QWidget):
         }
         for table in self._sections:
             table.horizontalHeader().hide()
-        parts = self.cards, *self._sections.values(), None
+        self.delivery = Prose(role="muted")
+        parts = self.cards, self.delivery, *self._sections.values(), None
         self.scroller = scrolling(column(*parts, spacing=20, margins=(16, 14, 16, 12)))
         self.setLayout(column(self.scroller))
         self.links.clicked.connect(self._follow)
@@ -42,6 +44,7 @@ class DetailsView(QWidget):
 
     def display(self, details: MemoryDetails) -> None:
         self.cards.display(details.shown, details.previous, self._context.now())
+        self.delivery.setText(how_it_fares(details.shown, details.delivery, self._context.now()))
         self.links.display(details.links)
         self.history.display(details.shown.history[::-1])
         self.servings.display(details.servings)
