@@ -82,7 +82,7 @@ def arrange(
     in_series = _series(shapes, cluster)
     opponents = _opponents(close, in_series)
     repeated = _most_repeated(pending_rows)
-    sizes = Counter(cluster.values())
+    sizes, members = Counter(cluster[each.id] for each in pending_rows), Counter(cluster.values())
 
     first_to_raise: dict[object, str] = {}
     rows = []
@@ -107,6 +107,7 @@ def arrange(
             group=each.run or each.author,
             reasons=why,
             cluster=cluster[each.id] if sizes[cluster[each.id]] > 1 else "",
+            in_topic=members[cluster[each.id]] > 2,
             follows=leaders[0] if leaders and each.id not in leaders else "",
         )
         rows.append(row)
@@ -172,7 +173,7 @@ def _quiet_queue(row: PendingRow, now: Instant) -> Queue:
 
 
 def _clusters(pending_rows: Sequence[PendingRow], close: Iterable[Pair]) -> dict[str, str]:
-    """Map each proposal to the oldest that it is joined to, directly or through a memory that both bear on."""
+    """Map each proposal, and each memory that one bears on, to the oldest proposal that it is joined to."""
     joined = defaultdict(list)
     for pair in close:
         joined[pair.one].append(pair.other)
@@ -184,7 +185,7 @@ def _clusters(pending_rows: Sequence[PendingRow], close: Iterable[Pair]) -> dict
             if (memory_id := reached.pop()) not in oldest:
                 oldest[memory_id] = row.id
                 reached += joined.get(memory_id, ())
-    return {row.id: oldest[row.id] for row in pending_rows}
+    return oldest
 
 
 def _series(shapes: dict[str, tuple[str, str]], cluster: dict[str, str]) -> set[str]:

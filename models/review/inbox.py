@@ -91,6 +91,8 @@ class InboxRow(Value):
     reasons: tuple[Attention, ...] = ()
     cluster: str = ""
     """Rival and duplicate proposals share this, the id of the oldest, and are listed together."""
+    in_topic: bool = False
+    """Its cluster has more members, waiting or in force, than two cards side by side can show."""
     follows: str = ""
     """The earlier proposal of a looping agent that stands for this one in Needs you."""
 

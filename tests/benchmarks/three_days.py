@@ -65,7 +65,7 @@ class Reviewer:
 
     def clear(self, place):
         page = self.ui.go(place)
-        while page.listing.keys and self.decisions < 80:
+        while page.listing.keys and self.decisions < 50:
             review = page.review
             if self.screenshots:
                 self.ui.window.grab().save(str(self.screenshots / f"{place.name}-{self.decisions:02}.png"))
@@ -169,10 +169,12 @@ if __name__ == "__main__":
         window.attach(bench.workspace, discover()).context.lock.hold(bench.reviewer)
         window.show()
         ui = Driver(window)
+        ui.notice()
         busiest = sorted(revisions(tuning=False), key=lambda project: -len(project[1]))
         for day, projects in enumerate(zip(busiest, prose("prose_held_out.txt"), strict=False)):
             count, sides = live(bench, day, *projects, ask="--ask" in sys.argv)
             analyse(bench.workspace)
+            ui.context.lock.hold(bench.reviewer)  # The key has locked itself during the day.
             ui.notice()
             reviewer = Reviewer(ui, sides, mouse=day == 2, screenshots=screenshots if day == 0 else None)
             reviewer.clear(Place.NEEDS_YOU)

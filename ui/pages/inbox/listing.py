@@ -39,7 +39,7 @@ class Listing:
         self._opened = frozenset(opened)
         groups: dict[str, list[str]] = {}
         for row in self.rows.values():
-            in_topic = by_topic and row.cluster and _DECIDED_ALONE.isdisjoint(row.reasons)
+            in_topic = by_topic and row.cluster and row.in_topic and _DECIDED_ALONE.isdisjoint(row.reasons)
             key = _RUN + row.group if by_run else _TOPIC + row.cluster if in_topic else row.id
             groups.setdefault(key, []).append(row.id)
         self.runs = {key: ids for key, ids in groups.items() if len(ids) > 1 and (by_run or len(ids) <= _LARGEST_TOPIC)}

@@ -79,7 +79,8 @@ class QueuePage(Page):
             return
         self._leaving = {key: reading for key, reading in self._leaving.items() if reading >= queues.ended}
         ours = (each for each in queues.of(self._queue, self.context.scope) if each.id not in self._leaving)
-        self.listing = Listing(ours, by_run=self._queue is Queue.ROUTINE, opened=self._opened)
+        by_run, by_topic = self._queue is Queue.ROUTINE, self._queue is Queue.NEEDS_YOU
+        self.listing = Listing(ours, by_run=by_run, by_topic=by_topic, opened=self._opened)
         self._content.show()
         self._content.set_empty(not self.listing.keys)
         self.hint(_HINTS if self.listing.keys else ())
@@ -88,8 +89,8 @@ class QueuePage(Page):
         self._show_current()
 
     def commands(self) -> Sequence[Command]:
-        fold = Command(tr("Open or close the run"), self._toggle_run, ("G",), group=Group.VIEW)
-        return [*self.review.commands(), *self.list.commands(), *([fold] if self._queue is Queue.ROUTINE else [])]
+        fold = Command(tr("Open or close the group"), self._toggle_run, ("G",), group=Group.VIEW)
+        return [*self.review.commands(), *self.list.commands(), *([fold] if self._queue is not Queue.SNOOZED else [])]
 
     def reveal(self, subject: str) -> None:
         if not self.context.queues.rows:
@@ -124,6 +125,8 @@ class QueuePage(Page):
         key, ticked = self.list.current, self.list.ticked
         if key is None:
             self.review.show_nothing()
+        elif self.listing.is_topic(key) and not ticked:
+            self.review.show_topic(self.listing.runs[key])
         elif ticked or key in self.listing.runs:
             ids = self.listing.ids(ticked or [key])
             run = counted("{n} proposal from one run", "{n} proposals from one run", len(ids))

@@ -1,0 +1,33 @@
+"""A topic is decided, and memories are regrouped, by key presses in the real window."""
+
+from muniment.app.actions.inbox.queues import inbox
+
+OLD, RIVAL, NEW = (f"Lint with `{tool} lint` before you push." for tool in ("make", "task", "just"))
+
+
+def test_proposals_about_one_thing_are_one_row_and_one_key(ui, bench):
+    bench.confirm(OLD)
+    bench.propose(RIVAL)
+    bench.propose(NEW)
+    ui.notice()
+    assert (len(ui.page.listing.keys), ui.page.review.topic.picked.content) == (1, NEW)
+    ui.press("Shift+N", "1")
+    assert (bench.in_force(), inbox(bench.workspace)) == ({RIVAL}, [])
+
+
+def test_a_card_offers_the_kind_that_its_words_suggest_and_another_projects_twin(ui, bench):
+    bench.propose("Never deploy on Fridays.", scope="shop")
+    ui.notice()
+    ui.press("5")
+    assert [each.kind for each in bench.packet(scope="shop").items] == ["caution"]
+    bench.propose("Don't deploy on Fridays.", scope="blog")
+    ui.notice()
+    ui.press("A")
+    assert [each.content for each in bench.packet(scope="wiki").items] == ["Don't deploy on Fridays."]
+
+
+def test_a_proposal_is_split_at_its_sentences(ui, bench):
+    bench.propose("Rotate keys yearly. Test the backups.", kind="caution")
+    ui.notice()
+    ui.press("P", "Ctrl+Return")
+    assert bench.in_force() == {"Rotate keys yearly.", "Test the backups."}
