@@ -124,5 +124,7 @@ def _project(workspace: Workspace, root: Path, *, auto_memory: bool) -> str:
     scope = next(owners, "") if auto_memory else project_of(workspace, root)
     if not scope:
         where = "the auto-memory of no tracked repository" if auto_memory else "not in a git repository"
-        raise BadInput(f"{root} is {where}, so it has no project.", "Name one with --scope.")
+        raise BadInput(
+            f"{root} is {where}, so it has no project.", "Name a project for it. In a terminal, use --scope."
+        )
     return scope

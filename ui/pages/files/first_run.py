@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject
 
 from muniment.app.actions.tracking.folders import Tracked
 from muniment.app.actions.tracking.next_start import NextStart, next_start
-from muniment.app.actions.tracking.report import report
 from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.setup.clients import Client
 from muniment.app.agents.setup.connection import Plan, carry_out, plan_connect
@@ -16,11 +15,9 @@ from muniment.app.agents.setup.discovery import FoundProject, installed_clients,
 from muniment.app.agents.setup.launch import Launch
 from muniment.app.agents.setup.probe import probe
 from muniment.models.errors import MunimentError
-from muniment.models.files.tracking import FilesReport
 from muniment.models.progress import Progress
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.files.adding import ProjectDialog
-from muniment.ui.pages.files.wording import cost_sentence, findings_sentence
 from muniment.ui.places import Place
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, choose_path, inform
@@ -164,26 +161,20 @@ class _Setup(QObject):
             return
         tracked, client = self._added[0], max(self._connected, key=lambda each: each.has_hooks, default=None)
         name = client.name if client else "agent"
-        self._context.go(Place.FILES, tracked.folder)
         self._context.write(
-            lambda workspace, progress: (
-                next_start(workspace, name, tracked.root),
-                report(workspace, tracked, progress),
-            ),
-            partial(self._show_next_start, client),
+            lambda workspace, _: next_start(workspace, name, tracked.root),
+            partial(self._show_next_start, tracked, client),
         )
 
-    def _show_next_start(self, client: Client | None, found: tuple[NextStart, FilesReport]) -> None:
-        start, files = found
+    def _show_next_start(self, tracked: Tracked, client: Client | None, start: NextStart) -> None:
+        self._context.go(Place.FILES, tracked.folder)
         who = client.title if client else tr("your agent")
-        title = tr("What {who} gets next in {project}").format(who=who, project=files.project)
+        title = tr("What {who} gets next in {project}").format(who=who, project=tracked.root.name)
         dialog = Dialog(self._context.window, title, tr("See the report"), _explained(start, client))
         packet = text_box(start.text, read_only=True, role="code")
         packet.setAccessibleName(tr("The next packet"))
         dialog.body.addWidget(packet, 1)
-        dialog.body.addWidget(
-            Prose("\n".join([f"{cost_sentence(files)} {findings_sentence(files)}", *self._notes]), "muted")
-        )
+        dialog.body.addWidget(Prose("\n".join(self._notes), "muted"))
         dialog.cancel.hide()
         dialog.resize(860, 620)
         dialog.ask()

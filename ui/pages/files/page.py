@@ -97,7 +97,9 @@ class FilesPage(Page):
         empty = EmptyState(tr("No project is tracked"), about, Button(tr("Add a project…"), add, "primary"), find)
         self._content = OrEmpty(frame(listed), empty)
         self.setLayout(column(self._content))
-        self.setFocusProxy(self.files)
+        self.setFocusProxy(self.project)
+        for shown_with_a_report in (self.files, self._found, self._buttons[self._slim], self._buttons[self._put_back]):
+            shown_with_a_report.hide()
 
     @property
     def _current(self) -> Tracked | None:
@@ -116,7 +118,9 @@ class FilesPage(Page):
         self._content.set_empty(not folders)
         self.project.clear()
         for each in folders:
-            self.project.addItem(f"{scope_name(each.scope)} · {tr('auto-memory') if each.auto_memory else each.folder}")
+            self.project.addItem(
+                f"{scope_name(each.scope)} · {tr('auto-memory') if each.auto_memory else each.root.name}"
+            )
         if folders:
             ranks = [
                 (each.folder == wanted, each.scope == self.context.scope, not each.auto_memory) for each in folders
@@ -132,11 +136,14 @@ class FilesPage(Page):
     def _show(self, found: FilesReport) -> None:
         self.summary.setText(f"{cost_sentence(found)} {findings_sentence(found)}")
         findings = self._findings(found)
+        self.files.setVisible(bool(found.files))
         self.files.display(found.files)
         self.files.fit_height(5 if findings else 12)
         self.findings.display(findings)
         self._found.setVisible(bool(findings))
-        self.setFocusProxy(self.findings if findings else self.files)
+        self.setFocusProxy(self.findings if findings else self.project)
+        if self.project.hasFocus():
+            self.setFocus()
         self._buttons[self._slim].setVisible(bool(found.movable))
         self._buttons[self._put_back].setVisible(found.slimmed)
 
