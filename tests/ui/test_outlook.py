@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from muniment.app.actions.serving.projects import project_of
+from muniment.models.vocabulary import Guard
 from muniment.ui.places import Place
 from tests.support.importing import adopt, write
 from tests.support.sessions import Session
@@ -33,6 +34,21 @@ def test_the_panel_says_when_agents_will_get_a_proposal(bench, open_window):
     bench.propose("Keep routes versioned.", stakes="high", paths="api/**", scope="site")
     said = open_window(bench.reviewer).text()
     assert "Agents in site get it when they touch api/**. No repository on this device belongs to its project." in said
+
+
+def test_the_library_edits_a_guard_shows_the_files_that_match_and_counts_firings(bench, shop, open_window, qtbot):
+    memory = bench.confirm("Routes are generated.", scope="shop")
+    ui = open_window(bench.reviewer)
+    ui.go(Place.LIBRARY, memory)
+    assert "It has never been served. No agent has worked in its project" in ui.text()
+    ui.press("Shift+G")
+    ui.dialog.guard.choose(Guard.BLOCK)
+    ui.dialog.condition.paths.setText("*.py")
+    qtbot.waitUntil(lambda: "It matches 1 file: api/routes.py" in ui.text())
+    ui.click("Save")
+    assert Session(bench, shop).edit("api/routes.py").decision == "deny"
+    ui.notice()
+    assert "Its guard has blocked 1 call." in ui.text()
 
 
 def test_the_editor_narrows_a_memory(bench, ui):

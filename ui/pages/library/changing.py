@@ -15,10 +15,11 @@ from muniment.app.governance.transitions import Change, allowed_for
 from muniment.models.record import Record
 from muniment.models.vocabulary import Boundary, Disposition, PromotionState
 from muniment.ui.commands import Group
+from muniment.ui.memory.conditions import GuardDialog
 from muniment.ui.memory.editor import Editor, scope_field
 from muniment.ui.memory.linking import ask_for_link
 from muniment.ui.memory.several import MOST_SHOWN, tally
-from muniment.ui.memory.verbs import EDIT, PROMOTE, REJECT, RETIRE, RETRACT
+from muniment.ui.memory.verbs import EDIT, GUARD, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.files.patches import ask_to_write
@@ -47,6 +48,7 @@ VERBS = (
     PUT_FORWARD,
     REVIEW,
     EDIT,
+    GUARD,
     MUST_KEEP,
     CHANGE,
     WARM,
@@ -89,6 +91,7 @@ class Changes:
             MUST_KEEP: adjustable and keep._replace(label=tr("Stop keeping") if record.must_keep else ""),
             RETIRE: Disposition.RETIRE in allowed and offer(tr("Retired {text}"), dispositions.retire),
             RETRACT: Disposition.RETRACT in allowed and Offer(partial(ask_to_retract, context, record)),
+            GUARD: adjustable and Offer(partial(GuardDialog, context, record, self._follow)),
             LINK: Offer(partial(ask_for_link, context, record)),
             CHANGE: adjustable and Offer(partial(self._change, [record.id])),
             WRITE: record.in_force and Offer(partial(ask_to_write, context, record.id)),
