@@ -1,4 +1,4 @@
-"""What git says of a working tree: names and hashes only, since commit messages are unreviewed narrative."""
+"""Asks git about a working tree. It takes only names and hashes, since nobody has reviewed commit messages."""
 
 import subprocess
 from pathlib import Path
@@ -17,7 +17,7 @@ _HOW = {"U": "conflicted", "?": "untracked", "D": "deleted", "A": "added"}
 
 
 def observe(folder: Path) -> Observed | None:
-    """None outside a repository, without git, or if git is too slow for an agent to wait on."""
+    """Return None outside a repository, without git, or if git is too slow for an agent to wait on."""
     status = _git(folder, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules", "--untracked-files=all")
     if status is None:
         return None

@@ -298,17 +298,18 @@ def test_choosing_a_project_narrows_the_queue(ui, bench, conflict, cautions):
     assert ui.page.listing.keys == [conflict[1]]
 
 
-def test_after_idling_a_decision_needs_the_passphrase(ui, bench, cautions):
+def test_after_idling_a_key_decides_nothing_until_the_passphrase_is_given(ui, bench, cautions):
     bench.wait(DAY)
     ui.press("1")
+    assert not ui.page.isVisible()
+    ui.click("Unlock")
     ui.type("a guess")
     ui.press("Return")
     assert "The passphrase is wrong" in ui.text()
-    ui.press("Escape")
-    assert (bench.in_force(), current(ui)) == (set(), cautions[0])
-    ui.press("1")
     ui.type(PASSPHRASE)
     ui.press("Return")
+    assert (bench.in_force(), current(ui)) == (set(), cautions[0])
+    ui.press("1")
     assert bench.show(cautions[0]).in_force
 
 

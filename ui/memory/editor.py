@@ -19,7 +19,7 @@ from muniment.models.record import Record
 from muniment.models.scopes import is_personal
 from muniment.models.vocabulary import Boundary, Kind, Level
 from muniment.ui.memory.conditions import ConditionFields
-from muniment.ui.memory.personal import follow_personal
+from muniment.ui.memory.personal import follow_personal, usual_project
 from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.buttons import Button
@@ -49,7 +49,7 @@ class Editor(Dialog):
         super().__init__(context.window, title, tr("Promote") if pending else tr("Save"), kept)
         self.setMinimumWidth(720)
         self._context, self._record, self._then = context, record, then
-        start = record or Record(content="", scope=context.scope or "")
+        start = record or Record(content="", scope=usual_project(context))
         self.content = self.field(tr("Memory"), text_box(start.content))
         self.content.setFixedHeight(84)
         self.content.moveCursor(QTextCursor.MoveOperation.End)

@@ -25,6 +25,7 @@ from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing.findings import FORMATS, Findings
 from muniment.ui.pages.importing.gauge import Gauge, both
 from muniment.ui.places import Place
+from muniment.ui.preferences import HIDE_AT_START
 from muniment.ui.runner import Cancelled
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, choose_path
@@ -190,6 +191,8 @@ class ImportDialog(Dialog):
         return as_chosen(self._reading, self.findings.choices.chosen) if self._reading else None
 
     def _begin(self) -> Progress:
+        if self.boundary.value is Boundary.PRIVATE:  # Or anyone could read it by starting the window again.
+            self._context.preferences.put(HIDE_AT_START, True)
         self._writing = True
         self._offer(False)
         return self._gauge.start()

@@ -24,6 +24,12 @@ def choose_project(context: PageContext) -> None:
     adding.choose_project(context)
 
 
+def ask_for_chat(context: PageContext) -> None:
+    from muniment.ui.pages.importing import from_chat
+
+    from_chat.ask_for_chat(context)
+
+
 def ask_to_escalate(context: PageContext, ids: Sequence[str]) -> None:
     from muniment.ui.pages.team import escalating
 

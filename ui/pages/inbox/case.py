@@ -140,7 +140,8 @@ class Case:
             offer = "" if item.boundary is Boundary.PRIVATE else tr(" Shift+P keeps it personal and private instead.")
             flagged = "".join(f" {describe.FLAGS[each][1]}" for each in item.flags if each in describe.FLAGS)
             title = tr("Looks like {subject}").format(subject=tr(subject.label))
-            return Notice(title, audience(item.scope, item.boundary, in_team=in_team) + offer + flagged, Tone.WARNING)
+            who = tr("If you promote it: ") + audience(item.scope, item.boundary, in_team=in_team)
+            return Notice(title, who + offer + flagged, Tone.WARNING)
         if flags := [flag for flag in item.flags if flag is not Flag.NO_LINEAGE and flag in describe.FLAGS]:
             return Notice(describe.FLAGS[flags[0]][0], " ".join(describe.FLAGS[each][1] for each in flags), Tone.DANGER)
         if item.standing is Standing.APPROVED_ONCE:

@@ -11,11 +11,12 @@ from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command, Group
 from muniment.ui.feature import Page
 from muniment.ui.page_context import PageContext
-from muniment.ui.pages.inbox.borrowed import choose_client, choose_import, choose_project
+from muniment.ui.pages.inbox.borrowed import ask_for_chat, choose_client, choose_import, choose_project
 from muniment.ui.pages.inbox.decisions import Action
 from muniment.ui.pages.inbox.listing import Listing
 from muniment.ui.pages.inbox.review import Review
 from muniment.ui.places import Place
+from muniment.ui.preferences import USE, Use
 from muniment.ui.queues import QUEUES
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.layout import column, frame, row, split
@@ -56,7 +57,11 @@ class QueuePage(Page):
         self._routine = Button("", partial(context.go, Place.ROUTINE))
         connect = Button(tr("Connect an agent…"), partial(choose_client, context))
         project = Button(tr("Add a project…"), partial(choose_project, context), "primary")
-        self._first_steps = frame(row(project, connect, Button(tr("Import a file…"), partial(choose_import, context))))
+        for_life = context.preferences.get(USE) is not Use.WORK
+        chat = [Button(tr("Bring in a chat…"), partial(ask_for_chat, context))] if for_life else []
+        self._first_steps = frame(
+            row(*chat, project, connect, Button(tr("Import a file…"), partial(choose_import, context)))
+        )
         left = frame(column(self.list, self._footer, spacing=0))
         left.setMinimumWidth(260)
         self._content = OrEmpty(
