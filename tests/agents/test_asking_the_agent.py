@@ -2,11 +2,12 @@ import pytest
 
 from muniment.app.actions.delegation.rules import apply_rules
 from muniment.app.actions.inbox.queues import inbox
-from muniment.app.actions.intake.hearing import hear
+from muniment.app.actions.intake.hearing import REMINDER, hear
 from muniment.app.actions.review import dispositions, rules
 from muniment.app.governance.quoting import looks_like_a_correction
 from muniment.models.instants import DAY
 from muniment.models.review.delegation import RuleDraft
+from tests.support.sessions import Session
 
 OLD, NEW = "Install packages with npm.", "Packages are installed with pnpm here."
 PROMPT = "No, don't use npm in this repository, because the lockfile is pnpm's. Now fix the flamingo test."
@@ -98,3 +99,11 @@ def test_a_rule_keyed_on_the_persons_words_takes_nothing_reworded(bench):
 )
 def test_a_correction_is_told_from_an_ordinary_prompt(prompt, corrects):
     assert looks_like_a_correction(prompt) == corrects
+
+
+def test_the_hook_hears_a_correction_and_reminds_the_agent_in_one_line(bench, tmp_path):
+    session = Session(bench, tmp_path)
+    session.start()
+    assert session.prompt("What does this function return?").printed == ""
+    assert session.prompt(PROMPT) == REMINDER
+    assert bench.show(bench.propose(SAID)).provenance.heard.person == "dana"
