@@ -72,7 +72,7 @@ class QueuePage(Page):
         self._content.hide()
         self.list.moved.connect(self._show_current)
         self.list.activated.connect(self._toggle_run)
-        self.list.picked.connect(lambda key: key in self.listing.runs and self._toggle_run())
+        self.list.picked.connect(lambda key: self._toggle_run() if key in self.listing.runs else None)
         self.review.several.opened.connect(self.reveal)
         self.review.reason.returnPressed.connect(self.list.setFocus, Qt.ConnectionType.QueuedConnection)
         context.queues.loaded.connect(self._loaded)
