@@ -9,7 +9,7 @@ from pathlib import Path
 
 from muniment.app.agents.setup.clients import Client
 from muniment.app.agents.setup.configs import Config
-from muniment.app.agents.setup.editing import has_entries, homes_named, with_entries, without_entries
+from muniment.app.agents.setup.editing import has_entries, has_servers, homes_named, with_entries, without_entries
 from muniment.app.agents.setup.launch import Launch
 from muniment.app.agents.setup.splices import Splice
 from muniment.app.governance.screening import mask
@@ -125,12 +125,22 @@ def connected_to(client: Client, home: Home) -> Home | None:
     with suppress(MunimentError, OSError):
         for config in client.configs(Launch(home, client.name)):
             with _reading(config) as text:
-                if not has_entries(config, text):
+                if not has_servers(config, text):
                     return None
                 named += homes_named(config, text)
         served = Home.at(named[0]) if named else Home.usual()
         return home if served.path.resolve() == home.path.resolve() else served
     return None
+
+
+def lacks_hooks(client: Client, home: Home) -> bool:
+    """Say whether a connected client lacks some of our hooks, as one that an earlier release connected does."""
+    with suppress(MunimentError, OSError):
+        for config in client.configs(Launch(home, client.name)):
+            with _reading(config) as text:
+                if not has_entries(config, text):
+                    return True
+    return False
 
 
 @contextmanager

@@ -51,6 +51,11 @@ def has_entries(config: Config, text: str) -> bool:
     return all(entry.found_in(document) for entry in config.entries)
 
 
+def has_servers(config: Config, text: str) -> bool:
+    document = _syntax(config).parse(text)
+    return all(entry.found_in(document) for entry in config.entries if isinstance(entry, ServerEntry))
+
+
 def homes_named(config: Config, text: str) -> list[str]:
     document = _syntax(config).parse(text)
     return [home for entry in config.entries if isinstance(entry, ServerEntry) and (home := entry.home_in(document))]

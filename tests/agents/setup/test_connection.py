@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,15 @@ from hypothesis import strategies as st
 
 from muniment.app.agents.setup import jsonc
 from muniment.app.agents.setup.clients import CLIENTS
-from muniment.app.agents.setup.connection import carry_out, connected_to, is_connected, plan_connect, plan_disconnect
+from muniment.app.agents.setup.configs import Hooks
+from muniment.app.agents.setup.connection import (
+    carry_out,
+    connected_to,
+    is_connected,
+    lacks_hooks,
+    plan_connect,
+    plan_disconnect,
+)
 from muniment.app.agents.setup.editing import has_entries, with_entries, without_entries
 from muniment.app.agents.setup.launch import Launch, windows_command
 from muniment.app.keys.home import Home
@@ -255,3 +264,18 @@ def test_a_command_that_does_not_start_is_never_written(cli, monkeypatch, tmp_pa
     monkeypatch.setattr(Launch, "program", str(tmp_path / "absent" / "muniment"))
     assert "did not answer" in cli("connect", "gemini", status=1).err
     assert not configs("gemini")[0].path.exists()
+
+
+@pytest.mark.parametrize("name", ["claude-code", "codex", "gemini", "cursor"])
+def test_connecting_again_adds_the_newer_hooks_and_leaves_the_first_as_it_was(name):
+    client, home = CLIENTS[name], Home.default()
+    parts = tuple(replace(each, events=each.events[:1]) if isinstance(each, Hooks) else each for each in client.parts)
+    carry_out(plan_connect(replace(client, parts=parts), home))
+    before = json.loads(configs(name)[-1].path.read_bytes())["hooks"]
+    assert (is_connected(client, home), lacks_hooks(client, home)) == (True, True)
+    connect(name)
+    after = json.loads(configs(name)[-1].path.read_bytes())["hooks"]
+    assert before.items() < after.items()
+    assert not lacks_hooks(client, home)
+    carry_out(plan_disconnect(client, home))
+    assert not any(each.path.exists() for each in configs(name))

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.setup.clients import CLIENTS, Client
-from muniment.app.agents.setup.connection import Plan, carry_out, connected_to, plan_connect, plan_disconnect
+from muniment.app.agents.setup.connection import (
+    Plan,
+    carry_out,
+    connected_to,
+    lacks_hooks,
+    plan_connect,
+    plan_disconnect,
+)
 from muniment.app.agents.setup.launch import Launch
 from muniment.app.agents.setup.probe import probe
 from muniment.app.keys.home import Home
@@ -28,6 +35,7 @@ Planner = Callable[[Client, Home], Plan]
 class _Row(NamedTuple):
     client: Client
     serves: Home | None
+    lacks_hooks: bool
 
 
 class ClientsPage(Page):
@@ -54,7 +62,10 @@ class ClientsPage(Page):
 
     def refresh(self) -> None:
         self.context.read(
-            lambda workspace: [_Row(each, connected_to(each, workspace.home)) for each in CLIENTS.values()],
+            lambda workspace: [
+                _Row(each, connected_to(each, workspace.home), lacks_hooks(each, workspace.home))
+                for each in CLIENTS.values()
+            ],
             self.clients.display,
             latest=self,
         )
@@ -66,7 +77,7 @@ class ClientsPage(Page):
         if listed.serves is None:
             return tr("Not connected")
         if listed.serves == self.context.workspace.home:
-            return tr("Connected")
+            return tr("Connect again to add the newer hooks") if listed.lacks_hooks else tr("Connected")
         return tr("Connected to another workspace: {path}").format(path=listed.serves.path)
 
     def _change(self, planner: Planner) -> None:
