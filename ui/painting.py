@@ -1,4 +1,4 @@
-"""Painting the answer to a key at once, before the work that the key set off competes for the interpreter."""
+"""The answer to a key is painted at once, before the work that the key set off competes for the interpreter."""
 
 from PySide6.QtCore import QCoreApplication, QEvent
 

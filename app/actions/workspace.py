@@ -1,4 +1,4 @@
-"""An open workspace: the store, this device's key, and the clock and randomness that actions use."""
+"""An open workspace holds the store, this device's key, and the clock and randomness that actions use."""
 
 import logging
 import platform
@@ -40,14 +40,14 @@ _PROMPTLY = 0.5
 
 @dataclass(frozen=True)
 class World:
-    """All that is not determined by the ledger. Tests and simulations supply their own."""
+    """It holds all that the ledger does not determine. Tests and simulations supply their own."""
 
     clock: Callable[[], Instant] = lambda: time.time_ns() // 1_000_000
     entropy: Entropy = secrets.token_bytes
 
 
 class Workspace:
-    """Safe to share between threads: each transaction has a connection to itself."""
+    """Threads may share it, since each transaction has a connection to itself."""
 
     def __init__(self, home: Home, keys: DeviceKeys, world: World | None = None, timeout: float = 30) -> None:
         self.home = home
@@ -137,7 +137,7 @@ class Workspace:
         return cast(T, self._caches.get(kind) or self._caches.setdefault(kind, kind()))
 
     def heads(self) -> Heads:
-        """Cheap enough to poll: they move whenever any process writes an event."""
+        """Return the heads, which move whenever any process writes an event. This is cheap enough to poll."""
         with self.reading() as view:
             return view.ledger.heads()
 

@@ -1,4 +1,4 @@
-"""Serving agents over streamable HTTP. It keeps no sessions: every request proves its agent with a token."""
+"""This module serves agents over streamable HTTP. It keeps no sessions: every request proves its agent with a token."""
 
 import signal
 import socket
@@ -29,7 +29,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
 def serve_http(host: str, port: int, allowed_hosts: Sequence[str], max_bytes: int, say: Callable[[str], None]) -> None:
-    """Returns when it is interrupted."""
+    """Serve until the process is interrupted."""
     handler = ToolHandler(LazyWorkspace(Home.default()), max_bytes)
     workspace = handler.lazy_workspace.workspace()
     named = f"[{host}]" if ":" in host else host
@@ -69,7 +69,7 @@ def _listening(host: str, port: int) -> socket.socket:
 
 
 def _hosts_and_origins(host: str, allowed: Sequence[str]) -> TransportSecuritySettings:
-    """So that no web page can reach the server by rebinding a name of its own."""
+    """List the names that may be used, so that no web page can reach the server by rebinding its own."""
     hosts = [name + port for name in (*_LOOPBACK, host, *allowed) for port in ("", ":*")]
     origins = [f"{scheme}://{each}" for each in hosts for scheme in ("http", "https")]
     return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)

@@ -1,4 +1,4 @@
-"""Dropping HTTP connections that ask nothing. Uvicorn times one out only after it has answered a request on it."""
+"""This module drops HTTP connections that ask nothing. Uvicorn times one out only after its first request."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""A connection to the service, which carries whole messages.
+"""A channel is a connection to the service that carries whole messages.
 
 The service uses `multiprocessing.connection` on every system. Importing that takes longer than all the rest of a hook,
 so on POSIX a client speaks the same framing over a bare socket.

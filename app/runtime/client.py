@@ -1,4 +1,4 @@
-"""Reaching the resident service, and starting it. Whenever that fails, the caller does the work itself.
+"""This module reaches the resident service, and starts it. Whenever that fails, the caller does the work itself.
 
 A conversation opens with a greeting, in which the client shows the address's key and names its installation, and the
 service answers with the address's proof. The client then sends one request, and the rest depends on its kind.

@@ -1,4 +1,4 @@
-"""Asking after the resident service, stopping it, and turning it off."""
+"""These functions report on the resident service, stop it, and turn it off."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""The service's socket or named pipe, and the lock that makes it the only service of its workspace."""
+"""An endpoint is the service's socket or named pipe, with the lock that makes it its workspace's only one."""
 
 import os
 import secrets

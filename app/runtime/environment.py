@@ -1,4 +1,4 @@
-"""The part of its clients' environment that the service's own jobs need.
+"""The service takes over the part of its clients' environment that its own jobs need.
 
 An agent's host may start the service with almost no environment, and the sync would then lack its credentials.
 """

@@ -1,4 +1,4 @@
-"""Keeping the background jobs going for the window, and hearing their reports."""
+"""This module keeps the background jobs going for the window, and hears their reports."""
 
 import threading
 from contextlib import closing, suppress

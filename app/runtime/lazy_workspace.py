@@ -1,4 +1,4 @@
-"""The workspace of a server that runs for days: opened when first needed, and again if it is replaced."""
+"""A server runs for days, so it opens its workspace when that is first needed, and again if it is replaced."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -10,7 +10,7 @@ from muniment.models.errors import Unavailable
 T = TypeVar("T")
 
 TIMEOUT = 4.0
-"""Seconds to wait for the keyring, or for another writer. Clients give up on a call after 60."""
+"""A call waits this many seconds for the keyring or another writer. Clients give up on a call after 60."""
 
 _MOST_TRIES = 10
 

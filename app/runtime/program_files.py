@@ -1,4 +1,4 @@
-"""Noticing that the program was upgraded while the service was running."""
+"""This module notices that the program was upgraded while the service was running."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""The workspace as the resident service holds it: open, with its caches, its models and its background jobs."""
+"""The resident service holds its workspace open, with its caches, its models and its background jobs."""
 
 import threading
 from collections.abc import Callable, Iterator

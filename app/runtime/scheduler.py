@@ -20,13 +20,13 @@ _LONGEST_PAUSE = 2.0
 
 @dataclass(frozen=True)
 class Job:
-    """Work that is done again and again. It must be cheap when there is nothing to do, and safe in two processes."""
+    """A job is done again and again. It must be cheap when there is nothing to do, and safe in two processes."""
 
     name: str
     work: Callable[[Workspace, Progress], object]
     """It returns something false when it has nothing to report, and otherwise a value that converts to JSON."""
     every: float
-    """The seconds from the end of one run to the start of the next."""
+    """This many seconds pass from the end of one run to the start of the next."""
     first_after: float = 0
     on_change: bool = False
     """The job also runs soon after memory changes, and again for as long as it has something to report."""
@@ -35,7 +35,7 @@ class Job:
 
 
 class Report(Value):
-    """What one run of a job came to."""
+    """It says what one run of a job came to."""
 
     job: str
     result: str = ""
@@ -70,7 +70,7 @@ def without_repeats(listener: Listener) -> Listener:
 
 
 class _Stopped(MunimentError):
-    """Raised from a job's progress callback, to end the job."""
+    """A job's progress callback raises this to end the job."""
 
 
 class Scheduler:

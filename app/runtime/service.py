@@ -1,4 +1,4 @@
-"""The resident service: one process for a workspace, which answers its agents and runs its background jobs.
+"""The resident service is one process for a workspace, which answers its agents and runs its background jobs.
 
 It is only an accelerator, and every client can repeat a request elsewhere. So the service never adapts to a replaced
 workspace or program: it leaves, and the next client starts a new one.
@@ -36,7 +36,7 @@ _GREETING_TIMEOUT = 10.0
 
 @dataclass(frozen=True)
 class Request:
-    """What a client asks, with the folder and the environment of the client's own process."""
+    """It holds what a client asks, with the folder and the environment of the client's own process."""
 
     folder: Path
     environment: Mapping[str, str]

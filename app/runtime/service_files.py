@@ -1,4 +1,4 @@
-"""The files in a workspace's folder through which its clients find the resident service.
+"""Clients find the resident service through these files in the workspace's folder.
 
 A hook imports this module at every prompt, so it imports nothing that a bare interpreter has not loaded already.
 """
@@ -11,7 +11,7 @@ SWITCH = "MUNIMENT_SERVICE"
 
 
 class Address:
-    """Where a service listens. The client shows the key and the service the proof, so neither can be impersonated."""
+    """It says where a service listens. The client must show the key, and the service the proof."""
 
     def __init__(self, endpoint: str, pid: str, key: str, proof: str, home_id: str) -> None:
         self.endpoint = endpoint
@@ -29,7 +29,7 @@ class ServiceFiles:
         self.lock = os.path.join(self.folder, "lock")
         self.off = os.path.join(self.folder, "off")
         self.unready = os.path.join(self.folder, "unready")
-        """Exists from when a service was started, or was found silent, until a service is seen to work."""
+        """It exists from when a service was started, or was found silent, until a service is seen to work."""
 
     def is_wanted(self) -> bool:
         """Return whether there is a workspace of this user's own, and the service is not turned off."""

@@ -40,11 +40,11 @@ class Database:
         self._idle: deque[Connection] = deque(maxlen=_IDLE_KEPT)
         """The last used goes first, since a write through one connection empties the others' caches of pages."""
         self._within: set[int] = set()
-        """The threads that are in a transaction."""
+        """These threads are in a transaction."""
         self._file: int | None = None
 
     def connect(self) -> Connection:
-        """A new connection, which is the caller's to close."""
+        """Return a new connection, which the caller must close."""
         connection = dbapi2.connect(self.path, timeout=self._timeout, isolation_level=None, check_same_thread=False)
         for pragma in (
             "cipher_log_level = NONE",
@@ -80,13 +80,13 @@ class Database:
 
     @contextmanager
     def afresh(self) -> Iterator[Connection]:
-        """A connection of the block's own, with nothing cached. What it leaves uncommitted is dropped."""
+        """Give the block a connection of its own, with nothing cached. What it leaves uncommitted is dropped."""
         with explained(), closing(self.connect()) as connection:
             yield connection
 
     @contextmanager
     def attached(self, path: Path) -> Iterator[Connection]:
-        """Sees a scratch file under the same key as `copy`."""
+        """Give the block a connection to which a scratch file is attached as `copy`, under the same key."""
         with self.afresh() as connection:
             connection.execute("ATTACH ? AS copy KEY ?", (str(path), f"x'{self._key.hex()}'"))
             connection.execute("PRAGMA copy.journal_mode = OFF")
@@ -94,7 +94,7 @@ class Database:
             yield connection
 
     def purge(self) -> bool:
-        """Leave no trace of deleted rows in the file or its log. False if a reader kept that from finishing.
+        """Leave no trace of deleted rows in the file or its log. Return false if a reader prevented that.
 
         `secure_delete` is not enough: splitting a page leaves stale copies of its rows in the unused middle.
         """
@@ -128,7 +128,7 @@ class Database:
 
     @contextmanager
     def _borrowed(self) -> Iterator[Connection]:
-        """The last one used, whichever thread used it: a write through one empties the others' caches."""
+        """Lend the connection that was used last, whichever thread used it."""
         idle, thread = self._idle, threading.get_ident()
         if thread in self._within:
             raise RuntimeError("Transactions do not nest.")

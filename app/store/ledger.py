@@ -1,4 +1,4 @@
-"""The stored events, and the indexes that find them."""
+"""The ledger stores events, and finds them through its indexes."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -20,7 +20,7 @@ _NO_RECEIPTS = f"chain NOT LIKE '{Lane.RECEIPTS}-%'"
 
 
 def as_list(values: Iterable[object]) -> str:
-    """Binds any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    """Bind any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return orjson.dumps(list(values)).decode()
 
 
@@ -32,7 +32,7 @@ class Ledger:
         self._types_noted: set[tuple[str, int]] = set()
 
     def about(self, *subjects: str) -> list[Event]:
-        """In order of arrival."""
+        """Return the events that name any of these subjects, in their order of arrival."""
         if len(subjects) == 1:  # The usual case, which needs no temporary table.
             return list(self.matching("JOIN mention ON number = event WHERE subject = ? ORDER BY event", *subjects))
         mentioned = "SELECT event FROM mention WHERE subject IN (SELECT value FROM json_each(?))"
@@ -43,7 +43,7 @@ class Ledger:
         return [event_id for (event_id,) in self._db.execute(query, (subject,))]
 
     def lines_of(self, memory_ids: Iterable[str]) -> list[Event]:
-        """All that is needed to fold these memories: the events of their whole lines of succession."""
+        """Return all that is needed to fold these memories, which is the events of their whole lines of succession."""
         events: dict[str, Event] = {}
         loaded: set[str] = set()
         wanted = set(memory_ids)
@@ -59,7 +59,7 @@ class Ledger:
         return row and Body(*row)
 
     def starting_with(self, prefix: str) -> list[Event]:
-        """At most two: enough to tell whether the prefix is unique."""
+        """Return at most two events, which is enough to tell whether the prefix is unique."""
         return list(self.matching("WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", prefix))
 
     def subjects_starting_with(self, prefix: str, limit: int = -1) -> list[str]:
@@ -77,7 +77,7 @@ class Ledger:
         return {chain: Head(seq, last) for chain, seq, last in self._db.execute("SELECT id, seq, hash FROM chain")}
 
     def snapshot(self, as_of: Instant | None = None) -> Heads:
-        """The heads that memory depends on. Receipts are no part of it, so reading changes no packet."""
+        """Return the heads that memory depends on. Receipts are left out, so reading changes no packet."""
         if as_of is None or as_of >= self.last_change():
             return {chain: head for chain, head in self.heads().items() if chain[0] != Lane.RECEIPTS}
         query = f"SELECT chain, max(seq), id FROM event WHERE at <= ? AND {_NO_RECEIPTS} GROUP BY chain"
@@ -88,7 +88,7 @@ class Ledger:
         return bool(self._db.execute(query, (chain, *head)).fetchone())
 
     def clock(self) -> Clock:
-        """The latest that is believed, in any event but receipts, which must not move what they report on.
+        """Return the latest clock that is believed. Receipts do not count, so that reading moves no time.
 
         Where history runs on past the wall clock, the wall clock is behind. An event that only a leap would reach was
         dated by a clock that ran ahead, and moves nobody's time.

@@ -1,4 +1,4 @@
-"""Writing what the rules make of the events into the tables that reads use."""
+"""This module writes what the rules make of the events into the tables that reads use."""
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import count
@@ -23,10 +23,10 @@ from muniment.models.progress import Progress, silent
 from muniment.models.vocabulary import Standing
 
 ENTRIES_REVISION = "entries revision"
-"""Counts the changes to `entry`, so that a process knows when its copy is stale."""
+"""This setting counts the changes to `entry`, so that a process knows when its copy is stale."""
 
 BODIES_RESTORED = "bodies restored"
-"""Counts the bodies that came after their headers, which change memory and move no head."""
+"""This setting counts the bodies that came after their headers, which change memory and move no head."""
 
 _CHUNK = 500
 _COLUMNS = (
@@ -109,7 +109,7 @@ def _stored(db: Connection, ids: Iterable[str]) -> dict[str, _Stored]:
 
 
 def _write(db: Connection, memories: Collection[Memory], stored: Mapping[str, _Stored]) -> bool:
-    """True if an entry changed. A table at a time: FTS5 flushes its buffer whenever another statement comes between."""
+    """Return whether an entry changed. It writes a table at a time, since FTS5 flushes between statements."""
     free = count(db.execute("SELECT coalesce(max(number), 0) + 1 FROM memory").fetchone()[0])
     before = [stored.get(memory.id) or _Stored(next(free), None, None) for memory in memories]
     rows, entries = list(map(_row, memories)), list(map(entry_of, memories))

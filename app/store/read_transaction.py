@@ -1,4 +1,4 @@
-"""One consistent reading of the store."""
+"""A read transaction sees the store as it stood at one moment."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -21,7 +21,7 @@ _SHORTEST_PREFIX = 3
 class ReadTransaction:
     def __init__(self, connection: Connection, wall: Instant, roster_of: Callable[[Ledger], Roster]) -> None:
         self.db = connection
-        """For the query modules beside this one."""
+        """Only the store's own query modules use the connection."""
         self.ledger = Ledger(connection, wall)
         self.settings = Settings(connection)
         self.wall = wall
@@ -30,7 +30,7 @@ class ReadTransaction:
 
     @cached_property
     def now(self) -> Instant:
-        """Never before the latest event that is believed, so that a clock that runs behind hides no decision."""
+        """It is never before the latest event that is believed, so a clock that runs behind hides no decision."""
         return max(self.wall, self.ledger.last_change())
 
     @cached_property
@@ -44,24 +44,24 @@ class ReadTransaction:
         return self._memories[memory_id]
 
     def memories(self, ids: Iterable[str]) -> list[Memory]:
-        """In the order asked."""
+        """Return those that exist, in the order asked."""
         ids = list(ids)
         found = {each.id: each for each in self._where("id IN (SELECT value FROM json_each(?))", as_list(ids))}
         return [found[each] for each in ids if each in found]
 
     def record(self, memory: Memory) -> Record:
-        """As it reads now, to a reviewer."""
+        """Return the memory as a reviewer would see it now."""
         return to_record(memory, self.memory, self.now, self.now)
 
     def with_text(self, content: str) -> list[Memory]:
         return self._where("fingerprint = ?", fingerprint(content))
 
     def versions(self, object_id: str) -> list[Memory]:
-        """Oldest first."""
+        """Return the versions of one object, oldest first."""
         return self._where("object_id = ? ORDER BY recorded_at, number", object_id)
 
     def find(self, reference: str, among: Callable[[Memory], bool] = lambda memory: True) -> Memory | None:
-        """By id, object id, `object_id@version`, or unique prefix of an id. What `among` refuses does not exist."""
+        """Find a memory that `among` accepts, by its id, object id, `object_id@version` or a prefix of its id."""
         reference = reference.strip()
         if (exact := self.memory(reference.lower())) and among(exact):
             return exact

@@ -1,4 +1,4 @@
-"""Bringing a database to the schema that this release reads."""
+"""This module brings a database to the schema that this release reads."""
 
 from pathlib import Path
 from typing import cast
@@ -7,13 +7,13 @@ from muniment.app.store.database import Connection, Database, explained
 from muniment.models.errors import UpgradeNeeded
 
 SCHEMA = "0005"
-"""The newest alembic revision. Comparing it costs one query, where importing alembic costs half a second."""
+"""This is the newest alembic revision. Comparing it costs one query, and importing alembic half a second."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def revision(connection: Connection) -> str:
-    """Empty for a new file."""
+    """Return the database's revision, which is empty for a new file."""
     if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
         return ""
     return str(connection.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()[0])

@@ -1,4 +1,4 @@
-"""The schema. `event` is the truth; every other table but `setting` and `manifest` is a projection or a cache.
+"""In this schema `event` is the truth. Every other table but `setting` and `manifest` is a projection or a cache.
 
 Importing SQLModel takes half a second, so only browsing and migrations import this. The paths that agents wait on
 use plain SQL.
@@ -15,7 +15,7 @@ class EventRow(SQLModel, table=True):
     __table_args__ = (UniqueConstraint("chain", "seq"),)
 
     number: int = Field(primary_key=True)
-    """Order of arrival on this device."""
+    """It gives the order of arrival on this device."""
     id: str = Field(unique=True)
     chain: str
     seq: int
@@ -45,7 +45,7 @@ class ChainRow(SQLModel, table=True):
 
 
 class CriticalTypeRow(SQLModel, table=True):
-    """Lets a running process notice that a newer one wrote something that it does not understand."""
+    """It lets a running process notice that a newer one wrote something that it does not understand."""
 
     __tablename__ = "critical_type"
 
@@ -89,13 +89,13 @@ class MemoryRow(SQLModel, table=True):
     since: int | None
     until: int
     data: str
-    """The whole `Memory`, as JSON."""
+    """It holds the whole `Memory`, as JSON."""
     routine: bool
     """It is a pending proposal, and nothing in itself asks for a person."""
 
 
 class EntryRow(SQLModel, table=True):
-    """A narrow copy of what packets choose from, so that a cold process reads little."""
+    """This is a narrow copy of what packets choose from, so that a cold process reads little."""
 
     __tablename__ = "entry"
     __table_args__ = (Index("ix_entry_must_keep", "weight", sqlite_where=text("weight = 3")),)
@@ -143,30 +143,30 @@ class ReceiptRow(SQLModel, table=True):
 
 
 class ManifestRow(SQLModel, table=True):
-    """Of the packets that this workspace issued. They are backed up, and never mirrored."""
+    """These are the manifests of the packets that this device issued. They are backed up, and never mirrored."""
 
     __tablename__ = "manifest"
 
     packet_id: str = Field(primary_key=True)
     data: bytes
-    """JSON, compressed with zlib."""
+    """It is JSON, compressed with zlib."""
 
 
 class VectorRow(SQLModel, table=True):
-    """A cache. The trigger `forget_erased` removes a memory from this table and the next two when its text goes."""
+    """The trigger `forget_erased` removes a memory from this cache and the next two when its text goes."""
 
     __tablename__ = "vector"
     __table_args__ = ({"sqlite_autoincrement": True},)
 
     number: int = Field(primary_key=True)
-    """Never reused, so that a process can read only what is new."""
+    """It is never reused, so that a process can read only what is new."""
     id: str = Field(unique=True)
     model: str = Field(index=True)
     data: bytes
 
 
 class PairRow(SQLModel, table=True):
-    """Advice on how two memories bear on each other. `one` is the lower id."""
+    """A row is advice on how two memories bear on each other. `one` is the lower id."""
 
     __tablename__ = "pair"
     __table_args__ = ({"sqlite_with_rowid": False},)

@@ -1,4 +1,4 @@
-"""One write transaction: events go in, and their projections follow before it commits."""
+"""A write transaction stores events, and brings their projections up to date before it commits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,12 +25,12 @@ Entropy = Callable[[int], bytes]
 
 @dataclass(frozen=True)
 class Installation:
-    """Who writes, and from where."""
+    """It says who writes, and from where."""
 
     workspace: str
     device: Signer
     place: str
-    """Differs in a copied or restored workspace, which must not continue the original's chains."""
+    """It differs in a copied or restored workspace, which must not continue the original's chains."""
     entropy: Entropy
     heard: HeardPhrases
 
@@ -99,7 +99,7 @@ class WriteTransaction(ReadTransaction):
             self.__dict__.pop("roster", None)
 
     def restore_body(self, event: Event) -> None:
-        """Of a stored event, which must have been checked."""
+        """Give a stored event the body that it lacked. The caller must have checked it."""
         project_receipt(self.db, self.ledger.restore_body(event), event)
         self.touch(memories_named(event))
         self.settings.increment(BODIES_RESTORED)

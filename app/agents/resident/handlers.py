@@ -1,4 +1,4 @@
-"""What the resident service does for the thin clients. Each handler imports what it needs when it is first asked."""
+"""These handlers answer the thin clients inside the service. Each imports what it needs when it is first asked."""
 
 import marshal
 import os

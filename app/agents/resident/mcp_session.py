@@ -1,4 +1,4 @@
-"""An MCP session inside the resident service. Each message on the channel is one line of the protocol."""
+"""This is an MCP session inside the resident service. Each message on the channel is one line of the protocol."""
 
 import sys
 from contextlib import suppress
@@ -29,7 +29,7 @@ def serve_session(service: Service, request: Request) -> None:
 
 
 class _Lines:
-    """As much of a text file as the SDK's transport uses. A client that has gone reads as the end of the input."""
+    """It is as much of a text file as the SDK's transport uses. The input ends when the client goes."""
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel

@@ -1,4 +1,4 @@
-"""What the thin MCP client must remember in order to move a session to another server."""
+"""The thin MCP client remembers these messages, so that it can move a session to another server."""
 
 import json
 import os
