@@ -22,7 +22,7 @@ from muniment.ui.words import quoted, tr
 
 AS_SUGGESTED = Verb(tr("Promote as suggested"), "5")
 EVERYWHERE = Verb(tr("For all projects"), "A")
-COMBINE = Verb(tr("Combine…"), "B")
+COMBINE = Verb(tr("Combine…"), "Shift+C")
 SPLIT = Verb(tr("Split…"), "P")
 LEAVE_OUT = Verb(tr("Leave this one out"), "L")
 VERBS = (LEAVE_OUT, AS_SUGGESTED, EVERYWHERE, COMBINE, SPLIT)
