@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 import threading
 
 import keyring
@@ -133,6 +134,7 @@ def test_a_keyring_that_never_answers_gives_not_saved(bench, agent, monkeypatch)
     unlocked.set()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open database be replaced")
 def test_a_database_replaced_under_a_server_gets_the_next_write(bench, agent):
     codex, file = agent(), bench.workspace.home.database
     codex.propose("Before")

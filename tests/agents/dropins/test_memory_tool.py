@@ -22,7 +22,7 @@ LONG = "".join(f"Line {number} of an invented log, which is longer than one memo
 SCRIPT = [
     command("view", ""),
     command("create", "/notes.md", file_text="# Notes\n\n- The shop ships on Fridays.\n- Größe: 温度\n"),
-    command("create", "/Notes.md", file_text="# Notes\n\n- The shop ships on Fridays.\n- Größe: 温度\n"),
+    command("create", "/Other.md", file_text="# Notes\n\n- The shop ships on Fridays.\n- Größe: 温度\n"),
     command("create", "/notes.md", file_text="Again"),
     command("create", "/people/ana.md", file_text="  Ana likes tea.\n```sh\nmake `tea`\n```"),
     command("create", "/people/old/ben.md", file_text=""),
