@@ -1,4 +1,4 @@
-"""What a module of `ui.pages` adds to the window. It says so in one value, named `FEATURE`."""
+"""A module of `ui.pages` says what it adds to the window in one value, named `FEATURE`."""
 
 import importlib
 import pkgutil
@@ -19,10 +19,10 @@ T = TypeVar("T")
 
 
 class Page(QWidget):
-    """Built when first visited. It reads nothing until `refresh`, and then only through the desk."""
+    """A page is built when it is first visited. It reads nothing until `refresh`, and then only through its context."""
 
     hints: Sequence[str] = ()
-    """The few keys that the status bar names."""
+    """The status bar names these few keys."""
     hinted = Signal()
 
     def __init__(self, context: PageContext) -> None:
@@ -30,15 +30,15 @@ class Page(QWidget):
         self.context = context
 
     def hint(self, hints: Sequence[str]) -> None:
-        """For a page whose keys depend on what it shows."""
+        """Change the keys that the status bar names, when they depend on what the page shows."""
         self.hints = hints
         self.hinted.emit()
 
     def refresh(self) -> None:
-        """Called when the page is shown, and whenever the ledger or the chosen project changes while it is."""
+        """The window calls this when the page is shown, and whenever the ledger or the chosen project changes."""
 
     def commands(self) -> Sequence[Command]:
-        """In force while the page is shown."""
+        """Return the commands that work while the page is shown."""
         return ()
 
     def reveal(self, subject: str) -> None:
@@ -59,7 +59,7 @@ class Mount:
 
 @dataclass(frozen=True)
 class Reaction(Generic[T]):
-    """What the window does when a background job, named in `app/runtime/jobs.py`, has something to report."""
+    """The window does this when a background job, named in `app/runtime/jobs.py`, has something to report."""
 
     job: str
     result: type[T]
@@ -68,7 +68,7 @@ class Reaction(Generic[T]):
 
 @dataclass(frozen=True)
 class Drop:
-    """Takes a file or folder dropped on the window. Of those that accept it, the first in `order` gets it."""
+    """This takes a file or folder that is dropped on the window. The first in `order` that accepts it gets it."""
 
     accepts: Callable[[Path], bool]
     handle: Callable[[PageContext, Path], object]
@@ -79,7 +79,7 @@ class Drop:
 class Feature:
     pages: Sequence[Mount] = ()
     commands: Callable[[PageContext], Sequence[Command]] = lambda context: ()
-    """In force on every page."""
+    """These commands work on every page."""
     reactions: Sequence[Reaction[Any]] = ()
     drops: Sequence[Drop] = ()
     bars: Sequence[Callable[[PageContext], QWidget]] = ()

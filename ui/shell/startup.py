@@ -1,4 +1,4 @@
-"""From a painted window to an open workspace: by way of the first run, a rescue or the sample, if need be."""
+"""Startup leads from a painted window to an open workspace, by way of the first run, a rescue or the sample."""
 
 import gc
 from collections.abc import Sequence
@@ -100,7 +100,7 @@ class Startup(QObject):
         return context
 
     def _visit_sample(self) -> None:
-        """In a window of its own, so that the first run is still there afterwards."""
+        """Open the sample in a window of its own, so that the first run is still there afterwards."""
         window = Window(self._cleanup.enter_context(throwaway_home()))
         self._cleanup.callback(window.deleteLater)
         window.show()
