@@ -1,4 +1,4 @@
-"""What Muniment finds in the instruction files that it tracks."""
+"""These values say what Muniment finds in the instruction files that it tracks."""
 
 from muniment.models.files.imports import Contradiction
 from muniment.models.memories.conditions import AppliesWhen

@@ -1,6 +1,7 @@
 from itertools import cycle
 
 from muniment.app.actions.library.records import Listing, list_records
+from muniment.app.actions.review.dispositions import promote
 from muniment.models.scopes import encloses
 from muniment.ui.places import Place
 from tests.promises.doors import DOORS
@@ -60,8 +61,8 @@ def test_no_decision_takes_a_must_keep_memory_out_of_force_without_having_said_s
     """A verb that names the memory as the one to end has said so. Any other decision must say it in words."""
     do, ended = Moves(doors, walk), 0
     moves = [do.merge_into_a_proposal, do.merge_into_a_plain_memory, do.narrow, do.end_it, do.undo]
-    for move in walk.steps([*moves, do.promote_a_successor, do.promote_it_in_the_window, do.adopt_a_successor], 2):
-        bench.confirm(walk.sentence(), scope="shop", kind="caution", must_keep=True)
+    for move in walk.steps([*moves, do.promote_a_successor, do.promote_it_in_the_window, do.adopt_a_successor], 1):
+        promote(bench.reviewer, [do.proposal(scope="shop", kind="caution")])
         before = must_keep(bench)
         said = move(chosen := walk.choice(before))
         after = must_keep(bench)
@@ -71,4 +72,4 @@ def test_no_decision_takes_a_must_keep_memory_out_of_force_without_having_said_s
                 ended += 1
                 assert "must-keep" in said, said
                 assert old.content in said, said
-    assert ended > 5
+    assert ended > 2

@@ -29,10 +29,6 @@ from muniment.ui.widgets.layout import frame, row
 from muniment.ui.words import quoted, tr
 
 
-def scope_field(context: PageContext, scope: str = "") -> ProjectField:
-    return ProjectField(context, scope)
-
-
 class Editor(Dialog):
     """With no record it writes a new memory. Either way, what is saved is in force."""
 

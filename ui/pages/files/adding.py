@@ -18,7 +18,7 @@ from muniment.app.importers.instruction_files import is_repository
 from muniment.models.files.imports import ImportReport, Preview
 from muniment.models.progress import Progress
 from muniment.models.vocabulary import Boundary
-from muniment.ui.memory.editor import scope_field
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing.findings import Findings
 from muniment.ui.pages.importing.gauge import Gauge
@@ -54,7 +54,7 @@ class ProjectDialog(Dialog):
         super().__init__(context.window, title, tr("Adopt the ticked rows"), about.format(folder=folder))
         self._context, self._folder, self._then = context, folder, then
         self._survey: Survey | None = None
-        self.scope, self.audience = scope_field(context), Choice(titled(Boundary), Boundary.INTERNAL)
+        self.scope, self.audience = ProjectField(context), Choice(titled(Boundary), Boundary.INTERNAL)
         self.auto_memory = QCheckBox(tr("Also review what Claude Code notes by itself"))
         self.findings, self._gauge = Findings(context), Gauge()
         self.review = Button(tr("Review them one by one"), self._propose)

@@ -19,8 +19,8 @@ from muniment.models.files.imports import CHATS, Fate, Foreseen, Format, ImportO
 from muniment.models.progress import Progress
 from muniment.models.scopes import PERSONAL
 from muniment.models.vocabulary import Boundary
-from muniment.ui.memory.editor import scope_field
 from muniment.ui.memory.personal import audience, follow_personal
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.importing.findings import FORMATS, Findings
 from muniment.ui.pages.importing.gauge import Gauge, both
@@ -67,7 +67,7 @@ class ImportDialog(Dialog):
         self._reading: Reading | None = None
         self._options: ImportOptions | None = None
         self._writing = False
-        self.scope = scope_field(context, context.scope or "")
+        self.scope = ProjectField(context, context.scope or "")
         self.format, self.encoding = Choice(_FORMATS), Choice(_ENCODINGS)
         self.boundary, self.audience = Choice(_BOUNDARIES), Prose(role="muted")
         follow_personal(self.scope, self.boundary)

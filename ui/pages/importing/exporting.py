@@ -6,7 +6,7 @@ from muniment.app.actions.exporting.block import block_request, keep_in_file
 from muniment.app.actions.exporting.records import export_to
 from muniment.models.files.exports import Exported, ExportFormat, ExportRequest, KeptBlock
 from muniment.models.vocabulary import Boundary
-from muniment.ui.memory.editor import scope_field
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog, choose_path
 from muniment.ui.widgets.fields import Choice, titled
@@ -24,7 +24,7 @@ _NAMES = {ExportFormat.JSONL: "memory.jsonl", ExportFormat.MARKDOWN: "memory.md"
 def ask_to_export(context: PageContext) -> None:
     dialog = Dialog(context.window, tr("Export"), tr("Choose a file…"), tr("An exported file is not encrypted."))
     form = dialog.field(tr("As"), Choice(_FORMS))
-    scope = dialog.field(tr("Project"), scope_field(context, context.scope or ""))
+    scope = dialog.field(tr("Project"), ProjectField(context, context.scope or ""))
     boundary = dialog.field(tr("Visible up to"), Choice(titled(Boundary), Boundary.INTERNAL))
 
     def submit() -> None:

@@ -16,8 +16,9 @@ from muniment.models.record import Record
 from muniment.models.vocabulary import Boundary, Disposition, PromotionState
 from muniment.ui.commands import Group
 from muniment.ui.memory.conditions import GuardDialog
-from muniment.ui.memory.editor import Editor, scope_field
+from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.linking import ask_for_link
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.memory.several import MOST_SHOWN, tally
 from muniment.ui.memory.verbs import EDIT, GUARD, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
@@ -152,7 +153,7 @@ class Changes:
         dialog = Dialog(
             self._context.window, title, tr("Change"), tr("Another project or audience makes a new version of each.")
         )
-        move, scope = QCheckBox(tr("Move to")), scope_field(self._context)
+        move, scope = QCheckBox(tr("Move to")), ProjectField(self._context)
         scope.textEdited.connect(lambda: move.setChecked(True))
         dialog.field(tr("Applies to"), frame(row(move, scope)))
         unchanged = tr("Leave as it is")

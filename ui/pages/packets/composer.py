@@ -16,8 +16,8 @@ from muniment.models.progress import Progress
 from muniment.models.vocabulary import Boundary, Tier
 from muniment.ui.commands import Command
 from muniment.ui.feature import Page
-from muniment.ui.memory.editor import scope_field
 from muniment.ui.memory.personal import follow_personal, usual_project
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.membership import save_trust_root
 from muniment.ui.theme import Tone
@@ -44,7 +44,7 @@ class Composer(Page):
         form = Form()
         self.purpose = form.field(tr("Purpose"), line(tr("What they are about to do")))
         self.recipient = form.field(tr("For"), line(tr("An agent's or a person's name"), "chat"))
-        self.scope = form.field(tr("Project"), scope_field(context, usual_project(context)))
+        self.scope = form.field(tr("Project"), ProjectField(context, usual_project(context)))
         self.budget = form.field(tr("Budget"), number(DEFAULT_BUDGET, 1, 1_000_000, tr(" tokens")))
         self.boundary = form.field(tr("May see up to"), Choice(titled(Boundary), Boundary.INTERNAL))
         self.format = form.field(tr("Format"), Choice(_FORMATS))

@@ -9,7 +9,7 @@ from muniment.models.errors import BadInput
 from muniment.models.instants import DAY
 from muniment.models.review.delegation import MAX_QUOTA, Rule, RuleDraft, Trial
 from muniment.models.vocabulary import Kind, Level
-from muniment.ui.memory.editor import scope_field
+from muniment.ui.memory.project_field import ProjectField
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.rules import words
 from muniment.ui.places import Place
@@ -34,7 +34,7 @@ class RuleForm(Dialog):
         self.agent = self.field(tr("Proposed by"), line(tr("An agent's name, such as codex")))
         self.witnesses = self.field(tr("Also said by"), Choice({0: tr("Nobody else need say it"), **others}))
         self.own_words = self.field(tr("Wording"), QCheckBox(tr("Only what I typed to an agent, word for word")))
-        self.scope = self.field(tr("Applies to"), scope_field(context, context.scope or ""))
+        self.scope = self.field(tr("Applies to"), ProjectField(context, context.scope or ""))
         self.stakes = self.field(tr("Stakes up to"), Choice(titled([Level.LOW, Level.MEDIUM])))
         self.kinds = {kind: QCheckBox(title) for kind, title in titled(Kind).items() if kind is not Kind.CAUTION}
         grid = QGridLayout()
