@@ -31,7 +31,10 @@ def ask_to_restore(
 ) -> Dialog:
     """Ask for a backup, and call `then` once it is restored. A workspace that is there is closed, and set aside."""
     occupied, backups = home.is_occupied(), automatic_backups(home)
-    note = tr("The workspace that is here now will be set aside, in {folder}.").format(folder=home.replaced)
+    note = tr(
+        "The workspace that is here now will be set aside, in {folder}. "
+        "If it has a mirror, the next sync brings back whatever was shared after the backup."
+    ).format(folder=home.replaced)
     dialog = Dialog(parent, tr("Restore a backup"), tr("Restore"), note if occupied else "")
     file = line(tr("Backup file"), chosen or (backups[0].path if backups else ""))
     browse = partial(choose_path, dialog, tr("Choose a backup"), lambda path: file.setText(str(path)))

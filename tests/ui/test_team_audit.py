@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit
 
 from muniment.app.actions.review import dispositions
-from muniment.ui.pages.team.devices import ask_to_join_own
+from muniment.ui.pages.devices import ask_to_join_own
 from muniment.ui.places import Place
 from tests.bench import PASSPHRASE
 from tests.support.team import Seat, Team, meet

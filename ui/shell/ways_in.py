@@ -6,7 +6,7 @@ from functools import partial
 
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.models.errors import Damaged, MunimentError, NoKeyring
-from muniment.ui.pages.team.devices import ask_to_join_own
+from muniment.ui.pages.devices import ask_to_join_own
 from muniment.ui.pages.team.joining import ask_to_join
 from muniment.ui.pages.team.verifying import PacketDrops, ask_to_verify
 from muniment.ui.rescue import ask_to_recover, ask_to_restore

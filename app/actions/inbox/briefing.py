@@ -9,6 +9,7 @@ from muniment.app.actions.tracking.citations import citation_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.merging import Merger, merger
 from muniment.app.governance.must_keep import MustKeepLoad, at_promotion
+from muniment.app.governance.two_person import asks_for_second
 from muniment.app.packets import text
 from muniment.app.packets.tokens import count_tokens
 from muniment.app.store.memories import by_scope
@@ -64,6 +65,8 @@ class Briefing(Value):
     rivals: tuple[str, ...]
     """The other versions in its dispute."""
     rulings: tuple[Ruling, ...]
+    needs_second: bool = False
+    """Promoting it would be only the first of the two approvals that the policy asks for."""
     citation: Citation | None = None
 
     def apart_from(self, decided: Collection[str]) -> "Briefing | None":
@@ -111,6 +114,7 @@ def _briefing(view: ReadTransaction, item: InboxItem, beside: Sequence[str]) -> 
         dispute=memory.dispute,
         rivals=memory.rivals,
         rulings=memory.rulings,
+        needs_second=not memory.approvers and asks_for_second(memory, view.memory, view.roster),
         citation=citation_of(view, memory.claim) if memory.claim else None,
     )
 

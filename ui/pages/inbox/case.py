@@ -129,7 +129,8 @@ class Case:
         """In tokens."""
         freed = self.other.tokens if self.would_supersede and self.other and self.other.record.must_keep else 0
         own = 0 if self.item.applies_when else self.briefing.tokens  # With a condition, it takes no room at a start.
-        return own * (self.must_keep - self.item.must_keep) - freed
+        counted_already = self.item.must_keep and self.item.standing is not Standing.APPROVED_ONCE
+        return own * (self.must_keep - counted_already) - freed
 
     def standing(self, now: Instant, *, in_team: bool) -> Notice:
         """Why it is here, apart from what it stands beside."""
@@ -194,6 +195,10 @@ class Case:
         if self.awaits_another:
             return Notice(
                 tr("Nothing more to do"), tr("It is in the other reviewers' Needs you. To take it back, reject it.")
+            )
+        if self.briefing.needs_second and not self.revives:
+            return Notice(
+                tr("If you approve"), tr("It then waits for a second reviewer. No agent is served it until then.")
             )
         if self.revives:
             return Notice(tr("If you reject"), tr("It leaves the queue, and the earlier decision stands."))

@@ -1,6 +1,7 @@
 """This page answers an auditor: what was this agent served, who approved it, and what has become of it since?"""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox
@@ -10,7 +11,7 @@ from muniment.app.actions.team.report_files import save_report
 from muniment.models.errors import BadInput
 from muniment.models.team.report import Inquiry, ServedMemory, Serving
 from muniment.ui.commands import Command
-from muniment.ui.feature import Page
+from muniment.ui.feature import Feature, Mount, Page
 from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.history.when import When
@@ -127,3 +128,11 @@ class ReportPage(Page):
             self.context.write(lambda *_: save_report(servings, path), lambda _: self.context.say(done))
 
         choose_path(self, tr("Save the report, as .csv or .json"), save, save_as="report.csv")
+
+
+FEATURE = Feature(
+    pages=[Mount(Place.PACKETS, ReportPage, tr("Report"), order=2, reveals=lambda subject: subject == "report")],
+    commands=lambda context: [
+        Command(tr("Report what an agent was served"), partial(context.go, Place.PACKETS, "report"))
+    ],
+)

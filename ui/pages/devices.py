@@ -13,10 +13,11 @@ from muniment.app.keys.home import Home
 from muniment.models.errors import Locked, NoKeyring
 from muniment.models.team.devices import Device, Invited, OwnDevices
 from muniment.ui.commands import Command
-from muniment.ui.feature import Page
+from muniment.ui.feature import Feature, Mount, Page
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.team.membership import ADDRESS_HINT
 from muniment.ui.pages.team.mirror import MirrorStrip, sync_now
+from muniment.ui.places import Place
 from muniment.ui.runner import Runner, Task
 from muniment.ui.widgets.buttons import Button
 from muniment.ui.widgets.dialog import Dialog, choose_path
@@ -195,3 +196,9 @@ def _title(device: Device) -> str:
     if device.id.startswith(device.name):
         return tr("This device") if device.this else tr("Unnamed, with the id {name}").format(name=device.name)
     return tr("{name} (this device)").format(name=device.name) if device.this else device.name
+
+
+FEATURE = Feature(
+    pages=[Mount(Place.SETTINGS, DevicesPage, tr("Devices"), order=2, reveals=lambda subject: subject == "devices")],
+    commands=lambda context: [Command(tr("My devices"), partial(context.go, Place.SETTINGS, "devices"))],
+)
