@@ -198,6 +198,8 @@ def _explained(start: NextStart, client: Client | None) -> str:
         ("{n} waits for your review.", "{n} wait for your review, and are not served.", start.waiting),
     )
     sentences = [counted(*each) for each in counts if each[2]] or [tr("Nothing is in force here yet.")]
+    if not start.served and (start.loaded or start.later):
+        sentences.insert(0, tr("Nothing needs adding when a session starts."))
     if client is None:
         sentences.append(tr("No client is connected yet."))
     elif not client.has_hooks:

@@ -118,9 +118,8 @@ class FilesPage(Page):
         self._content.set_empty(not folders)
         self.project.clear()
         for each in folders:
-            self.project.addItem(
-                f"{scope_name(each.scope)} · {tr('auto-memory') if each.auto_memory else each.root.name}"
-            )
+            place = tr("auto-memory") if each.auto_memory else "/".join(each.root.parts[-2:])
+            self.project.addItem(f"{scope_name(each.scope)} · {place}")
         if folders:
             ranks = [
                 (each.folder == wanted, each.scope == self.context.scope, not each.auto_memory) for each in folders
