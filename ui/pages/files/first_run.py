@@ -160,16 +160,16 @@ class _Setup(QObject):
                 inform(self._context.window, tr("Next steps"), "\n".join(self._notes))
             return
         tracked, client = self._added[0], max(self._connected, key=lambda each: each.has_hooks, default=None)
-        name = client.name if client else "agent"
+        name, has_hooks = (client.name, client.has_hooks) if client else ("agent", True)
         self._context.write(
-            lambda workspace, _: next_start(workspace, name, tracked.root),
+            lambda workspace, _: next_start(workspace, tracked.scope, name, has_hooks=has_hooks),
             partial(self._show_next_start, tracked, client),
         )
 
     def _show_next_start(self, tracked: Tracked, client: Client | None, start: NextStart) -> None:
         self._context.go(Place.FILES, tracked.folder)
         who = client.title if client else tr("your agent")
-        title = tr("What {who} gets next in {project}").format(who=who, project=tracked.root.name)
+        title = tr("What {who} gets next in {project}").format(who=who, project=tracked.scope or tracked.root.name)
         dialog = Dialog(self._context.window, title, tr("See the report"), _explained(start, client))
         packet = text_box(start.text, read_only=True, role="code")
         packet.setAccessibleName(tr("The next packet"))
