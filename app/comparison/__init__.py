@@ -1,1 +1,1 @@
-"""Whether two statements are likely to conflict or to repeat each other. Pure rules, whose results are only advice."""
+"""These rules say whether two statements conflict, repeat or may replace each other. They only advise."""

@@ -1,4 +1,4 @@
-"""Numbers, units, dates, times and versions, read so that two spellings of one value are equal."""
+"""This module reads numbers, units, dates, times and versions, so that two spellings of one value are equal."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -53,7 +53,7 @@ _UNIT = rf"(?P<unit>{'|'.join(_UNITS)})s?"
 
 
 def _date(found: dict[str, str]) -> Iterator[Amount]:
-    """By parts, so that "3 March" agrees with "2026-03-03"."""
+    """Read a date by its parts, so that "3 March" agrees with "2026-03-03"."""
     for part, text in sorted(found.items()):
         value = text if text.isdecimal() else [name[:3] for name in _MONTHS].index(text[:3]) + 1
         yield Amount("date", part, str(int(value)))
@@ -127,7 +127,7 @@ _ANY_SPELLING = re.compile(
 
 
 def amounts_at(text: str, start: int) -> tuple[list[Amount], int] | None:
-    """What is written at `start`, and where it ends."""
+    """Return the amounts that are written at `start`, and where they end."""
     if _ANY_SPELLING.match(text, start):
         for pattern, reader in _SPELLINGS:
             if match := pattern.match(text, start):

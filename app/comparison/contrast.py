@@ -1,4 +1,4 @@
-"""What two statements share, and where they part."""
+"""A contrast holds what two statements share, and where they differ."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,14 +24,14 @@ class Contrast:
 
     @cached_property
     def own(self) -> tuple[list[Term], list[Term]]:
-        """The terms of each that the other lacks."""
+        """These are the terms of each that the other lacks."""
         first, second = (
             [term for term in each.terms if term.key not in self.shared] for each in (self.one, self.other)
         )
         return first, second
 
     def apart(self, wanted: Callable[[Term], bool]) -> tuple[list[Term], list[Term]] | None:
-        """Their own terms of some sort, if both have any."""
+        """Return the own terms of each that are of some sort, if both have any."""
         first, second = ([term for term in terms if wanted(term)] for terms in self.own)
         return (first, second) if first and second else None
 
@@ -41,7 +41,7 @@ class Contrast:
 
     @cached_property
     def amounts(self) -> tuple[list[Term], list[Term]] | None:
-        """Those that measure one thing and disagree."""
+        """These amounts measure one thing and disagree."""
         first, second = ({term.dimension for term in terms if term.role is Role.VALUE} for terms in self.own)
         return self.apart(lambda term: term.is_amount and term.dimension in first & second)
 
@@ -60,7 +60,7 @@ class Contrast:
 
     @property
     def could_conflict(self) -> bool:
-        """Whether it is worth asking a model."""
+        """Say whether it is worth asking a model."""
         unrelated = self.one.happened != self.other.happened and self.overlap < 0.5
         same_things = self._may_be_reworded or not self.about_different_things
         return same_things and not (self.asks or self.can_add_up or unrelated)
@@ -119,7 +119,7 @@ class Contrast:
 
     @property
     def _differ_twice(self) -> bool:
-        """One pattern filled in twice over, as with tabs in Go files and spaces in Python files."""
+        """They fill in one pattern differently twice, as with tabs in Go files and spaces in Python files."""
         pattern = self._pattern(self.one)
         return pattern.count("") > 1 and pattern == self._pattern(self.other)
 

@@ -1,4 +1,4 @@
-"""The part that each word plays in its sentence, guessed from small words and endings."""
+"""These rules guess the part that each word plays in its sentence, from small words and endings."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ _LONGEST_SUBJECT = 10
 
 
 def find_verb(pieces: Sequence[Term]) -> int:
-    """Where the subject ends. The surest signs are tried first."""
+    """Find where the subject ends. The surest signs are tried first."""
     words = [each.text.lower() if each.label in ("word", "denial") else "" for each in pieces]
     if not words or _lacks_subject(pieces, words):
         return 0
@@ -42,7 +42,7 @@ def is_past(predicate: Sequence[Term]) -> bool:
 
 
 def with_roles(pieces: Sequence[Term], verb: int) -> Iterator[Term]:
-    """Without the small words and light verbs, which live on in the `after` of what follows them."""
+    """Give each term its role. A small word or light verb is kept only as the `after` of the next term."""
     holder = _names_a_holder(pieces, verb)
     role, after, has_verb, has_value = Role.SUBJECT, "", False, False
     for at, piece in enumerate(pieces):
@@ -68,7 +68,7 @@ def with_roles(pieces: Sequence[Term], verb: int) -> Iterator[Term]:
 
 
 def _lacks_subject(pieces: Sequence[Term], words: Sequence[str]) -> bool:
-    """An order, such as "Build the image", but not "Builds are slow" or "Build 12 failed"."""
+    """Recognise an order, such as "Build the image", but not "Builds are slow" or "Build 12 failed"."""
     numbered = len(pieces) > 1 and pieces[1].label == "number"
     bare_verb = pieces[0].key in lexicon.VERBS and not words[0].endswith(("s", "ing"))
     return words[0] in lexicon.OPENERS or (bare_verb and not numbered and lexicon.AUXILIARIES.isdisjoint(words))

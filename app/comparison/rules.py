@@ -1,4 +1,4 @@
-"""What the words alone show of two statements. Each rule that finds a conflict gives its reason."""
+"""These rules compare two statements by their words alone. Each rule that finds a conflict gives its ground."""
 
 from collections.abc import Sequence
 
@@ -90,7 +90,7 @@ def _names(pair: Contrast) -> Finding | None:
 
 
 def _is_filled_once(pair: Contrast, term: Term) -> bool:
-    """Whether a term stands where a sentence usually has room for one answer."""
+    """Say whether a term stands where a sentence usually has room for one answer."""
     if term.after in lexicon.AUXILIARIES:
         return term.label == "name" or not lexicon.ATTRIBUTES.isdisjoint(pair.shared)
     return term.after in lexicon.PREPOSITIONS or term.after in lexicon.CHOOSING

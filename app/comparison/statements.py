@@ -1,4 +1,4 @@
-"""A rough reading of a sentence: what it is about, what it says of that, and whether it denies it."""
+"""A statement is a rough reading of a sentence: its subject, what it says of that, and whether it denies it."""
 
 import re
 from dataclasses import dataclass

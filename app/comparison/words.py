@@ -1,4 +1,4 @@
-"""A sentence cut into words, names, amounts and denials."""
+"""This module cuts a sentence into words, names, amounts and denials."""
 
 import re
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """A topic is decided, and memories are regrouped, by key presses in the real window."""
 
 from muniment.app.actions.inbox.queues import inbox
+from muniment.ui.places import Place
 
 OLD, RIVAL, NEW = (f"Lint with `{tool} lint` before you push." for tool in ("make", "task", "just"))
 
@@ -31,3 +32,13 @@ def test_a_proposal_is_split_at_its_sentences(ui, bench):
     ui.notice()
     ui.press("P", "Ctrl+Return")
     assert bench.in_force() == {"Rotate keys yearly.", "Test the backups."}
+
+
+def test_memories_in_the_library_are_combined(ui, bench):
+    bench.confirm("Rotate keys yearly.")
+    bench.confirm("Test the backups.")
+    ui.notice()
+    ui.go(Place.LIBRARY)
+    ui.press("X", "J", "X", "Shift+C", "Ctrl+Return")
+    (combined,) = bench.in_force()
+    assert set(combined.splitlines()) == {"Rotate keys yearly.", "Test the backups."}

@@ -10,7 +10,11 @@ from muniment.models.record import Record
 from muniment.ui.page_context import PageContext
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import text_box
+from muniment.ui.widgets.verbs import Verb
 from muniment.ui.words import tr
+
+COMBINE = Verb(tr("Combine…"), "Shift+C")
+SPLIT = Verb(tr("Split…"), "P")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?]) +(?=[A-Z`*])")
 

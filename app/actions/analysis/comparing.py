@@ -26,7 +26,7 @@ Pause: TypeAlias = Callable[[], object]
 
 _LOOKED_AT, _GLANCED_AT = 120, 40
 _IN_FORCE = (Group.IN_FORCE, Group.CAUTION)
-_WORTH_READING = 180
+_WORTH_READING = 130
 """The proposer is shown a memory whose words overlap its own by this many thousandths."""
 _COMPARED = {Group.IN_FORCE: 8, Group.WAITING: 5, Group.CAUTION: 3, Group.TURNED_DOWN: 3}
 _RELATED_KEPT = 5

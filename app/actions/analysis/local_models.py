@@ -1,4 +1,4 @@
-"""Seeing which local models are installed, and installing them. Nothing is downloaded unless a person asks."""
+"""These actions list and install the local models. Nothing is downloaded unless a person asks."""
 
 from pathlib import Path
 
@@ -41,7 +41,7 @@ def local_models(home: Home) -> LocalModels:
 
 
 def install_models(home: Home, source: Path | None = None, progress: Progress = silent) -> LocalModels:
-    """From Hugging Face, or from a folder. It also repairs damaged files."""
+    """Install them from Hugging Face or from a folder. This also repairs damaged files."""
     if not has_libraries():
         raise Unavailable(
             "The libraries that run local models are not installed.",

@@ -35,10 +35,10 @@ def sweep(workspace: Workspace, scope: str = "", progress: Progress = silent) ->
     with workspace.reading() as view:
         ranked = sorted(found.values(), key=lambda pair: (pair.relation.rank, -pair.nearness, pair.one, pair.other))
         return [
-            Overlap(relation=pair.relation, one=_side(one), other=_side(other), reason=pair.finding.sentence())
+            Overlap(relation=pair.relation, one=side_of(one), other=side_of(other), reason=pair.finding.sentence())
             for pair in ranked
             for one, other in [(view.get(pair.one), view.get(pair.other))]
-            if one.claim and other.claim and not _ruled_on(one, other)
+            if one.claim and other.claim and not are_settled(one, other)
         ]
 
 
@@ -48,11 +48,13 @@ def _is_worth_listing(pair: Pair) -> bool:
     return pair.relation is not Likeness.RELATED
 
 
-def _ruled_on(one: Memory, other: Memory) -> bool:
+def are_settled(one: Memory, other: Memory) -> bool:
+    """Say whether someone has already linked them as rivals, or has said that both are true."""
     opposing = (Relation.SUPERSEDES, Relation.CONTRADICTS)
-    return any(link.other(one.id) == other.id and link.relation in opposing and link.decisions for link in one.links)
+    linked = any(link.other(one.id) == other.id and link.relation in opposing for link in one.links)
+    return linked or one.wording.retires or other.wording.retires
 
 
-def _side(memory: Memory) -> Side:
+def side_of(memory: Memory) -> Side:
     claim = memory.wording
     return Side(id=memory.id, content=claim.content, source=claim.source or claim.author)

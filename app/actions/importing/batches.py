@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from muniment.app.actions.analysis import analyse
+from muniment.app.actions.analysis.sweep import are_settled, side_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.store.memories import batches as stored
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput, NotFound
-from muniment.models.files.imports import Batch, Contradiction, ImportReport, Side
+from muniment.models.files.imports import Batch, Contradiction, ImportReport
 from muniment.models.ledger.events import EventType
 from muniment.models.memories.memory import Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.vocabulary import Relation, Standing
+from muniment.models.vocabulary import Standing
 
 _COMPARED_AT_ONCE = 1_000
 
@@ -66,9 +67,9 @@ def contradictions_of(workspace: Workspace, ids: Sequence[str], progress: Progre
     with workspace.reading() as view:
         found = [(view.get(pair.one), view.get(pair.other), pair.finding.sentence()) for pair in pairs]
     return [
-        Contradiction(one=_side(one), other=_side(other), reason=reason)
+        Contradiction(one=side_of(one), other=side_of(other), reason=reason)
         for one, other, reason in found
-        if one.claim and other.claim and not _settled(one, other)
+        if one.claim and other.claim and not are_settled(one, other)
     ]
 
 
@@ -82,14 +83,3 @@ def contradictions_after(
 def is_quick_to_compare(records: int) -> bool:
     """Comparing a very large import would outlast it, so that waits until someone asks."""
     return 0 < records <= _COMPARED_AT_ONCE
-
-
-def _settled(one: Memory, other: Memory) -> bool:
-    opposing = (Relation.SUPERSEDES, Relation.CONTRADICTS)
-    linked = any(link.other(one.id) == other.id and link.relation in opposing for link in one.links)
-    return linked or one.wording.retires or other.wording.retires
-
-
-def _side(memory: Memory) -> Side:
-    claim = memory.wording
-    return Side(id=memory.id, content=claim.content, source=claim.source or claim.author)

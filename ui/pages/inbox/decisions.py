@@ -90,7 +90,7 @@ class Decisions:
             return partial(self._decide, taken, partial(action, ids=taken), partial(tally, said))
 
         def snooze(until: Instant) -> None:
-            each(_quick(dispositions.defer, until=until), tr("Snoozed {count}."))()
+            each(without_progress(dispositions.defer, until=until), tr("Snoozed {count}."))()
 
         promote = each(bulk.promote_routine, tr("Promoted {count}."), ids[:MOST_SHOWN])
         reject = each(bulk.reject_routine, tr("Rejected {count}."))
@@ -205,7 +205,7 @@ class Decisions:
     def _offer(self, case: Case, said: str, action: Action, /, **arguments: object) -> Offer:
         other = quoted(text_of(case.other.record), 40) if case.other else ""
         message = said.format(text=quoted(text_of(case.item), 40 if "{other}" in said else 60), other=other)
-        return Offer(partial(self._decide, [case.item.id], _quick(action, **arguments), lambda _: message))
+        return Offer(partial(self._decide, [case.item.id], without_progress(action, **arguments), lambda _: message))
 
     def _snoozes(self, snooze: Callable[[Instant], object]) -> dict[Verb, Offer]:
         return {
@@ -227,6 +227,6 @@ class Decisions:
         dialog.ask(submit)
 
 
-def _quick(action: Action, /, **arguments: object) -> Action:
+def without_progress(action: Action, /, **arguments: object) -> Action:
     """For an action that reports no progress."""
     return lambda reviewer, progress, **more: action(reviewer, **arguments, **more)

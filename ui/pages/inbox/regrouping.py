@@ -9,12 +9,12 @@ from muniment.models.record import Record
 from muniment.models.review.inbox import Matter
 from muniment.models.review.topics import Fate
 from muniment.models.vocabulary import Level, Standing
-from muniment.ui.memory.regrouping import ask_to_combine, ask_to_split
+from muniment.ui.memory.regrouping import COMBINE, SPLIT, ask_to_combine, ask_to_split
 from muniment.ui.memory.several import tally
 from muniment.ui.memory.verbs import PROMOTE, REJECT
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox.case import Case
-from muniment.ui.pages.inbox.decisions import DUPLICATE, Action, Decide
+from muniment.ui.pages.inbox.decisions import DUPLICATE, Action, Decide, without_progress
 from muniment.ui.pages.inbox.topic_view import TopicView
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.verbs import Offer, Offers, Verb
@@ -22,8 +22,6 @@ from muniment.ui.words import quoted, tr
 
 AS_SUGGESTED = Verb(tr("Promote as suggested"), "5")
 EVERYWHERE = Verb(tr("For all projects"), "A")
-COMBINE = Verb(tr("Combine…"), "Shift+C")
-SPLIT = Verb(tr("Split…"), "P")
 LEAVE_OUT = Verb(tr("Leave this one out"), "L")
 VERBS = (LEAVE_OUT, AS_SUGGESTED, EVERYWHERE, COMBINE, SPLIT)
 
@@ -75,8 +73,7 @@ class Regrouping:
         return {**_after_the_first(offers, early), **late}
 
     def _offer(self, leaving: Sequence[str], said: str, action: Action, /, **arguments: object) -> Offer:
-        quick: Action = lambda reviewer, progress, **more: action(reviewer, **arguments, **more)  # noqa: E731
-        return Offer(partial(self._decide, leaving, quick, lambda _: said))
+        return Offer(partial(self._decide, leaving, without_progress(action, **arguments), lambda _: said))
 
 
 def _after_the_first(offers: Offers, added: Offers) -> Offers:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 
 from muniment.app.actions.importing.batches import put_forward
 from muniment.app.actions.library.listing import LibraryFilter
+from muniment.app.actions.library.records import records
 from muniment.app.actions.review import bulk, dispositions
 from muniment.app.actions.review.adjusting import adjust
 from muniment.app.actions.review.cooling import warm
@@ -19,6 +20,7 @@ from muniment.ui.memory.conditions import GuardDialog
 from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.linking import ask_for_link
 from muniment.ui.memory.project_field import ProjectField
+from muniment.ui.memory.regrouping import COMBINE, SPLIT, ask_to_combine, ask_to_split
 from muniment.ui.memory.several import MOST_SHOWN, tally
 from muniment.ui.memory.verbs import EDIT, GUARD, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.memory.withdrawal import ask_to_erase, ask_to_retract
@@ -52,6 +54,8 @@ VERBS = (
     GUARD,
     MUST_KEEP,
     CHANGE,
+    COMBINE,
+    SPLIT,
     WARM,
     LINK,
     RETIRE,
@@ -95,6 +99,7 @@ class Changes:
             GUARD: adjustable and Offer(partial(GuardDialog, context, record, self._follow)),
             LINK: Offer(partial(ask_for_link, context, record)),
             CHANGE: adjustable and Offer(partial(self._change, [record.id])),
+            SPLIT: Change.EDIT in allowed and Offer(partial(ask_to_split, context, record)),
             WRITE: record.in_force and Offer(partial(ask_to_write, context, record.id)),
             COUNTERSIGN: adjustable
             and context.in_team
@@ -128,6 +133,7 @@ class Changes:
             return undecided
         return {
             CHANGE: Offer(partial(self._change, ids), primary=True),
+            COMBINE: Offer(partial(self._combine, ids)),
             RETIRE: each(dispositions.retire, tr("Retired {count}."), tr("Retire all")),
             WARM: each(warm, tr("Warmed {count}."), tr("Warm all")),
         }
@@ -135,6 +141,9 @@ class Changes:
     def _offer(self, record: Record, said: str, action: Callable[..., Outcome], **details: object) -> Offer:
         done = partial(self._context.report, message=said.format(text=quoted(text_of(record))))
         return Offer(lambda: self._context.decide(lambda reviewer, _: action(reviewer, [record.id], **details), done))
+
+    def _combine(self, ids: Sequence[str]) -> None:
+        self._context.read(partial(records, ids=ids), partial(ask_to_combine, self._context))
 
     def _copy(self, record: Record) -> None:
         QApplication.clipboard().setText(record.content)
