@@ -93,11 +93,12 @@ def test_a_lineage_shows_only_reviewed_versions_within_the_grant(bench, agent):
     draft = bench.propose("Unreviewed draft")
     (first,) = edit(bench.reviewer, [draft], {"content": "Deploy on Monday"}).changed
     (second,) = edit(bench.reviewer, [first], {"content": "Deploy on Tuesday"}).changed
-    (third,) = edit(bench.reviewer, [second], {"content": "Secret day", "boundary": "confidential"}).changed
-    explained = agent("gemini")("explain", id=second)
-    assert "not in force" in explained
+    gemini = agent("gemini")
+    explained = gemini("explain", id=second)
     assert f"Replaces {first}, no longer in force: Deploy on Monday" in explained
-    assert not any(each in explained for each in (draft, "Unreviewed", third, "Secret"))
+    assert not any(each in explained for each in (draft, "Unreviewed"))
+    (third,) = edit(bench.reviewer, [second], {"content": "Secret day", "boundary": "confidential"}).changed
+    assert len({gemini("explain", failed=True, id=each) for each in (first, second, third, "m-aaaaaaaaaa")}) == 1
 
 
 def test_only_the_latest_token_proves_a_name_and_none_outlives_a_revocation(bench, agent):

@@ -66,7 +66,7 @@ def test_other_holders_of_the_words_are_named_without_repeating_them(bench, tmp_
     bystander = bench.propose("The customer is always right")
     back_up(bench.workspace, tmp_path / "after")
 
-    erasure = erase(bench.reviewer, first)
+    erasure = erase(bench.reviewer, first, every_version=False)
     named = {each.where for each in erasure.beyond_reach}
     assert named > {second, quoting, str(tmp_path / "after")}
     assert named.isdisjoint({first, bystander, str(tmp_path / "before")})
