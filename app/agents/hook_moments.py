@@ -7,10 +7,10 @@ from pathlib import Path
 
 from muniment.app.actions.intake.hearing import hear
 from muniment.app.actions.serving.guards import Tripped, tripped_by
+from muniment.app.actions.serving.session import Session
 from muniment.app.actions.serving.session_moments import note_emptied, serve_prompt, serve_start, serve_tool_call
 from muniment.app.actions.workspace import Workspace
 from muniment.app.agents.hosts import HookEvent, Host, Output, Step
-from muniment.models.packets.sessions import Session
 from muniment.models.text import well_formed
 from muniment.models.vocabulary import Guard
 

@@ -1,27 +1,9 @@
-"""These values describe an agent's session to the actions that serve it."""
+"""These values are an agent's tool call, and the notes of what its context holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 from muniment.models.value import Value
-
-
-@dataclass(frozen=True)
-class Session:
-    """A client's hook says this much of the session that it runs in."""
-
-    agent: str
-    client: str
-    folder: Path
-    """The agent works here now, which may not be where the session started."""
-    name: str = ""
-    """It is the client's id for the session. Without one, nothing is remembered from one moment to the next."""
-    subagent: str = ""
-    scope: str | None = None
-    started_in: Path | None = None
-    """Some clients say where the session started."""
-    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from muniment.app.actions.packets.assembling import Occasion
 from muniment.app.actions.packets.issuing import issue_text
 from muniment.app.actions.serving.locating import touch_of
+from muniment.app.actions.serving.session import Session
 from muniment.app.actions.serving.session_state import session_state
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets import drawing
@@ -13,7 +14,7 @@ from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BudgetTooSmall, Unavailable
 from muniment.models.packets.moments import GUARD_LABELS, Drawn, Moment
 from muniment.models.packets.packet import Manifest
-from muniment.models.packets.sessions import Session, ToolCall
+from muniment.models.packets.sessions import ToolCall
 from muniment.models.vocabulary import Guard
 
 _MOST_NAMED = 3
@@ -53,9 +54,9 @@ def tripped_by(workspace: Workspace, session: Session, call: ToolCall, *, client
         request = state.request(Moment.GUARD, GUARD_LABELS[guard])
 
     def with_receipt(change: WriteTransaction, manifest: Manifest) -> None:
-        notes = sessions.notes_of(change, session) or state.notes
+        notes = sessions.notes_of(change, session.key) or state.notes
         asked = notes.asked | set(ids) if guard is Guard.ASK else notes.asked
-        sessions.keep_notes(change, session, notes.but(served=notes.served | set(ids), asked=asked))
+        sessions.keep_notes(change, session.key, notes.but(served=notes.served | set(ids), asked=asked))
 
     try:
         occasion = Occasion(Drawn(due=ids))

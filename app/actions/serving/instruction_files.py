@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from muniment.app.actions.serving.session import Session
 from muniment.app.governance.screening import screen
 from muniment.app.importers import client_files
 from muniment.app.importers.repository import working_tree
@@ -13,7 +14,6 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.errors import BadInput
 from muniment.models.files.imports import IMPORTER, Found, ImportOptions
 from muniment.models.memories.claim import Draft
-from muniment.models.packets.sessions import Session
 
 
 def loaded_at_start(view: ReadTransaction, session: Session, folder: Path, corpus: Corpus) -> dict[str, str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from muniment.app.actions.packets.assembling import assemble_checked, basis_of
 from muniment.app.actions.serving.projects import projects
+from muniment.app.actions.serving.session import Session
 from muniment.app.actions.serving.session_moments import foresee_start
 from muniment.app.actions.serving.session_state import SessionState, session_state
 from muniment.app.actions.serving.tidying import beyond_share, conditions_in_guidance
@@ -14,7 +15,6 @@ from muniment.app.packets.corpus import Entry
 from muniment.app.store.packets import activity, receipts
 from muniment.models.packets.moments import Moment
 from muniment.models.packets.packet import DEFAULT_BUDGET
-from muniment.models.packets.sessions import Session
 from muniment.models.record import Record
 from muniment.models.value import Value
 from muniment.models.vocabulary import Word

@@ -14,6 +14,7 @@ from muniment.app.actions.packets.assembling import NO_OCCASION, Occasion, assem
 from muniment.app.actions.packets.issuing import issue_text
 from muniment.app.actions.serving.instruction_files import loaded_at_start, loaded_on_reading
 from muniment.app.actions.serving.locating import from_root, touch_of
+from muniment.app.actions.serving.session import Session
 from muniment.app.actions.serving.session_news import endings, news
 from muniment.app.actions.serving.session_state import SessionState, session_state
 from muniment.app.actions.workspace import Workspace
@@ -24,7 +25,7 @@ from muniment.app.store.packets import sessions
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.packets.moments import Moment
 from muniment.models.packets.packet import Format, Manifest, PacketRequest
-from muniment.models.packets.sessions import Session, SessionNotes, ToolCall
+from muniment.models.packets.sessions import SessionNotes, ToolCall
 
 _ATTEMPTS = 3
 
@@ -139,7 +140,7 @@ def note_emptied(workspace: Workspace, session: Session) -> None:
     with session_state(workspace, session) as state:
         notes = SessionNotes(folder=state.notes.folder)
     with workspace.writing_promptly() as change:
-        sessions.keep_notes(change, session, notes)
+        sessions.keep_notes(change, session.key, notes)
 
 
 def _starting(state: SessionState, purpose: str, layout: Format, *, files_loaded: bool) -> _Plan:
@@ -164,7 +165,7 @@ def _issue(workspace: Workspace, session: Session, plan: _Plan, *, exclusive: bo
     before = plan.state.notes
 
     def note(change: WriteTransaction, items: frozenset[str]) -> None:
-        notes, stored = plan.notes, sessions.notes_of(change, session)
+        notes, stored = plan.notes, sessions.notes_of(change, session.key)
         if plan.afresh:
             sessions.forget_old_sessions(change)
         elif stored:
@@ -175,7 +176,7 @@ def _issue(workspace: Workspace, session: Session, plan: _Plan, *, exclusive: bo
         owed = tuple(each for each in notes.owed if each not in items)
         sizes = (entry.size for each in items if (entry := plan.state.corpus.eligible.get(each)))
         given = 0 if plan.afresh else notes.given + sum(sizes)
-        sessions.keep_notes(change, session, notes.but(served=notes.served | items, owed=owed, given=given))
+        sessions.keep_notes(change, session.key, notes.but(served=notes.served | items, owed=owed, given=given))
 
     def with_receipt(change: WriteTransaction, manifest: Manifest) -> None:
         if not (manifest.items or manifest.notices or plan.afresh):

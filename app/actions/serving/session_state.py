@@ -9,6 +9,7 @@ from pathlib import Path
 from muniment.app.actions.serving.agent_api import within_grant
 from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.serving.projects import caller_in
+from muniment.app.actions.serving.session import Session
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets import drawing
 from muniment.app.packets.corpus import Corpus, Visibility
@@ -18,7 +19,7 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.packets.grant import CHANNEL_BYTES, CHANNEL_TOKENS
 from muniment.models.packets.moments import Moment
 from muniment.models.packets.packet import PacketRequest
-from muniment.models.packets.sessions import Session, SessionNotes
+from muniment.models.packets.sessions import SessionNotes
 from muniment.models.text import well_formed
 
 
@@ -70,8 +71,8 @@ def hook_request(view: ReadTransaction, caller: Caller) -> PacketRequest:
 def session_state(workspace: Workspace, session: Session, *, moved: bool = False) -> Iterator[SessionState]:
     """A session keeps the project that it started in, unless it is `moved` by starting again. So do its subagents."""
     with workspace.reading() as view:
-        notes = sessions.notes_of(view, session)
-        parent = sessions.notes_of(view, replace(session, subagent="")) if session.subagent else None
+        notes = sessions.notes_of(view, session.key)
+        parent = sessions.notes_of(view, replace(session, subagent="").key) if session.subagent else None
     if notes is None or (moved and not session.subagent):
         folder = parent.folder if parent else well_formed(str(session.started_in or session.folder))
         notes = SessionNotes(folder=folder, interest=parent.interest if parent else {})

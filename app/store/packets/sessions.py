@@ -2,16 +2,15 @@
 
 import zlib
 
-from muniment.app.ledger.encoding import letters
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import DAY
-from muniment.models.packets.sessions import Session, SessionNotes
+from muniment.models.packets.sessions import SessionNotes
 
 _KEPT_FOR = 14 * DAY
 
 
-def notes_of(view: ReadTransaction, session: Session) -> SessionNotes | None:
-    row = view.db.execute("SELECT data FROM session WHERE name = ?", (_name(session),)).fetchone()
+def notes_of(view: ReadTransaction, key: str) -> SessionNotes | None:
+    row = view.db.execute("SELECT data FROM session WHERE name = ?", (key,)).fetchone()
     return decoded_notes(row[0]) if row else None
 
 
@@ -19,10 +18,10 @@ def decoded_notes(data: bytes) -> SessionNotes:
     return SessionNotes.model_validate_json(zlib.decompress(data))
 
 
-def keep_notes(view: ReadTransaction, session: Session, notes: SessionNotes) -> None:
-    if session.name:
+def keep_notes(view: ReadTransaction, key: str, notes: SessionNotes) -> None:
+    if key:
         data = zlib.compress(notes.model_dump_json(exclude_defaults=True).encode(), 1)
-        view.db.execute("REPLACE INTO session VALUES (?, ?, ?)", (_name(session), view.wall, data))
+        view.db.execute("REPLACE INTO session VALUES (?, ?, ?)", (key, view.wall, data))
 
 
 def forget_old_sessions(view: ReadTransaction) -> None:
@@ -40,7 +39,3 @@ def reviewed_since(view: ReadTransaction, number: int) -> list[str]:
         WHERE number > ? AND +chain GLOB 'r-*' AND subject GLOB 'm-*' ORDER BY number DESC LIMIT 5000
     """
     return list(dict.fromkeys(subject for (subject,) in view.db.execute(query, (number,))))
-
-
-def _name(session: Session) -> str:
-    return letters("\0".join((session.agent, session.name, session.subagent)).encode(errors="replace"), 24)

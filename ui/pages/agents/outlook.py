@@ -150,7 +150,7 @@ class OutlookPage(Page):
 
     def _turn(self) -> None:
         self.routes.setCurrentIndex((self.routes.currentIndex() + 1) % self.routes.count())
-        self._shown.currentWidget().setFocus()
+        (self.memories if self.routes.currentIndex() else self.packet).setFocus()
 
     def _open(self) -> None:
         if chosen := self.memories.current:
