@@ -116,7 +116,7 @@ def _still_said(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
 def _sent_out(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
     for packet in served(view, memory_id=memory.id):
         yield Remnant(where=packet.packet_id, why=f"It was served to {packet.recipient} on {local(packet.issued_at)}.")
-    travelled = memory.facts.boundary is not Boundary.PRIVATE or mirrored.bookmarks(view).sealed_for
+    travelled = memory.facts.boundary is not Boundary.PRIVATE or bool(mirrored.bookmarks(view).sealed_for)
     if travelled and view.settings.get(mirrored.URL, None):
         yield Remnant(
             where="The team's mirror",

@@ -3,6 +3,9 @@
 import csv
 import io
 
+from muniment import Agent
+from muniment.anthropic import MemoryTool
+from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.review import dispositions, writing
 from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.promotion import put_in_force
@@ -113,3 +116,14 @@ def test_each_moment_of_a_hook_is_reported_and_so_is_a_guards_reason(bench, tmp_
         ("guard", ["Never force a push"]),
         ("prompt", ["Invoices are numbered by year"]),
     ]
+
+
+def test_a_read_through_a_drop_in_is_reported(bench):
+    with Agent("codex") as agent:
+        tool = MemoryTool(agent)
+        tool.call({"command": "create", "path": "/memories/notes.md", "file_text": "Standup is at ten\n"})
+        dispositions.promote(bench.reviewer, [each.id for each in inbox(bench.workspace)])
+        tool.call({"command": "view", "path": "/memories/notes.md"})
+    (serving,) = asked(bench)
+    assert (serving.how, serving.items[0].approved_by) == ("drop-in", ("dana",))
+    assert "Standup is at ten" in serving.items[0].content
