@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Self, TypeVar, cast
 
+from muniment.app.actions.postponed_writes import PostponedWrites
 from muniment.app.actions.safety.backup_store import BackupStore
 from muniment.app.actions.safety.routine_backup import RoutineBackup
 from muniment.app.governance.authority import ROSTER, Roster
@@ -23,7 +24,6 @@ from muniment.app.store.heard_phrases import HeardPhrases
 from muniment.app.store.ledger import Ledger
 from muniment.app.store.packets.corpus_cache import CorpusCache
 from muniment.app.store.packets.verified_reader import roster_at
-from muniment.app.store.postponed import PostponedWrites
 from muniment.app.store.postponed_transaction import PostponedTransaction
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import Entropy, Installation, WriteTransaction

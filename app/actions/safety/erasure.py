@@ -117,7 +117,8 @@ def _sent_out(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
     for packet in served(view, memory_id=memory.id):
         yield Remnant(where=packet.packet_id, why=f"It was served to {packet.recipient} on {local(packet.issued_at)}.")
     travelled = memory.facts.boundary is not Boundary.PRIVATE or bool(mirrored.bookmarks(view).sealed_for)
-    if travelled and view.settings.get(mirrored.URL, None):
+    mirror: str | None = view.settings.get(mirrored.URL, None)
+    if travelled and mirror:
         yield Remnant(
             where="The team's mirror",
             why="The next sync rewrites its files, and teammates' copies go when they sync. A git history, its clones "
