@@ -42,3 +42,12 @@ def test_memories_in_the_library_are_combined(ui, bench):
     ui.press("X", "J", "X", "Shift+C", "Ctrl+Return")
     (combined,) = bench.in_force()
     assert set(combined.splitlines()) == {"Rotate keys yearly.", "Test the backups."}
+
+
+def test_one_proposal_supersedes_several_from_its_topic(ui, bench):
+    bench.confirm(RIVAL.replace("task", "mage"))
+    bench.confirm(RIVAL)
+    bench.propose(NEW)
+    ui.notice()
+    ui.press("W", "1")
+    assert bench.in_force() == {NEW}
