@@ -1,6 +1,6 @@
 """The rows of a preview. Each can be left out, or given another kind, project or audience, before it is imported."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -29,7 +29,7 @@ _STATE, _SUBJECT = 3, 4
 
 
 class RecordChoices(QWidget):
-    def __init__(self, projects: Sequence[str]) -> None:
+    def __init__(self, projects: Collection[str]) -> None:
         super().__init__()
         self._projects = projects
         self._changed: dict[int | None, Claim] = {}
