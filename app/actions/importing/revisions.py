@@ -82,6 +82,8 @@ class Changes:
             return False
         if known.id not in past.last and known.standing in (Standing.SUPERSEDED, Standing.RETIRED):
             return True
+        if claim.valid_from is None and known.predecessors:
+            old = old.but(valid_from=None)  # A version that only restates another is dated back to its start.
         return any(getattr(old, name) != getattr(claim, name) for name in _REACH)
 
     def lacks_condition(self, number: int, claim: Claim, known: Memory) -> bool:

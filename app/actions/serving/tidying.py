@@ -20,17 +20,35 @@ class Tidying(Value):
 
     record: Record
     condition: AppliesWhen | None
-    """The memory gets this condition. If it is None, the memory only stops being must-keep."""
+    """The memory gets this condition, unless it is None."""
+    stops_keeping: bool
 
     @property
     def label(self) -> str:
-        return "no longer must-keep" if self.condition is None else f"applies {self.condition.label}"
+        narrowed = [] if self.condition is None else [f"applies {self.condition.label}"]
+        return "; ".join([*narrowed, *["no longer must-keep"] * self.stops_keeping])
 
 
 def foreseen_tidying(workspace: Workspace, scope: str | None) -> list[Tidying]:
     with workspace.reading() as view:
-        changes = [*conditions_in_guidance(view, scope), *((each, None) for each in beyond_share(view, scope))]
-        return [Tidying(record=view.record(memory), condition=when) for memory, when in changes]
+        return tidyings(view, scope)
+
+
+def tidyings(view: ReadTransaction, scope: str | None) -> list[Tidying]:
+    """The first release made every negation must-keep. Once narrowed, such a rule is ranked like its neighbours."""
+    released = {memory.id: memory for memory in beyond_share(view, scope)}
+    narrowed = [
+        Tidying(
+            record=view.record(memory),
+            condition=when,
+            stops_keeping=bool(released.pop(memory.id, None)) or (bool(when) and _kept_by_guess(memory)),
+        )
+        for memory, when in conditions_in_guidance(view, scope)
+    ]
+    return [
+        *narrowed,
+        *(Tidying(record=view.record(each), condition=None, stops_keeping=True) for each in released.values()),
+    ]
 
 
 def conditions_in_guidance(view: ReadTransaction, scope: str | None) -> list[tuple[Memory, AppliesWhen]]:
@@ -56,6 +74,10 @@ def beyond_share(view: ReadTransaction, scope: str | None) -> list[Memory]:
         else:
             beyond.append(memory)
     return beyond
+
+
+def _kept_by_guess(memory: Memory) -> bool:
+    return memory.must_keep and memory.wording.claimed.must_keep is None and len(memory.decisions) == 1
 
 
 def _weight(memory: Memory) -> tuple[object, ...]:

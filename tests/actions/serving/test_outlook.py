@@ -11,6 +11,9 @@ from muniment.app.actions.review.undo import undo
 from muniment.app.actions.serving.outlook import outlook
 from muniment.app.actions.serving.projects import project_of
 from muniment.app.actions.serving.tidying import foreseen_tidying
+from muniment.app.actions.tracking.folders import describe
+from muniment.app.actions.tracking.following import track
+from muniment.app.importers import notes
 from tests.support.importing import adopt, write
 from tests.support.sessions import Session
 
@@ -79,3 +82,11 @@ def test_one_decision_narrows_first_release_rules_and_brings_must_keep_within_it
     )
     undo(bench.reviewer, decision)
     assert Session(bench, shop).start().startswith("INCOMPLETE")
+
+
+def test_tracking_a_file_after_its_first_release_rules_were_tidied_proposes_nothing(bench, shop, monkeypatch):
+    with monkeypatch.context() as first_release:
+        first_release.setattr(notes, "_shared_fields", lambda *_: {"use_guidance": "Applies to files under api/."})
+        adopt(bench, shop / "api/AGENTS.md", "Version every route.", scope="shop")
+    assert len(tidy(bench.reviewer).changed) == 1
+    assert track(bench.workspace, describe(bench.workspace, shop)).added == 0
