@@ -21,7 +21,7 @@ from muniment.models.text import well_formed
 
 _TOPICS = {
     "Start": "demo init track untrack files import connect disconnect",
-    "Review": "inbox promote reject supersede merge escalate defer undo",
+    "Review": "inbox promote reject supersede merge combine split sweep escalate defer undo",
     "Memory": "propose list show search edit retire retract renew checks links branches log diff imports export",
     "Packets": "packet fan-out return loops verify replay trust",
     "Agents": "agents grant project mcp serve hook service",

@@ -149,8 +149,8 @@ def _combined(
 
 def _write(review: ReviewTransaction, like: Memory, changes: Mapping[str, Any]) -> str:
     """Record the reviewer's words with the other fields of `like`, and return the new id. It is not yet in force."""
-    fields = {name: getattr(like.wording, name) for name in Wording.model_fields} | _NOT_CARRIED
-    fields |= {"boundary": like.facts.boundary, **changes}
+    fields: dict[str, Any] = {name: getattr(like.wording, name) for name in Wording.model_fields}
+    fields |= {**_NOT_CARRIED, "boundary": like.facts.boundary, **changes}
     fields["content"] = Draft.parse({"content": fields["content"]}).content
     claim = gate.to_claim(Draft.model_construct(**fields), gate.Proposer(author=f"human:{review.reviewer.name}"))
     return propose.record(review.change, claim, [review.batch], reviewer=review.reviewer.signer).subject
