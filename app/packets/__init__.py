@@ -1,1 +1,1 @@
-"""Selecting, rendering, signing and verifying packets. No I/O, no clock."""
+"""This package selects, renders, signs and verifies packets. It does no I/O and reads no clock."""

@@ -1,4 +1,4 @@
-"""A packet as a pure function of its basis and the memory that was eligible at its snapshot."""
+"""A packet is a pure function of its basis and of the memory that was eligible at its snapshot."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _POLICIES = {ladder.POLICY: ladder.choose, by_moment.POLICY: by_moment.choose}
 
 @dataclass(frozen=True)
 class Assembled:
-    """All of a packet that an agent reads. The items' records are made only for whoever asks for `packet`."""
+    """This holds all that an agent reads. The items' records are made only when `packet` is called."""
 
     id: str
     text: str
@@ -46,7 +46,7 @@ class Assembled:
 
 
 def assemble(basis: Basis, corpus: Corpus, source: SignedSource, ask: str) -> Assembled:
-    """`ask` is who can say more of what is withheld."""
+    """Select and render a packet. `ask` names the person whom an agent can ask about withheld memory."""
     versions = basis.versions
     if versions.policy not in _POLICIES or versions.ranker not in RANKERS or versions.counter != COUNTER:
         raise UpgradeNeeded("This packet")

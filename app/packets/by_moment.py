@@ -1,4 +1,4 @@
-"""The selection policy: what goes into a packet at each moment, and in what order it claims the budget.
+"""This selection policy decides what goes into a packet at each moment, and what gets the budget first.
 
 An id that is asked for comes first, and must-keep items next. If those cannot all fit, a third of the room still goes
 to the purpose. A released policy never changes.

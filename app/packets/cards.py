@@ -1,4 +1,4 @@
-"""An eligible memory together with all that must travel with it."""
+"""A card holds an eligible memory, with the conflicts, dependencies and markers that must be served beside it."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class IndexMismatch(Damaged):
 
 
 class SignedSource(Protocol):
-    """Answers from signed events alone."""
+    """A source answers from signed events alone, and never from the index."""
 
     def memory(self, memory_id: str) -> Memory | None: ...
 
@@ -34,12 +34,12 @@ class SignedSource(Protocol):
     def salt(self, memory_id: str) -> bytes: ...
 
     def establish(self, memory_ids: Iterable[str]) -> None:
-        """These are about to be asked for."""
+        """Verify these memories in one batch, because they are about to be asked for."""
 
 
 @dataclass(frozen=True)
 class Card:
-    """Names only what the recipient may see. Anything else leaves one of the fixed markers."""
+    """A card names only what the recipient may see. Anything else leaves one of the fixed markers."""
 
     memory: Memory
     replaces: tuple[Memory, ...] = ()
@@ -49,7 +49,7 @@ class Card:
 
 
 class CardSet:
-    """Makes cards on demand, since most of a corpus is never looked at."""
+    """A card set makes each card on demand, since most of a corpus is never looked at."""
 
     def __init__(self, corpus: Corpus, source: SignedSource, valid_at: Instant, unanchored: Iterable[str] = ()) -> None:
         self.corpus = corpus
@@ -73,7 +73,7 @@ class CardSet:
         return memory is not None and bool(memory.rulings or memory.successors) and self.corpus.visibility.sees(memory)
 
     def shadowed(self) -> set[str]:
-        """What the requested branch replaces, in its own packets alone."""
+        """Return the memories that the requested branch replaces. They are left out of its packets alone."""
         if self.corpus.visibility.branch is None:
             return set()
         on_branch = [entry.id for entry in self.corpus.eligible.values() if entry.branch]

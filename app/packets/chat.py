@@ -1,4 +1,4 @@
-"""Returns as text: from a file, or from a chat product that can only be pasted into and copied from."""
+"""This module reads a return from a file or a pasted chat reply, and words the request for one."""
 
 import json
 import re
@@ -29,7 +29,7 @@ def return_request(packet: Packet) -> str:
 
 
 def read_return(data: bytes) -> Return:
-    """The JSON object may stand among prose."""
+    """Parse a return. Its JSON object may be surrounded by prose."""
     if len(data) > MAX_RETURN_BYTES:
         raise BadInput(f"The return is larger than the limit of {MAX_RETURN_BYTES:,} bytes.", "Split it.")
     try:

@@ -1,4 +1,4 @@
-"""Holding a return to its packet's contract. What is forbidden is refused; what is only suspect is flagged."""
+"""These rules check a return against its packet's contract. They refuse what is forbidden, and flag what is suspect."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ def require_allowed(returned: Return, contract: ReturnContract) -> None:
 def breaches(
     returned: Return, issuance: Issuance, contract: ReturnContract, agent: str, unserved: list[str], now: Instant
 ) -> dict[Flag, str]:
-    """What the reviewer should know of this return, each with its reason."""
+    """Return the flags that the reviewer should see on this return, each with its reason."""
     cited = ", ".join(unserved[:_NAMED]) + (", and more" if len(unserved) > _NAMED else "")
     reasons = {
         Flag.CITES_UNSERVED: unserved and f"The packet never held {cited}.",
@@ -60,7 +60,7 @@ def _folded(text: str) -> str:
 
 
 def cited_item(reference: str, items: Iterable[str]) -> str | None:
-    """The one item that an id, a prefix of one, or a seed's code names."""
+    """Return the item that an id, a prefix of one or a seed's code names, if it names exactly one."""
     match = re.fullmatch(r"(?:[a-z]-)?([a-z]{3,})", reference.strip("[] ").rpartition("#")[2].lower())
     found = [each for each in items if match and each[2:].startswith(match[1])]
     return found[0] if len(found) == 1 else None

@@ -1,4 +1,4 @@
-"""What one request may draw on. Ranking sees nothing else, so nothing else can influence a packet."""
+"""A corpus is the memory that one request may draw on. Ranking sees nothing else, so nothing else sways a packet."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -31,7 +31,7 @@ _LAST_PLACE = 12
 
 
 class Weight(IntEnum):
-    """How firmly an entry claims a place, whatever the purpose."""
+    """A weight says how firmly an entry claims a place, whatever the purpose."""
 
     COOLED = 0
     BACKGROUND = 1
@@ -40,7 +40,7 @@ class Weight(IntEnum):
 
 
 class Entry(NamedTuple):
-    """The little that selection needs to know of a memory that some packet could carry."""
+    """An entry holds the few facts that selection needs about a memory that some packet could carry."""
 
     id: str
     scope: str
@@ -51,7 +51,7 @@ class Entry(NamedTuple):
     weight: int
     stakes: int
     terms: str | None
-    """They stand between spaces. This and the fields below are empty if this device lacks the text."""
+    """The terms are joined by spaces. This and the fields below are empty if this device lacks the text."""
     condition: str | None = None
     """It is the JSON of `applies_when`, if the memory has a condition."""
     guard: int = 0
@@ -87,7 +87,7 @@ def condition_from(stored: str) -> AppliesWhen:
 
 
 class Visibility(NamedTuple):
-    """A request's scope, boundary and branch, in the opaque terms of event headers."""
+    """This holds a request's scope, boundary and branch, in the opaque form that event headers use."""
 
     scope: str
     boundary: int
@@ -105,7 +105,7 @@ class Visibility(NamedTuple):
 
 
 def entry_of(memory: Memory) -> Entry | None:
-    """None for whatever no packet may carry: the unreviewed, the rejected and the erased."""
+    """Return the memory's entry, or None if no packet may carry it: it is unreviewed, rejected or erased."""
     promoted = any(ruling.facts.disposition is Disposition.PROMOTE for ruling in memory.rulings)
     approved = promoted and memory.promoted_at is not None
     timeless = memory.standing is Standing.RULED_OUT or (memory.standing is Standing.DISPUTED and approved)
@@ -161,11 +161,11 @@ class Corpus:
         self.visibility = visibility
         self.eligible: dict[str, Entry] = {}
         self.missing: list[str] = []
-        """Within reach, but without text on this device."""
+        """These memories are within the request's reach, but this device lacks their text."""
         self.withheld = False
         self.narrower = 0
         self.postings: dict[str, dict[str, int]] = {}
-        """The lexical ranker's memo: for a term, its score in each memory."""
+        """The lexical ranker caches here each term's score in each memory."""
         self._by_weight: dict[int, list[Entry]] = {weight: [] for weight in Weight}
         self._ordered: dict[Weight, list[str]] = {}
         entries = list(entries)
@@ -181,11 +181,11 @@ class Corpus:
         )
 
     def stands_at(self, valid_at: Instant) -> bool:
-        """Whether it would come out the same at another valid time."""
+        """Say whether the corpus would be the same at another valid time."""
         return self._from <= valid_at < self._until
 
     def weighing(self, weight: Weight) -> Iterator[str]:
-        """Highest stakes first, then by id. They are sorted only if a packet gets as far as them."""
+        """Yield the ids of one weight, highest stakes first. They are sorted only if a packet gets this far."""
         if weight not in self._ordered:
             entries = sorted(self._by_weight[weight], key=attrgetter("id"))
             self._ordered[weight] = [each.id for each in sorted(entries, key=attrgetter("stakes"), reverse=True)]
@@ -293,7 +293,7 @@ class Corpus:
         return self._all_terms[0].count(" ") - len(self.eligible)
 
     def holding(self, term: str) -> dict[str, str]:
-        """The terms of each eligible memory that has this one."""
+        """Return the terms of each eligible memory that contains this term, by its id."""
         text, ends, entries = self._all_terms
         wanted, found, start = f" {term} ", {}, 0
         while (at := text.find(wanted, start)) >= 0:

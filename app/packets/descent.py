@@ -7,7 +7,7 @@ from muniment.models.scopes import overlaps
 
 
 def no_such_packet(reference: str) -> NotFound:
-    """The same for a packet that does not exist and for one beyond the asker's reach."""
+    """Return the one error for both a packet that does not exist and one beyond the asker's reach."""
     return NotFound(
         f"No packet within reach has the id {reference[:40]!r}.",
         "Take the id from the closing line of the packet, and keep to its scope.",
@@ -15,7 +15,7 @@ def no_such_packet(reference: str) -> NotFound:
 
 
 def narrowed(request: PacketRequest, parent_id: str, parent: Issuance, now: Instant) -> PacketRequest:
-    """The request, cut down to the parent's scope, boundary, times and contract. Its items are cut down later."""
+    """Cut the request down to the parent's scope, boundary, times and contract. Its items are cut down later."""
     theirs = parent.request
     if not overlaps(request.scope, theirs.scope):
         raise no_such_packet(request.parent)

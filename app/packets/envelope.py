@@ -1,4 +1,4 @@
-"""DSSE envelopes."""
+"""This module signs a packet into a DSSE envelope, and opens such an envelope for checking."""
 
 from pydantic import Field, ValidationError
 
@@ -37,7 +37,7 @@ def sign(payload: Payload, device: Signer) -> bytes:
 
 
 class Unverified:
-    """An opened envelope. Nothing in `payload` is to be believed until `signed_by` holds for a trusted key."""
+    """This is an opened envelope. Do not trust its `payload` until `signed_by` holds for a trusted key."""
 
     def __init__(self, envelope: bytes) -> None:
         try:

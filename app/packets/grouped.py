@@ -1,4 +1,4 @@
-"""The layout of a packet's items. Each stands under its source's headings, and what they share is said once.
+"""This renderer puts each item under its source's headings, and says only once what several items share.
 
     ## From api/AGENTS.md, which applies to files api/**
     ### Tests

@@ -1,4 +1,4 @@
-"""The operating seed, with its items in the grouped layout and its changed files on few lines. It never changes."""
+"""This renderer lays out a seed with grouped items, and its changed files on few lines. It never changes."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The first release's selection policy. It is kept so that its packets replay, and it never changes.
+"""This is the first release's selection policy. It is kept so that its packets replay, and it never changes.
 
 Nothing on a lower rung goes in once something on a higher one was shed.
 """
@@ -37,7 +37,7 @@ class _Pool:
     barred: set[str]
     held: set[str]
     size: int
-    """So many are neither barred nor held."""
+    """This counts the memories that are neither barred nor held."""
     whole: bool
     """It is false if the packet's parent lacks a must-keep item."""
     exclusions: list[Exclusion]

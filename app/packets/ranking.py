@@ -1,4 +1,4 @@
-"""Which eligible memories bear on a purpose. Scores are integers, and ties go to the lower id.
+"""A ranker scores how much each eligible memory bears on a purpose. Scores are integers; ties go to the lower id.
 
 A released ranker never changes: a better one gets a new name here.
 """
@@ -16,7 +16,7 @@ LEXICAL = "bm25-porter/1"
 FUSED = "bm25-porter+meaning/1"
 
 _WORDS_AT_MOST = 450
-"""What the best match by words is worth, against a cosine in thousandths."""
+"""The best match by words is worth as much as a cosine of this many thousandths."""
 
 Scores = Mapping[str, int]
 
@@ -36,12 +36,12 @@ def postings(term: str, corpus: Corpus) -> Scores:
 
 
 def rarity(holders: int, corpus: Corpus) -> int:
-    """It is in thousandths. Decimal's logarithm is the same on every platform."""
+    """Return a term's inverse document frequency, in thousandths. Decimal's logarithm is the same on every platform."""
     return int(1000 * (Decimal(2 * len(corpus.eligible) + 2) / (2 * holders + 1)).ln())
 
 
 def fused(basis: Basis, corpus: Corpus) -> Scores:
-    """Words and meaning together. The model's scores come with the basis, so a replay needs no model."""
+    """Score by words and meaning together. The model's scores come with the basis, so a replay needs no model."""
     words = lexical(basis, corpus)
     top = max(words.values(), default=1)
     scores = {memory_id: 1 + 1000 * _WORDS_AT_MOST * score // top for memory_id, score in words.items()}
@@ -61,7 +61,7 @@ def with_affinity(basis: Basis, affinity: Affinity | None) -> Basis:
 
 
 def best(scores: Scores, limit: int) -> list[str]:
-    """Scores alone are compared without a Python call for each, so the contenders are found by them first."""
+    """Return the best ids in order. A cut-off is found from the scores first, which is faster than sorting them all."""
     least = min(heapq.nlargest(limit, scores.values()), default=0)
     contenders = sorted(memory_id for memory_id, score in scores.items() if score >= least)
     return sorted(contenders, key=scores.__getitem__, reverse=True)[:limit]

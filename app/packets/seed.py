@@ -1,4 +1,4 @@
-"""The operating seed: a packet laid out for an agent whose context was just compacted. It never changes once released.
+"""The operating seed is a packet laid out for an agent whose context was just compacted. This layout never changes.
 
 A model attends most to the start and the end of its context. So the pointer to the files comes first, the coded index
 fills the middle, and the state of the work comes last. The fourth slot, narrative, stays empty.
@@ -53,7 +53,7 @@ _LONGEST_COUNT = 999_999
 
 
 def code(memory_id: str, kind: Kind) -> str:
-    """It depends on the memory alone, so it is the same in every packet. Its letters are a prefix of the id."""
+    """Return a memory's short code, which is the same in every packet. Its letters are a prefix of the id."""
     return f"{_LETTERS[kind]}-{memory_id[2:7]}"
 
 
@@ -118,14 +118,14 @@ def reserve(outline: Outline, observations: Observations = _file_by_file) -> Fra
 
 
 def folder(outline: Outline) -> str:
-    """Named after what it holds, so that the pointer stays the same until a decision changes the items."""
+    """Name the seed's folder after its items, so that the pointer stays the same until a decision changes them."""
     request = outline.basis.request
     held = sorted((each.id, each.tier, each.standing, each.epistemic_status) for each in outline.items)
     return f"{_setting(outline).folder}/{letters(canonical([request.recipient, request.lifetime, held]))}"
 
 
 def queue(items: Sequence[Item]) -> list[Item]:
-    """The open loops in force. A seed's items have them oldest first."""
+    """Return the open loops in force. A seed's items have them oldest first."""
     return [each for each in items if each.kind is Kind.OPEN_LOOP and each.standing not in _NOT_IN_FORCE]
 
 

@@ -1,4 +1,4 @@
-"""The two files that a seed points to, made from that packet's items alone."""
+"""This module makes the two files that a seed points to, from that packet's items alone."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from muniment.models.vocabulary import PromotionState
 
 
 def seed_files(packet: Packet, expires_at: Instant) -> dict[str, str]:
-    """Each file's text, by name."""
+    """Return each file's text, by its name."""
     notice = f"From packet {packet.id}. Stale at {iso(expires_at)}, or on a newer decision. Edits here are not read."
     held = {each.id for each in packet.items}
     sections = [line for each in packet.items for line in _section(each, held)]
@@ -43,5 +43,5 @@ def _move(number: int, item: Item) -> Iterator[str]:
 
 
 def _quoted(words: str) -> str:
-    """No line of a memory can then pass for a heading."""
+    """Quote the words, so that no line of a memory can pass for a heading."""
     return "\n".join(f"> {line}" for line in words.replace(text.FENCE, "\n").splitlines())

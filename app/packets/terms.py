@@ -1,4 +1,4 @@
-"""The words that ranking and search compare. Released rankers depend on this, so it never changes."""
+"""This module cuts text into the terms that ranking and search compare. Released rankers use it, so it is frozen."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ _STOP_WORDS = frozenset(
 
 
 def terms(text: str, *, keep_stop_words: bool = False) -> list[str]:
-    """Stems without case or accents; for scripts without spaces, each character and each pair."""
+    """Return stems without case or accents. A script without spaces gives each character and each pair."""
     text = text.casefold()
     passed_over = () if keep_stop_words else _STOP_WORDS
     if text.isascii():

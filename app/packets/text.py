@@ -34,11 +34,11 @@ OUTSIDE = frozenset({Trust.EXTERNAL, Trust.CLIENT_PROVIDED})
 
 
 class Outline(NamedTuple):
-    """All that a frame may depend on. A verifier has it too."""
+    """An outline holds all that a frame may depend on. A verifier has it too."""
 
     basis: Basis
     items: Sequence[Item]
-    """Empty for a renderer whose frame is not `itemised`."""
+    """This is empty for a renderer whose frame is not `itemised`."""
     exclusions: Sequence[Exclusion]
     complete: bool
 
@@ -126,7 +126,7 @@ def ending(outline: Outline) -> list[str]:
 
 
 def closing(basis: Basis, packet_id: str, items: int) -> str:
-    """Everything volatile is here. The count tells a reader whether a channel has cut out the middle."""
+    """Return the closing line, which holds all that is volatile. Its count shows whether the middle was cut out."""
     request = basis.request
     parts = [
         f"End of packet {packet_id}",

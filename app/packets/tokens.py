@@ -1,4 +1,4 @@
-"""An offline estimate of how many tokens a model reads. A text costs the sum of its lines.
+"""This module estimates, offline, how many tokens a model reads. A text costs the sum of its lines.
 
 Real vocabularies are large, differ between vendors and are downloaded at first use, so this counts the features that
 make text dear. The weights were fitted to Mistral's Tekken vocabulary so as to err high; the token benchmark measures
