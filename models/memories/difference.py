@@ -7,6 +7,7 @@ from muniment.models.vocabulary import Word
 
 class ChangeType(Word):
     PROPOSED = "proposed"
+    APPROVED_ONCE = "approved_once"
     PROMOTED = "promoted"
     SUPERSEDED = "superseded"
     RETIRED = "retired"

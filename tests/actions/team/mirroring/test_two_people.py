@@ -6,6 +6,7 @@ import pytest
 
 from muniment.app.actions.delegation.rules import apply_rules
 from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.library.diff import between_times
 from muniment.app.actions.packets.handover import inspect
 from muniment.app.actions.packets.verify import trust_root
 from muniment.app.actions.review import dispositions, members, rules, writing
@@ -220,3 +221,10 @@ def test_changing_the_policy_puts_nothing_in_force_by_itself(pair):
     assert served(dana) == set()
     dispositions.promote(dana.reviewer, [memory_id])
     assert served(dana) == {RULE}
+
+
+def test_the_list_of_changes_shows_a_first_approval(pair):
+    dana, _ = pair
+    memory_id = dana.confirm(RULE, stakes="high")
+    changes = between_times(dana.workspace, 0)
+    assert [(each.type, each.id, each.by) for each in changes] == [("approved_once", memory_id, "dana")]
