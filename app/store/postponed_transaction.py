@@ -19,7 +19,7 @@ _UNSIGNED_TABLES = ("manifest", "session")
 
 
 class _LedgerWithPostponed(Ledger):
-    """It finds by subject both the stored events and the postponed ones."""
+    """It finds, by subject or by id, both the stored events and the postponed ones."""
 
     def __init__(self, connection: Connection, wall: Instant) -> None:
         super().__init__(connection, wall)
@@ -31,6 +31,10 @@ class _LedgerWithPostponed(Ledger):
 
     def ids_about(self, subject: str) -> list[str]:
         return [*super().ids_about(subject), *(event.id for event in self.postponed.get(subject, ()))]
+
+    def starting_with(self, prefix: str) -> list[Event]:
+        more = {event.id: event for events in self.postponed.values() for event in events}
+        return [*super().starting_with(prefix), *(more[each] for each in more if each.startswith(prefix))][:2]
 
     def subjects_starting_with(self, prefix: str, limit: int = -1) -> list[str]:
         more = (subject for subject in self.postponed if subject.startswith(prefix))

@@ -5,12 +5,14 @@ from contextlib import closing, contextmanager
 import pytest
 
 from muniment.app.actions import workspace as workspace_module
+from muniment.app.actions.intake.amending import withdraw
 from muniment.app.actions.intake.propose import as_agent, submit
 from muniment.app.actions.intake.returns import submit_return
 from muniment.app.actions.library import records
 from muniment.app.actions.packets.loops import open_loops
 from muniment.app.actions.packets.verify import replay
 from muniment.app.actions.safety.audit import audit
+from muniment.app.actions.serving.grants import Caller
 from muniment.app.actions.workspace import Workspace
 from muniment.models.memories.claim import Draft
 from muniment.models.packets.returns import Return
@@ -78,3 +80,11 @@ def test_a_file_that_outlives_being_taken_in_adds_nothing_again(bench):
     with long_write():
         bench.propose("Later")
     assert (len(proposed(bench.workspace)), bench.show(memory).repeats, audit(bench.workspace).ok) == (3, 0, True)
+
+
+def test_a_postponed_proposal_can_be_withdrawn_before_it_is_taken_in(bench):
+    with long_write():
+        with bench.workspace.writing_promptly() as change:
+            memory = submit(change, Draft(content="Said in haste"), as_agent("codex")).id
+        assert withdraw(bench.workspace, Caller(agent="codex"), "Said in haste").id == memory
+    assert bench.show(memory).standing == "withdrawn"
