@@ -82,10 +82,12 @@ def send_private(session: SyncSession, key: str) -> None:
     with session.workspace.reading() as view:
         devices, roster = private_recipients(view, this), view.roster
         ours = chains_signed_by(view, roster.keys_of(roster.devices[this])) if devices else {}
+        # Postponed writes have chains of their own, which do not end in this writer's name.
+        written_here = {*chains_signed_by(view, {this}), *(each for each in ours if each.endswith(session.writer))}
     # A body may follow only a header that is already in the mirror.
     heads = {chain: done.heads[chain] for chain in ours if chain in done.heads}
     from_the_start = not set(devices) <= set(done.sealed_for)
-    for chain in (chain for chain in heads if from_the_start or chain.endswith(f"-{session.writer}")):
+    for chain in (chain for chain in heads if from_the_start or chain in written_here):
         first = 0 if from_the_start or chain not in done.sealed else done.sealed[chain].seq
         for numbers in in_batches(range(first, heads[chain].seq), _SEGMENT_EVENTS * _SEGMENTS_AT_ONCE):
             with session.workspace.reading() as view:

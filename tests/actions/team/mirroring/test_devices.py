@@ -1,11 +1,14 @@
 """One person's devices share a memory, and on request its private part, which nobody else can read."""
 
+from contextlib import closing
+
 import pytest
 
 from muniment.app.actions.review import devices, dispositions, members
 from muniment.app.actions.review.erase import erase
 from muniment.app.actions.safety.audit import audit
 from muniment.app.actions.team.devices import own_devices
+from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import Locked, NotFound, Unavailable
 from muniment.models.instants import DAY
 from tests.bench import PASSPHRASE
@@ -125,3 +128,15 @@ def test_nobody_can_remove_a_teammates_device(team):
         devices.remove_device(eli.reviewer, dana.workspace.device.key)
     members.remove(dana.reviewer, "eli")
     assert [each.removed for each in own_devices(dana.workspace).devices] == [False]
+
+
+def test_a_private_proposal_made_during_a_long_write_reaches_ones_other_devices(team, monkeypatch):
+    monkeypatch.setattr("muniment.app.actions.workspace._PROMPTLY", 0)
+    dana, phone = team.dana, team.add_device(team.dana, "phone")
+    devices.set_private_sync(dana.reviewer, on=True)
+    meet(dana, phone)
+    ours = dana.workspace
+    with closing(Workspace(ours.home, ours.keys, ours.world)) as other, other.writing():
+        dana.propose("SECRET diagnosis", boundary="private")
+    meet(dana, phone)
+    assert b"SECRET" in phone.bodies()
