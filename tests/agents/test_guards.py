@@ -102,3 +102,12 @@ def test_the_command_names_what_the_words_suggest_and_lists_firings(cli, hook):
 def test_a_malformed_tool_call_is_never_allowed_and_never_crashes(bench, shop, given):
     guarded(bench, "Never run yarn here.")
     assert [Session(bench, shop).tool(name, given).decision for name in ("Bash", "Edit")] == [None, None]
+
+
+def test_a_patch_that_a_command_applies_in_another_folder_trips_the_guard_on_its_files(bench, shop):
+    guarded(bench, "Never edit `web/gen/` by hand.")
+    session = Session(bench, shop, "codex").started()
+    patch = "apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: gen/api.py\n@@\n-a\n+b\n*** End Patch\nEOF"
+    replies = [session.tool("Bash", {"command": patch, "workdir": "web"}), session.run(f"cd web && {patch}")]
+    assert [each.decision for each in replies] == ["deny", "deny"]
+    assert session.run(patch).decision is None

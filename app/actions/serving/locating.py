@@ -18,7 +18,8 @@ _PATH_LIKE = re.compile(r"[^\s*?:]{1,300}|[A-Za-z]:/[^*?]{1,300}")
 def touch_of(call: ToolCall, working_in: Path, started_in: Path) -> Touch:
     folder = working_in / call.folder
     runs = tuple(runs_in(call.command)) if call.command else ()
-    paths = from_root(call.files, working_in, started_in)
+    patched_in = next((run.folder for run in runs if run.words[0] == "apply_patch"), ".")
+    paths = from_root(call.files, folder / patched_in, started_in)
     operands = (
         posixpath.join(run.folder, word)
         for run in runs
