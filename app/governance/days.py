@@ -1,13 +1,13 @@
 """This module reads the days that a memory names, in the commonest languages: "3. März", "2027-03-01", "tomorrow"."""
 
 import re
-import unicodedata
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 from muniment.models.errors import BadInput
 from muniment.models.instants import Instant, start_of, to_datetime
+from muniment.models.text import prose_of
 
 _MONTH_NAMES = (
     "january jan januar janvier enero gennaio janeiro januari",
@@ -63,12 +63,11 @@ _OTHERWISE_RELATIVE = re.compile(
     r"|今天|昨天|今日|昨日"
 )
 _DAY_SAID = re.compile(r" \(said on (\d{4}-\d\d-\d\d)\)$")
-_CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`")
 
 
 def with_day_said(text: str, said_at: Instant | None) -> str:
     """Append the day on which something was said, if words such as "tomorrow" mean nothing without it."""
-    words = _prose(text)
+    words = prose_of(text)
     relative = any(each.search(words) for each in (_AHEAD, _IN_A_WHILE, _COMING_WEEKDAY, _OTHERWISE_RELATIVE))
     if said_at is None or not relative or _DAY_SAID.search(text):
         return text
@@ -83,15 +82,11 @@ def day_said(text: str, recorded_at: Instant) -> date:
 
 def days_named(text: str, said: date) -> list[date]:
     """Return the last day of each time that the text names. A day without a year is the next one after `said`."""
-    words = _prose(_DAY_SAID.sub("", text))
+    words = prose_of(_DAY_SAID.sub("", text))
     try:
         return [*_relative(words, said), *(_absolute(words, said) if re.search(r"\d", words) else ())]
     except OverflowError:  # The calendar ends in the year 9999.
         return []
-
-
-def _prose(text: str) -> str:
-    return unicodedata.normalize("NFKC", _CODE.sub("", text))
 
 
 def _relative(words: str, said: date) -> Iterator[date]:

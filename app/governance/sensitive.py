@@ -5,9 +5,9 @@ asks for attention: what keeps a memory private is its boundary.
 """
 
 import re
-import unicodedata
 from functools import cache, lru_cache
 
+from muniment.models.text import prose_of
 from muniment.models.vocabulary import Word
 
 
@@ -84,13 +84,12 @@ _SOMEONES = (
     r"(?:my|his|her|your(?! (?:child|children|address|weight)\b)|user['’]s|[mds]eine?[mnr]?|[mt](?:on|a|es)|mis?|tus?)"
     r"(?: (?:older|younger|little|eldest|youngest|two|own|late|new|monthly|annual))?"
 )
-_CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`")
 _LONGEST_WORD = 80
 
 
 def sensitive_subject(text: str) -> Subject | None:
     """The inbox asks this of every pending proposal, so each distinct word is judged only once."""
-    prose = unicodedata.normalize("NFKC", _CODE.sub("", text)).lower()
+    prose = prose_of(text).lower()
     if subject := next(filter(None, map(_subject_of_word, re.findall(rf"\w{{1,{_LONGEST_WORD}}}", prose))), None):
         return subject
     found = _phrases().search(prose)

@@ -58,6 +58,10 @@ class Ledger:
         row = self._db.execute("SELECT salt, body FROM event WHERE id = ? AND body NOT NULL", (event_id,)).fetchone()
         return row and Body(*row)
 
+    def event(self, event_id: str) -> Event:
+        """Return an event that is known to be stored, such as one that a memory or a head names."""
+        return self.starting_with(event_id)[0]
+
     def starting_with(self, prefix: str) -> list[Event]:
         """Return at most two events, which is enough to tell whether the prefix is unique."""
         return list(self.matching("WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", prefix))

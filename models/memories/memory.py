@@ -17,6 +17,8 @@ UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
 LIVE = UNDECIDED | {Standing.CONFIRMED}
 """Neither turned down nor ended."""
 TURNED_DOWN = frozenset({Standing.REJECTED, Standing.RULED_OUT, Standing.RETRACTED})
+CARRIED_LINKS = (Relation.CONTRADICTS, Relation.DEPENDS_ON)
+"""These links shape packets, so they pass to whatever takes a memory's place."""
 
 
 class Link(Value):

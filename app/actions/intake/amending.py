@@ -63,5 +63,5 @@ def completed_from(earlier: Memory, draft: Draft, by: Proposer) -> Draft:
 
 
 def _can_take_back(change: WriteTransaction, memory: Memory) -> bool:
-    own = change.ledger.starting_with(memory.event)[0].header.actor == change.writer.device.key
+    own = change.ledger.event(memory.event).header.actor == change.writer.device.key
     return own and memory.standing is Standing.PENDING

@@ -6,6 +6,7 @@ from muniment.app.actions.intake import propose
 from muniment.app.actions.library.branches import memories_on
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
+from muniment.app.actions.review.writing import record_signed
 from muniment.app.governance import gate, repeats
 from muniment.app.governance.records import displaced
 from muniment.app.store.read_transaction import ReadTransaction
@@ -67,4 +68,4 @@ def _copy(review: ReviewTransaction, memory: Memory) -> str:
     if claim.author.startswith("human:"):  # A person's name may only stand over their own signature.
         claim = claim.but(author=f"human:{review.reviewer.name}", claimed=claim.claimed.but(author=claim.author))
     claim = propose.next_version(review.change, claim, memory)
-    return propose.record(review.change, claim, [review.batch], reviewer=review.reviewer.signer).subject
+    return record_signed(review, claim)

@@ -75,7 +75,7 @@ def _mend(review: ReviewTransaction, memory: Memory, faults: Sequence[PastFault]
     if Mend.RECALL in mends:
         review.recall([memory])
     if Mend.UNDO_MERGE in mends:
-        (merge,) = review.change.ledger.starting_with(memory.rulings[-1].event)
+        merge = review.change.ledger.event(memory.rulings[-1].event)
         review.sign(EventType.EVENT_WITHDRAWN, memories_named(merge), Withdrawn(event=merge.id))
     elif Mend.PROPOSE_AGAIN in mends:
         copy_of(review, memory, {})

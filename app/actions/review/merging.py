@@ -10,11 +10,9 @@ from muniment.app.governance.lineage import merged_into
 from muniment.app.governance.merging import Loss, Merger, merger
 from muniment.app.governance.transitions import require_allowed
 from muniment.models.errors import Refused
-from muniment.models.memories.memory import LIVE, Memory
+from muniment.models.memories.memory import CARRIED_LINKS, LIVE, Memory
 from muniment.models.review.effects import EffectKind
-from muniment.models.vocabulary import Disposition, Relation, Standing
-
-_SHAPING = (Relation.CONTRADICTS, Relation.DEPENDS_ON)
+from muniment.models.vocabulary import Disposition, Standing
 
 
 def merge_into(review: ReviewTransaction, duplicate: Memory, survivor: Memory, *, accept_loss: bool) -> None:
@@ -67,6 +65,12 @@ def _carry_links(review: ReviewTransaction, duplicate: Memory, heir: Memory) -> 
     """What depended on the duplicate, or conflicted with it, now does so with its heir."""
     for link in duplicate.links:
         other = review.change.memory(link.other(duplicate.id))
-        if link.confirmed and link.relation in _SHAPING and other and other.standing in LIVE and other.id != heir.id:
+        if (
+            link.confirmed
+            and link.relation in CARRIED_LINKS
+            and other
+            and other.standing in LIVE
+            and other.id != heir.id
+        ):
             source, target = (heir, other) if link.source == duplicate.id else (other, heir)
             review.link(source, link.relation, target.id, confirmed=True)

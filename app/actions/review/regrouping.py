@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from muniment.app.actions.inbox.queues import inbox_items_in
-from muniment.app.actions.intake import propose
 from muniment.app.actions.review.merging import merge_into, require_nothing_lost
 from muniment.app.actions.review.promotion import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
+from muniment.app.actions.review.writing import record_signed
 from muniment.app.governance import gate
 from muniment.app.governance.lineage import heirs
 from muniment.app.governance.merging import merger
 from muniment.app.governance.transitions import Change, require_allowed
 from muniment.models.errors import BadInput, Refused
 from muniment.models.memories.claim import Draft, Wording
-from muniment.models.memories.memory import LIVE, Memory
+from muniment.models.memories.memory import CARRIED_LINKS, LIVE, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.review.inbox import Likeness
 from muniment.models.review.topics import Fate
@@ -23,7 +23,6 @@ from muniment.models.vocabulary import Disposition, Kind, PromotionState, Relati
 
 _NOT_CARRIED = {"short_form": "", "source": "", "evidence": "", "packet_id": "", "object_id": "", "version": ""}
 """New words have the reviewer as their source, and start a lineage of their own."""
-_SHAPING = (Relation.CONTRADICTS, Relation.DEPENDS_ON)
 
 
 class Combination(Outcome):
@@ -153,7 +152,7 @@ def _write(review: ReviewTransaction, like: Memory, changes: Mapping[str, Any]) 
     fields |= {**_NOT_CARRIED, "boundary": like.facts.boundary, **changes}
     fields["content"] = Draft.parse({"content": fields["content"]}).content
     claim = gate.to_claim(Draft.model_construct(**fields), gate.Proposer(author=f"human:{review.reviewer.name}"))
-    return propose.record(review.change, claim, [review.batch], reviewer=review.reviewer.signer).subject
+    return record_signed(review, claim)
 
 
 def _replace_all(review: ReviewTransaction, olds: Sequence[Memory], new: str, must_keep: bool | None) -> None:
@@ -169,7 +168,7 @@ def _carry_links(review: ReviewTransaction, old: Memory, new: str, among: Sequen
     for link in old.links:
         other = link.other(old.id)
         carried = link.relation is Relation.CONTRADICTS or link.source == old.id
-        if link.confirmed and link.relation in _SHAPING and carried and all(each.id != other for each in among):
+        if link.confirmed and link.relation in CARRIED_LINKS and carried and all(each.id != other for each in among):
             review.link(review.change.get(new), link.relation, other, confirmed=True)
 
 

@@ -12,7 +12,7 @@ from muniment.app.governance.must_keep import after_edit
 from muniment.app.governance.transitions import Change, require_allowed
 from muniment.models.memories.claim import Claim, Draft, Wording
 from muniment.models.memories.conditions import CONDITION_FIELDS
-from muniment.models.memories.memory import Memory
+from muniment.models.memories.memory import CARRIED_LINKS, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.review.effects import EffectKind
 from muniment.models.vocabulary import Disposition, Guard, PromotionState, Relation, Standing
@@ -77,7 +77,7 @@ def revise(
     Draft.parse({"content": "times", "valid_from": draft.valid_from, "valid_to": draft.valid_to})
     claim = gate.to_claim(draft, _author(review.reviewer)).but(unresolved=before.unresolved)
     claim = claim.but(author=before.author, run=before.run) if same_author else claim
-    new = change.get(_record(review, propose.next_version(change, claim, old)))
+    new = change.get(record_signed(review, propose.next_version(change, claim, old)))
 
     _carry_links(review, old, new)
     replace(review, old, change.get(new.id), after_edit(old) if must_keep is None else must_keep, guard)
@@ -109,7 +109,7 @@ def _carry_links(review: ReviewTransaction, old: Memory, new: Memory) -> None:
         propose.propose_links(change, new.id, [(link.relation, link.target)], [review.batch])
     for link in old.incoming():
         source = change.memory(link.source)
-        if source and link.confirmed and link.relation in (Relation.CONTRADICTS, Relation.DEPENDS_ON):
+        if source and link.confirmed and link.relation in CARRIED_LINKS:
             review.link(source, link.relation, new.id, confirmed=True)
 
 
@@ -117,5 +117,6 @@ def _author(reviewer: Reviewer) -> gate.Proposer:
     return gate.Proposer(author=f"human:{reviewer.name}")
 
 
-def _record(review: ReviewTransaction, claim: Claim) -> str:
+def record_signed(review: ReviewTransaction, claim: Claim) -> str:
+    """Record an undecided claim under the reviewer's key, as part of this decision, and return its id."""
     return propose.record(review.change, claim, [review.batch], reviewer=review.reviewer.signer).subject

@@ -94,7 +94,7 @@ def _left_open(view: ReadTransaction, memory: Memory) -> Iterator[PastFault]:
         {each.request.recipient for each in asked if each and not each.request.boundary.admits(boundary)}
     ):
         ways.append(f"served to {', '.join(agents)}")
-    if boundary is Boundary.PRIVATE and within(mirrored.mirror_heads(view), _event(view, memory.event)):
+    if boundary is Boundary.PRIVATE and within(mirrored.mirror_heads(view), view.ledger.event(memory.event)):
         ways.append("in the team's mirror")
     if ways:
         sentence = (
@@ -158,7 +158,7 @@ def _folded_into_nothing(view: ReadTransaction, memory: Memory) -> Iterator[Past
     if not (survivor and survivor.ruling) or survivor.standing in LIVE or repeat_state(memory, view.memory, view.now):
         return
     repeats = (each for each in view.ledger.about(memory.id) if each.type == EventType.MEMORY_REPEATED)
-    ended = _event(view, survivor.ruling.event).order
+    ended = view.ledger.event(survivor.ruling.event).order
     again = any(each.order > ended and first_release.wrote(view, each.id) for each in repeats)
     if again and not any(each.standing in LIVE for each in view.with_text(memory.wording.content)):
         sentence = "was proposed again and called known, with nothing in force. The mend puts it in the inbox."
@@ -184,11 +184,9 @@ def _old_promotion(view: ReadTransaction, memory: Memory) -> Event | None:
     """Return the first release's decision by which a memory is in force, unless a reviewer has decided since."""
     ruling = memory.ruling
     by_a_person = ruling and memory.standing is Standing.CONFIRMED and not memory.rule
-    return _event(view, ruling.event) if ruling and by_a_person and first_release.wrote(view, ruling.event) else None
-
-
-def _event(view: ReadTransaction, event_id: str) -> Event:
-    return view.ledger.starting_with(event_id)[0]
+    return (
+        view.ledger.event(ruling.event) if ruling and by_a_person and first_release.wrote(view, ruling.event) else None
+    )
 
 
 _CHECKS: tuple[Callable[[ReadTransaction, Memory], Iterator[PastFault]], ...] = (

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from muniment.app.actions.serving.grants import grant_of, granted_agents
 from muniment.app.actions.workspace import Workspace
+from muniment.app.store.memories.finding import find_ids
 from muniment.app.store.packets import activity
 from muniment.app.store.packets.receipts import Served, served
 from muniment.models.instants import Instant, StartTime
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.packets.grant import Grant
 from muniment.models.record import Record
 from muniment.models.value import Value
@@ -62,7 +64,7 @@ def agents(workspace: Workspace, also: Iterable[str] = ()) -> list[Agent]:
 
 def agent_activity(workspace: Workspace, agent: str) -> AgentActivity:
     with workspace.reading() as view:
-        proposed = view.memories(activity.latest_proposals(view, agent, _RECENT))
+        proposed = view.memories(find_ids(view, MemoryFilter(author=f"agent:{agent}"), _RECENT))
         return AgentActivity(
             served(view, recipient=agent, limit=_RECENT),
             [view.record(memory) for memory in proposed],

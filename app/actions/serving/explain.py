@@ -6,6 +6,7 @@ from muniment.app.actions.packets.listings import record_listing
 from muniment.app.actions.serving.grants import Caller, access_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.gate import Proposer
+from muniment.app.governance.lineage import highest
 from muniment.app.governance.records import standing_at, to_record
 from muniment.app.governance.succession import as_reclassified
 from muniment.app.ledger.events import body_of
@@ -64,7 +65,7 @@ def explain(workspace: Workspace, caller: Caller, reference: str) -> str:
 
         record = to_record(memory, visible, view.now, view.now, readable)
         replaced = _lineage(memory, visible)
-    boundary = max((each.facts.boundary for each in (memory, *replaced)), key=lambda each: each.rank)
+    boundary = highest(each.facts.boundary for each in (memory, *replaced))
     request = PacketRequest(purpose=EXPLAINED, recipient=caller.agent, scope=access.scope, boundary=boundary)
     with workspace.writing_promptly() as change:
         record_listing(change, request, [each.id for each in (memory, *replaced)])

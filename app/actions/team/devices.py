@@ -1,7 +1,11 @@
 """These functions read which devices belong to this person, and whether private memory travels between them."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.authority import Roster
+from muniment.app.governance.roles import Member
 from muniment.app.ledger.events import body_of, facts_of
 from muniment.app.store import mirrored
 from muniment.app.store.memories import contributions
@@ -13,6 +17,8 @@ from muniment.models.ledger.facts import Named
 from muniment.models.team.devices import DEVICES, Device, OwnDevices, PrivateSync
 
 SHORT_ID = 8
+
+N = TypeVar("N", Device, Member)
 
 
 def own_devices(workspace: Workspace) -> OwnDevices:
@@ -48,16 +54,20 @@ def devices_in(view: ReadTransaction, this: str) -> list[Device]:
 
 def find_device(view: ReadTransaction, this: str, name: str) -> Device:
     """Find one of this person's present devices by its name, in any letter case, or by the start of its id."""
-    wanted = " ".join(name.split()).casefold()
-    present = [each for each in devices_in(view, this) if not each.removed]
-    found = [each for each in present if each.name.casefold() == wanted]
-    found = found or [each for each in present if len(wanted) >= SHORT_ID and each.id.startswith(wanted)]
+    found = answering_to(name, [each for each in devices_in(view, this) if not each.removed])
     if len(found) > 1:
         ids = ", ".join(each.id[:SHORT_ID] for each in found)
         raise BadInput(f"More than one of your devices is named {found[0].name}.", f"Give one of their ids: {ids}.")
     if not found:
         raise NotFound(f"None of your devices is named {name[:80]!r}.", "See `muniment devices list`.")
     return found[0]
+
+
+def answering_to(name: str, candidates: Sequence[N]) -> list[N]:
+    """Return those that have this name, in any letter case, or else those whose id starts with it."""
+    wanted = " ".join(name.split()).casefold()
+    named = [each for each in candidates if each.name.casefold() == wanted]
+    return named or [each for each in candidates if len(wanted) >= SHORT_ID and each.id.startswith(wanted)]
 
 
 def private_recipients(view: ReadTransaction, this: str) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from muniment.app.actions.library.log import log_entry
 from muniment.app.actions.packets.assembling import LAST_SYNC
 from muniment.app.actions.serving.grants import grant_events, grant_of, granted_agents
+from muniment.app.actions.team.devices import SHORT_ID, answering_to
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance import grants
 from muniment.app.governance.authority import Roster
@@ -14,12 +15,14 @@ from muniment.app.governance.two_person import policies_over
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.store import mirrored
 from muniment.app.store.memories import by_scope, contributions
+from muniment.app.store.memories.finding import OLDEST_FIRST, find_ids
 from muniment.app.store.memories.rules import rules_in
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import misdated
 from muniment.models.errors import BadInput, NotFound, UpgradeNeeded
 from muniment.models.instants import local
 from muniment.models.ledger.events import Event, EventType
+from muniment.models.memories.filter import MemoryFilter
 from muniment.models.memories.memory import Ruling
 from muniment.models.review.delegation import RuleMode
 from muniment.models.scopes import enclosing
@@ -38,7 +41,6 @@ from muniment.models.vocabulary import Standing
 
 FINGERPRINT = "join fingerprint"
 
-_SHORTEST_PREFIX = 8
 _UNNAMED_SCOPE = "(a scope with no memory yet)"
 
 
@@ -113,12 +115,9 @@ def other_reviewers(workspace: Workspace, memory_ids: Sequence[str]) -> dict[str
 
 def find_member(roster: Roster, name: str) -> Member:
     """Find a present member by name, in any letter case, or by the start of their id."""
-    wanted = " ".join(name.split()).casefold()
-    present = roster.present()
-    found = [member for member in present if member.name.casefold() == wanted]
-    found = found or [member for member in present if len(wanted) >= _SHORTEST_PREFIX and member.id.startswith(wanted)]
+    found = answering_to(name, roster.present())
     if len(found) > 1:
-        ids = ", ".join(member.id[:_SHORTEST_PREFIX] for member in found)
+        ids = ", ".join(member.id[:SHORT_ID] for member in found)
         raise BadInput(f"More than one member is named {found[0].name}.", f"Give one of their ids: {ids}.")
     if not found:
         raise NotFound(f"No present member is named {name[:80]!r}.", "See `muniment team status`.")
@@ -203,7 +202,7 @@ def _contribution(view: ReadTransaction, event: Event) -> Contribution:
 
 def _disputes(view: ReadTransaction) -> list[Dispute]:
     found: dict[tuple[str, ...], Dispute] = {}
-    for memory in view.memories(contributions.ids_standing(view, Standing.DISPUTED)):
+    for memory in view.memories(find_ids(view, MemoryFilter(standing=Standing.DISPUTED), order=OLDEST_FIRST)):
         ids = tuple(sorted({memory.id, *memory.rivals}))
         if ids not in found:
             versions = view.memories(ids)
@@ -227,6 +226,6 @@ def _escalations(view: ReadTransaction, me: Member | None) -> tuple[Escalation, 
             to=view.roster.name_of(to) if (to := memory.ruling.facts.to) else None,
             to_you=me is not None and to == me.id,
         )
-        for memory in view.memories(contributions.ids_standing(view, Standing.ESCALATED))
+        for memory in view.memories(find_ids(view, MemoryFilter(standing=Standing.ESCALATED), order=OLDEST_FIRST))
         if memory.claim and memory.ruling
     )

@@ -10,6 +10,7 @@ from functools import cache
 from muniment.app.actions.packets.verify import remade
 from muniment.app.actions.serving.explain import EXPLAINED
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.gate import SERVED
 from muniment.app.governance.grants import agent_subject
 from muniment.app.governance.records import standing_at
 from muniment.app.governance.state import fold
@@ -26,7 +27,6 @@ from muniment.models.team.report import Fate, Inquiry, ServedItem, ServedMemory,
 from muniment.models.vocabulary import Standing
 
 _DROP_IN = "drop-in"
-_SERVED_FIELDS = ("short_form", "use_guidance", "reopen_conditions")
 
 
 def report(workspace: Workspace, inquiry: Inquiry) -> list[Serving]:
@@ -115,7 +115,7 @@ class _Reader:
         then, now = fold(events[:known], roster).get(memory_id), fold(events, roster)
         memory = now.get(memory_id)
         claim = memory.claim if memory else None
-        names = (*_SERVED_FIELDS, "source", "evidence") if explained else _SERVED_FIELDS
+        names = (*SERVED[1:], "source", "evidence") if explained else SERVED[1:]
         further = {name: getattr(claim, name) for name in names if claim and getattr(claim, name)}
         if claim and claim.applies_when:
             further["applies"] = claim.applies_when.label

@@ -7,6 +7,7 @@ from muniment.app.actions.tracking.instruction_file import InstructionFile, inst
 from muniment.app.actions.tracking.lines import Line, latest_restatement
 from muniment.app.actions.tracking.rewording import own_words
 from muniment.app.actions.workspace import Workspace
+from muniment.app.governance.lineage import merged_into
 from muniment.app.governance.succession import newest_versions, reachable
 from muniment.app.store.memories import tracked as stored
 from muniment.app.store.memories.finding import find_ids
@@ -72,7 +73,7 @@ def described(file: InstructionFile, ending: Ending) -> OutdatedLine:
 def _fate(view: ReadTransaction, memory: Memory) -> tuple[str, list[Memory]] | None:
     """Say why the memory no longer holds, and what holds instead. None means that it holds or awaits a decision."""
     seen = {memory.id}
-    while (survivor := _merged_into(view, memory)) and survivor.id not in seen:
+    while (survivor := _survivor_of(view, memory)) and survivor.id not in seen:
         seen.add(survivor.id)
         memory = latest_restatement(view, survivor)
     if memory.holds_at(view.now):
@@ -94,6 +95,6 @@ def _fate(view: ReadTransaction, memory: Memory) -> tuple[str, list[Memory]] | N
     return ("It has expired.", []) if memory.standing is Standing.CONFIRMED and view.now >= memory.until else None
 
 
-def _merged_into(view: ReadTransaction, memory: Memory) -> Memory | None:
-    target = memory.ruling.facts.to if memory.standing is Standing.MERGED and memory.ruling else None
+def _survivor_of(view: ReadTransaction, memory: Memory) -> Memory | None:
+    target = merged_into(memory) if memory.standing is Standing.MERGED else None
     return view.memory(target) if target else None

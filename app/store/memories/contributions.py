@@ -7,7 +7,6 @@ from muniment.app.store.ledger import as_list
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import Instant
 from muniment.models.ledger.events import Event, Heads, Lane
-from muniment.models.vocabulary import Standing
 
 _ACTOR, _TYPE = (f"json_extract(CAST(signed AS TEXT), '$.{field}')" for field in ("actor", "type"))
 
@@ -32,11 +31,6 @@ def signed_lately(view: ReadTransaction, keys: Collection[str], limit: int) -> l
         f"AND {_ACTOR} IN (SELECT value FROM json_each(?)) ORDER BY at DESC, number DESC LIMIT ?"
     )
     return sorted(view.ledger.matching(clause, as_list(keys), limit), key=lambda e: e.order, reverse=True)
-
-
-def ids_standing(view: ReadTransaction, standing: Standing) -> list[str]:
-    query = "SELECT id FROM memory WHERE standing = ? ORDER BY recorded_at, id"
-    return [memory_id for (memory_id,) in view.db.execute(query, (standing.value,))]
 
 
 def chains_signed_by(view: ReadTransaction, keys: Collection[str]) -> Heads:

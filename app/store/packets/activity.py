@@ -28,11 +28,6 @@ def proposals_by_agent(view: ReadTransaction) -> list[tuple[str, Standing, int, 
     return [(agent, Standing(standing), count, at) for agent, standing, count, at in rows]
 
 
-def latest_proposals(view: ReadTransaction, agent: str, limit: int) -> list[str]:
-    query = "SELECT id FROM memory WHERE author = ? ORDER BY recorded_at DESC, number DESC LIMIT ?"
-    return [memory_id for (memory_id,) in view.db.execute(query, (f"agent:{agent}", limit))]
-
-
 def ids_within(view: ReadTransaction, scope: str) -> list[str]:
     """At a scope that is not the empty one, and below it."""
     query = "SELECT id FROM memory WHERE scope = ?1 OR (scope >= ?1 || '/' AND scope < ?1 || '0') ORDER BY number"

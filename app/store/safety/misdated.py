@@ -53,7 +53,7 @@ def decided_ahead(view: ReadTransaction) -> list[Memory]:
         memory
         for memory in view.memories(ids)
         if memory.claim and not memory.rule
-        if any(view.ledger.starting_with(ruling.event)[0].header.chain in own for ruling in memory.rulings)
+        if any(view.ledger.event(ruling.event).header.chain in own for ruling in memory.rulings)
     ]
 
 

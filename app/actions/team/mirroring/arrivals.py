@@ -103,7 +103,7 @@ def refold_for_roster(change: WriteTransaction, before: Roster) -> None:
 
 
 def _actor_at(change: WriteTransaction, head: Head) -> str:
-    return change.ledger.starting_with(head.hash)[0].header.actor
+    return change.ledger.event(head.hash).header.actor
 
 
 def _require_next(name: str, event: Event, head: Head | None, roster: Roster, writer: str) -> None:
