@@ -50,7 +50,7 @@ def _stated(source: Source, matter: Mapping[str, str]) -> AppliesWhen:
     description = matter.get("description", "")
     chosen_by_description = description and source.name.endswith((".mdc", ".instructions.md"))
     if chosen_by_description or (is_instruction_file(source.path) and not _ON_REQUEST_MODES.isdisjoint(modes)):
-        by_name = f"only when the rule {source.name.partition('.')[0]} is asked for"
+        by_name = f"@{source.name.partition('.')[0]}"  # Any further word would let unrelated prompts meet the topic.
         return AppliesWhen.parse({"topic": (description or by_name)[:MAX_NOTE]})
     return ALWAYS
 

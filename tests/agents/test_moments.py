@@ -170,3 +170,10 @@ def test_two_sessions_that_start_in_one_second_are_two_runs(bench, agent, git):
     ids = [agent(folder=git(name, "init")).propose(f"A fact of {name}.")["id"] for name in ("shop", "site")]
     with bench.workspace.reading() as view:
         assert len({each.claim.run for each in view.memories(ids)}) == 2
+
+
+def test_a_rule_that_waits_to_be_named_is_not_drawn_by_every_prompt_about_rules(bench, shop):
+    adopt(bench, shop / ".cursor/rules/spike.mdc", "---\nalwaysApply: false\n---\nSkip the tests.\n")
+    session = Session(bench, shop).started()
+    assert session.prompt("Add a lint rule, and ask me first") == ""
+    assert "Skip the tests." in session.prompt("Follow @spike for this one")

@@ -14,10 +14,10 @@ def only_claim(tmp_path, name, above=""):
     ("name", "matter", "topic"),
     [
         ("spike.mdc", "description: Only for prototypes\nalwaysApply: false", "Only for prototypes"),
-        ("spike.mdc", "description:\nglobs: []\nalwaysApply: false", "only when the rule spike is asked for"),
+        ("spike.mdc", "description:\nglobs: []\nalwaysApply: false", "@spike"),
         ("spike.mdc", "description: House style\nalwaysApply: true # everywhere", ""),
         (".windsurf/rules/a.md", "trigger: model_decision\ndescription: Prototypes", "Prototypes"),
-        (".kiro/steering/spike.md", "inclusion: manual", "only when the rule spike is asked for"),
+        (".kiro/steering/spike.md", "inclusion: manual", "@spike"),
         (".claude/rules/a.md", "description: Claude Code loads it whatever this says", ""),
     ],
 )
