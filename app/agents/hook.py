@@ -86,7 +86,7 @@ def _respond(invocation: Invocation, opener: OpenWorkspace) -> Output | None:
 
 
 def _failure(event: HookEvent, error: MunimentError | OSError) -> Output:
-    """Say so at a start. To say it again at every prompt and tool call would only be noise."""
+    """Report a failure at a session's start. Repeating it at every prompt and tool call would only be noise."""
     if event.step in _STARTS:
         return event.output(f"Muniment served no memory to this session. {error}", f"Muniment: {error}")
     raise error

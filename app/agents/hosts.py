@@ -24,7 +24,7 @@ class Host(StrEnum):
 
 
 class Step(Enum):
-    """It is what an event means for the session's context."""
+    """A step is what an event means for the session's context."""
 
     START = auto()
     COMPACTED = auto()

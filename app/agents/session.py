@@ -1,4 +1,4 @@
-"""One agent's MCP session, which is the same in the resident service and in a process of its own."""
+"""This module builds one agent's MCP session, which is the same in the service and in a process of its own."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class SessionOptions(Value):
-    """The flags of `muniment mcp`. A field is named like its flag, with underscores."""
+    """These are the flags of `muniment mcp`. A field is named like its flag, with underscores."""
 
     model_config = ConfigDict(extra="forbid")
 

@@ -1,4 +1,4 @@
-"""Serving one agent over standard input and output, in this process and without the resident service."""
+"""This module serves one agent over standard input and output, in this process and without the resident service."""
 
 import logging
 import os

@@ -43,7 +43,7 @@ def _command(given: Mapping[str, Any]) -> ToolCall | None:
 
 
 def _arguments(given: object) -> Mapping[str, Any]:
-    """Some clients send them as JSON text, and a patch may come alone."""
+    """Return a tool's arguments. Some clients send them as JSON text, and a patch may come alone."""
     if isinstance(given, str):
         with suppress(ValueError):
             given = json.loads(given)

@@ -44,7 +44,7 @@ class _Proposing(Value):
 
 
 class ToolHandler:
-    """Serves agents that are elsewhere, and so in no repository of ours."""
+    """This serves remote agents, which work in no repository on this device."""
 
     folder: Path | None = None
 
@@ -114,7 +114,7 @@ class ToolHandler:
 
 
 class LocalToolHandler(ToolHandler):
-    """Serves the one agent that started this process, in the folder where it works."""
+    """This serves the one agent that started this process, in the folder where it works."""
 
     folder: Path
 
@@ -126,7 +126,7 @@ class LocalToolHandler(ToolHandler):
         self._run = f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {secrets.token_hex(3)}"
 
     def caller(self, workspace: Workspace, agent: str) -> Caller:
-        """Asked each time, since the branch and the project's name can change under a session."""
+        """Look the caller up at every call, since the branch and the project's name can change during a session."""
         return caller_in(workspace, agent, self.folder, self._scope, run=f"{agent} {self._run}")
 
 

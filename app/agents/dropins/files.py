@@ -22,7 +22,7 @@ FILES = Layout("memory-file", _MEMORY.fullmatch)
 
 
 class Files:
-    """The files as one agent sees them during one call. Paths are whole and normalised, such as /memories/a.md."""
+    """This holds the files that one agent sees in one call. Paths are whole and normalised, such as /memories/a.md."""
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection

@@ -38,7 +38,7 @@ class Subgraph(Value):
 
 
 class Graph:
-    """The graph as one agent sees it during one call. Each change is a proposal."""
+    """This holds the graph as one agent sees it during one call. Each change is a proposal."""
 
     def __init__(self, collection: Collection) -> None:
         self.refusals: list[str] = []

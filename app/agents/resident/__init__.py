@@ -1,1 +1,1 @@
-"""The agents' side of the resident service: the thin `hook` and `mcp` clients, and what answers them there."""
+"""This package holds the thin `hook` and `mcp` clients, and the handlers that answer them in the service."""

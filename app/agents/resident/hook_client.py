@@ -1,4 +1,4 @@
-"""The thin `muniment hook`. It runs at every prompt and tool call, so it imports almost nothing."""
+"""This is the thin `muniment hook`. It runs at every prompt and tool call, so it imports almost nothing."""
 
 import marshal
 import os

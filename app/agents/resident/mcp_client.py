@@ -1,4 +1,4 @@
-"""The thin `muniment mcp`, which passes lines between an agent's host and the resident service.
+"""The thin `muniment mcp` passes lines between an agent's host and the resident service.
 
 If the service dies or freezes, the session moves to a new service or else to a child process. The host notices
 nothing: the handshake and the unanswered requests are sent again, and a call that saves carries a request id.
@@ -45,7 +45,7 @@ def _flags(arguments: Sequence[str]) -> dict[str, str] | None:
 
 
 class _Child:
-    """A server in a child process, spoken to like the service."""
+    """This runs a server in a child process, and offers the same methods as a channel to the service."""
 
     def __init__(self, arguments: Sequence[str]) -> None:
         from subprocess import PIPE, Popen

@@ -29,7 +29,7 @@ def serve_session(service: Service, request: Request) -> None:
 
 
 class _Lines:
-    """It is as much of a text file as the SDK's transport uses. The input ends when the client goes."""
+    """This offers as much of a text file as the SDK's transport uses. The input ends when the client goes."""
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel

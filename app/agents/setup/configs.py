@@ -12,7 +12,7 @@ HOOK_SECONDS = 20
 
 @dataclass(frozen=True)
 class Config:
-    """One file of a client, with the entries that Muniment puts into it."""
+    """This names one file of a client, and the entries that Muniment puts into it."""
 
     path: Path
     entries: tuple[Entry, ...]
@@ -25,7 +25,7 @@ class Config:
 
 @dataclass(frozen=True)
 class Server:
-    """Where a client lists its MCP servers, and how it spells an entry."""
+    """This says where a client lists its MCP servers, and how it spells an entry."""
 
     file: Callable[[], Path]
     section: str = "mcpServers"
@@ -51,7 +51,7 @@ class Server:
 
 @dataclass(frozen=True)
 class Hooks:
-    """Where a client lists its hooks, and the events at which it is to run `muniment hook`."""
+    """This says where a client lists its hooks, and the events at which it is to run `muniment hook`."""
 
     file: Callable[[], Path]
     events: tuple[str, ...]

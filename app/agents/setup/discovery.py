@@ -1,4 +1,4 @@
-"""Finds the clients that are installed, and the repositories that they have worked in.
+"""This module finds the clients that are installed, and the repositories that they have worked in.
 
 It reads each client's own list of folders, and the names of a repository's files. It opens no instruction file and no
 transcript.
