@@ -1,1 +1,1 @@
-"""The resident service, the clients that reach it, and the scheduler that runs every background job."""
+"""This package holds the resident service, the clients that reach it, and the scheduler of background jobs."""

@@ -24,9 +24,9 @@ class ServiceStatus(Value):
     enabled: bool = True
     answering: bool = False
     sessions: int = 0
-    """How many MCP sessions it serves."""
+    """It serves this many MCP sessions."""
     failures: Mapping[str, str] = {}
-    """The background jobs whose latest run failed, each with the cause."""
+    """These background jobs failed in their latest run, and each has its cause."""
 
 
 def service_status(home: Home) -> ServiceStatus:

@@ -35,11 +35,11 @@ class Job:
 
 
 class Report(Value):
-    """It says what one run of a job came to."""
+    """A report gives the outcome of one run of a job."""
 
     job: str
     result: str = ""
-    """The result as JSON, or nothing if the job had nothing to report."""
+    """This is the result as JSON, or nothing if the job had nothing to report."""
     failure: str = ""
 
 

@@ -11,7 +11,7 @@ SWITCH = "MUNIMENT_SERVICE"
 
 
 class Address:
-    """It says where a service listens. The client must show the key, and the service the proof."""
+    """An address says where a service listens. The client must show the key, and the service the proof."""
 
     def __init__(self, endpoint: str, pid: str, key: str, proof: str, home_id: str) -> None:
         self.endpoint = endpoint
