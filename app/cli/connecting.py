@@ -1,4 +1,4 @@
-"""What `connect` and `disconnect` both do: show the diff, ask a person who is there, and make the change."""
+"""Both `connect` and `disconnect` show the diff, ask a person who is there, and then make the change."""
 
 import sys
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Options that the commands which issue packets share."""
+"""The commands that issue packets share these options."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -20,7 +20,7 @@ Forbid = Annotated[
 
 
 def request_of(given: Mapping[str, Any]) -> PacketRequest:
-    """From a command's arguments, by name."""
+    """Build a packet request from a command's arguments, which are given by name."""
     terms = {
         "proposals_allowed": given["proposals"],
         "trace_required": given["require_trace"],

@@ -1,4 +1,4 @@
-"""The `muniment` command."""
+"""This is the entry point of the `muniment` command."""
 
 import gc
 import io

@@ -1,4 +1,4 @@
-"""Arguments that several commands share. Values are checked by the models, so every door refuses alike."""
+"""Several commands share these arguments. The models check the values, so every door refuses alike."""
 
 from pathlib import Path
 from typing import Annotated

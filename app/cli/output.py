@@ -1,4 +1,4 @@
-"""What commands print. Memory text is always plain text: never markup, never a terminal's control codes."""
+"""Commands print through these functions. Memory text is always plain, with no markup and no control codes."""
 
 import re
 import sys
@@ -20,7 +20,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def print_json(value: object) -> None:
-    """One JSON value, of plain data and `Value`s at any depth."""
+    """Print one JSON value, which may hold plain data and `Value`s at any depth."""
     print(orjson.dumps(value, default=Value.as_json).decode())
 
 
@@ -29,7 +29,7 @@ def say(text: str) -> None:
 
 
 def answer(value: object, words: str, as_json: bool) -> None:
-    """The value for a script, or the words for a person."""
+    """Print the value for a script, or the words for a person."""
     if as_json:
         print_json(value)
     else:
@@ -41,7 +41,7 @@ def complain(text: str) -> None:
 
 
 def answer_in_table(value: object, headings: Sequence[str], rows: Rows, empty: str, as_json: bool) -> None:
-    """The value for a script, or its rows for a person."""
+    """Print the value for a script, or its rows for a person."""
     if as_json:
         print_json(value)
     else:
@@ -67,7 +67,7 @@ def print_records(records: Sequence[Record], as_json: bool, empty: str) -> None:
 
 
 def in_words(receipts: Sequence[Receipt]) -> str:
-    """A line for each, and then whatever else their proposer must know."""
+    """Return a line for each receipt, and then whatever else their proposer must know."""
     lines = [f"{each.id}: {', '.join(word.label for word in (each.state, *each.flags))}" for each in receipts]
     lines += [f"  similar to {memory.id}: {memory.content}" for each in receipts for memory in each.similar]
     return "\n".join([*lines, *dict.fromkeys(each.note for each in receipts if each.note)])
@@ -75,7 +75,7 @@ def in_words(receipts: Sequence[Receipt]) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """On stderr, and only for a person at a terminal."""
+    """Show progress on stderr, but only to a person at a terminal."""
     if not sys.stderr.isatty():
         yield silent
         return

@@ -1,4 +1,4 @@
-"""What every command that decides does: unlock, act, and report on each item."""
+"""Every command that decides uses these functions to unlock the key and to report on each item."""
 
 import getpass
 import io
@@ -23,7 +23,7 @@ _EFFECTS_SHOWN = 20
 
 
 def passphrase(file: Path | None, *, new: bool = False) -> str:
-    """Never from the environment or a flag's value, which other processes can read."""
+    """Read it from a file or a prompt. Other processes could read the environment or a flag's value."""
     if file:
         with file.open("rb") as data:  # PowerShell writes UTF-16.
             lines = io.TextIOWrapper(data, json.detect_encoding(data.peek()), "surrogateescape")

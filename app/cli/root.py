@@ -1,4 +1,4 @@
-"""Finds the command that was named, runs it, and turns its failure into a message and an exit status."""
+"""This module finds the command that was named, runs it, and turns its failure into a message and an exit status."""
 
 import importlib
 import pkgutil
@@ -31,7 +31,7 @@ _TOPICS = {
     "Measure": "evaluate",
 }
 _TOPIC_OF = {name: topic for topic, names in _TOPICS.items() for name in names.split()}
-"""Where `--help` lists each command."""
+"""`--help` lists each command under this topic."""
 
 
 def command_modules() -> dict[str, str]:
@@ -40,7 +40,7 @@ def command_modules() -> dict[str, str]:
 
 
 class _LazyCommands(TyperGroup):
-    """Imports one command's module only when it is wanted, so that none pays for another's libraries."""
+    """This imports a command's module only when it is wanted, so that none pays for another's libraries."""
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(dict.fromkeys([*_TOPIC_OF, *command_modules()]))

@@ -1,4 +1,4 @@
-"""The whole loop on the sample workspace, told in the terminal. Every line comes from a real action."""
+"""The tour runs the whole loop on the sample workspace, in the terminal. Every line comes from a real action."""
 
 import orjson
 

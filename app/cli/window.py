@@ -1,4 +1,4 @@
-"""The one way into the window."""
+"""This module is the only one that opens the window."""
 
 import os
 import sys

@@ -1,1 +1,1 @@
-"""One module for each command, named after it and exposing `command`: a function, or a Typer group."""
+"""Each command has a module of its own name, which exposes `command` as a function or as a Typer group."""

@@ -121,7 +121,7 @@ def summarise(report: ImportReport, *, dry_run: bool = False) -> None:
 
 
 def _grouped(notes: Sequence[Remark]) -> list[Remark]:
-    """A folder of a thousand transcripts says the same of most."""
+    """Join the notes that give the same reason, since a folder of transcripts says the same of most."""
     places = defaultdict(list)
     for note in notes:
         places[note.why].append(note.where)

@@ -10,7 +10,7 @@ _PACKETS_SHOWN = 20
 
 
 class _Retraction(Exposure, Outcome):
-    """The outcome, with who had already been told."""
+    """This adds to the outcome the packets and agents that were already served the memory."""
 
 
 def command(ids: Ids, reason: Reason = "", passphrase_file: PassphraseFile = None, as_json: Json = False) -> None:
