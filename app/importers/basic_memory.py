@@ -1,4 +1,4 @@
-"""Reads basic-memory's notes: `- [category] @effective:DATE text #tag (context)` and `- relation [[Target]]`."""
+"""This module reads basic-memory's `- [category] @effective:DATE text #tag (context)` and `- relation [[Target]]`."""
 
 import re
 from collections.abc import Iterator, Mapping

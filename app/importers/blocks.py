@@ -1,4 +1,4 @@
-"""Parses Markdown into blocks, and gives each one's text as it should read in a memory."""
+"""This module parses Markdown into blocks, and gives each one's text as it should read in a memory."""
 
 import re
 from typing import TypeAlias

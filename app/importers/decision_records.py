@@ -1,4 +1,4 @@
-"""Reads an architecture decision record, Nygard's or MADR's, as one decision with the whole file as its evidence."""
+"""This module reads a Nygard or MADR decision record as one decision, with the whole file as its evidence."""
 
 import re
 from collections.abc import Iterator, Mapping

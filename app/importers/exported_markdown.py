@@ -1,4 +1,4 @@
-"""Writes Muniment's Markdown export and reads it back, so that an edit of it proposes new versions."""
+"""This module writes Muniment's Markdown export and reads it back, so that an edit of it proposes new versions."""
 
 import re
 from collections.abc import Iterable, Iterator

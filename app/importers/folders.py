@@ -1,4 +1,4 @@
-"""Finds the files behind a path: the file itself, those in a folder, or those in an archive."""
+"""This module finds the files behind a path: the file itself, those in a folder, or those in an archive."""
 
 import codecs
 import os

@@ -1,4 +1,4 @@
-"""Recognises a file's format, and hands it to that format's reader."""
+"""This module recognises a file's format, and hands it to that format's reader."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping

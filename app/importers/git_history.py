@@ -1,4 +1,4 @@
-"""Asks git what a repository's commits hold. Only plumbing is used, so none of the repository's own programs runs."""
+"""This module asks git what commits hold. It uses only plumbing, so none of the repository's own programs runs."""
 
 import os
 import re

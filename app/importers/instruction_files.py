@@ -1,4 +1,4 @@
-"""Lists the files of a repository that were written for agents: its instruction files and its decision records."""
+"""This module lists a repository's instruction files and decision records."""
 
 import os
 import re
@@ -30,7 +30,7 @@ _RULE_FOLDERS = {
     ".windsurf": "rules",
 }
 CLIENT_FOLDERS = frozenset({*_RULE_FOLDERS, ".clinerules", ".codex", ".gemini", ".junie"})
-"""The hidden folders in which clients keep their instructions."""
+"""Clients keep their instructions in these hidden folders."""
 
 _IN_RULE_FOLDER = re.compile(
     r"(?:^|/)(?:(?:{})/.+|\.clinerules/.+|memory-bank/[^/]+|\.junie/guidelines)\.mdc?$".format(
@@ -50,7 +50,7 @@ class RepositoryFiles(NamedTuple):
     instructions: tuple[Path, ...]
     decisions: tuple[Path, ...]
     ignored: tuple[Path, ...]
-    """Instruction files that are left out because git ignores them, such as those of a downloaded dependency."""
+    """These instruction files are left out because git ignores them, such as those of a downloaded dependency."""
 
     @property
     def governed(self) -> tuple[Path, ...]:

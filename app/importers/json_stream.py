@@ -1,4 +1,4 @@
-"""Reads JSON of any size as people save it, a value at a time, each with its line.
+"""This module reads JSON of any size as people save it, a value at a time, each with its line.
 
 The standard decoder does the parsing. A streaming parser would name no line, and put no limit on one value's size.
 """

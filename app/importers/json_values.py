@@ -1,4 +1,4 @@
-"""Yields the objects in a JSON file, whether it holds one, an array, a wrapped array or JSON Lines."""
+"""This module yields the objects in a JSON file, whether it holds one, an array, a wrapped array or JSON Lines."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

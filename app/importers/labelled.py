@@ -1,4 +1,4 @@
-"""Finds a labelled value, such as a status or a date, in the many ways that Markdown documents write one."""
+"""This module finds a labelled value, such as a status or a date, in the many ways that Markdown writes one."""
 
 import re
 from collections.abc import Mapping

@@ -1,11 +1,11 @@
 """These limits say how much an import may hold. Each is checked before the work that it would cause."""
 
 MAX_FILE_BYTES = 1_000_000_000
-"""On the disk, and again once unpacked."""
+"""This is checked on the disk, and again once a file is unpacked."""
 MAX_DOCUMENT_CHARACTERS = 2_000_000
-"""A Markdown file, which is parsed whole."""
+"""This limits a Markdown file, which is parsed whole."""
 MAX_VALUE_CHARACTERS = 16_000_000
-"""One line of JSON Lines, or one element of a JSON array, such as a conversation."""
+"""This limits one line of JSON Lines, or one element of a JSON array, such as a conversation."""
 MAX_MARKDOWN_NESTING = 40
 MAX_FILES = 20_000
 MAX_RECORDS = 500_000

@@ -1,4 +1,4 @@
-"""Reads and writes the block of an instruction file that holds a packet. Its first marker hashes the text."""
+"""This module reads and writes the block of an instruction file that holds a packet, and notices edits to it."""
 
 import re
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _MARKER = re.compile(r"<!--(?=\s*muniment:)")
 class Marked(NamedTuple):
     start: int
     end: int
-    """From the first marker's first character to the second's last."""
+    """The block runs from the first marker's first character to the second's last."""
     text: str
     edited: bool
     packet_id: str

@@ -1,4 +1,4 @@
-"""Reads the JSON of other memory tools: the reference MCP memory server with its forks, and Mem0."""
+"""This module reads the JSON of other memory tools: the reference MCP memory server with its forks, and Mem0."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Reads Muniment's own records. Tables and other tools' records are read by being put in this shape."""
+"""This module reads Muniment's own records. Tables and other tools' records are read by being put in this shape."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ from muniment.models.value import Value
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _GROUPS = {"provenance": "", "transaction_time": "", "valid_time": "valid_"}
-"""Each with the prefix that its fields take when they stand at the top."""
+"""Each group has the prefix that its fields take when they stand at the top."""
 _CLAIMS = frozenset(Claimed.model_fields)
 _WORDING = frozenset({*Wording.model_fields, *CONDITION_FIELDS}) - {"claimed"}
 _LINKS = frozenset({*Relation, "unresolved", "edges"})

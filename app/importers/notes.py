@@ -1,4 +1,4 @@
-"""Reads instruction files and any other Markdown notes, as one record for each statement."""
+"""This module reads instruction files and any other Markdown notes, as one record for each statement."""
 
 import re
 import textwrap

@@ -1,4 +1,4 @@
-"""Cuts Markdown into statements that each make sense alone.
+"""This module cuts Markdown into statements that each make sense alone.
 
 A statement carries the headings above it and the bullets or sentence that lead into it. Code stays with the sentence
 before it. Only a label with nothing under it, such as an empty section's heading, is left out.
@@ -32,11 +32,11 @@ class Statement:
     text: str
     headings: tuple[str, ...] = ()
     leads: tuple[str, ...] = ()
-    """The sentence and the bullets that it stands under, outermost first."""
+    """These are the sentence and the bullets that it stands under, outermost first."""
     steps: bool = False
     """It is a whole numbered procedure, whose steps mean nothing apart."""
     last: int = 0
-    """The last line of its own text, which a patch to the file needs. Blank lines after it may be included."""
+    """Its own text ends on this line, which a patch needs to know. Blank lines after the text may be included."""
 
     @property
     def context(self) -> str:

@@ -1,4 +1,4 @@
-"""Guesses a statement's kind and stakes from its wording. The cues are English, plus common prohibitions of others."""
+"""This module guesses a statement's kind and stakes from English cues, and from other languages' prohibitions."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Finds the git repository that a folder is in, from a few small files, since a hook cannot afford to start git."""
+"""This module finds a folder's git repository from a few small files, since a hook cannot afford to start git."""
 
 import os
 import re
@@ -14,9 +14,9 @@ _URL = re.compile(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/?(.+)")
 @dataclass(frozen=True)
 class Repository:
     folder: Path
-    """The main working tree, whichever worktree was asked about."""
+    """This is the main working tree, whichever worktree was asked about."""
     marks: tuple[str, ...]
-    """What it is known by, surest first. Moving it keeps the first, and a clone shares the last."""
+    """These identify the repository, surest first. Moving it keeps the first, and a clone shares the last."""
     branch: str
 
 

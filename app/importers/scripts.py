@@ -1,4 +1,4 @@
-"""Reads which scripts a project defines for its task runners. It never runs one."""
+"""This module reads which scripts a project defines for its task runners. It never runs one."""
 
 import json
 import re

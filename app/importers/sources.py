@@ -34,15 +34,15 @@ _SPLIT = "Split it, and import the parts."
 @dataclass
 class Source:
     path: Path
-    """For a member of an archive, the archive's path and then the member's."""
+    """For a member of an archive, this is the archive's path and then the member's."""
     label: str
-    """How records name it: from its repository's root if it is in one, so that no home folder is disclosed."""
+    """Records use this name. It starts from the repository's root, if any, so that no home folder is disclosed."""
     size: int
     opener: Callable[[], IO[bytes]]
     options: ImportOptions
     in_repository: bool = False
     project_folder: Path | None = None
-    """The root of its repository, if the import came upon that inside a larger folder."""
+    """This is the root of its repository, if the import came upon that inside a larger folder."""
     on_read: Callable[[int], None] = lambda position: None
 
     @property
@@ -115,7 +115,7 @@ def require_size(size: int, what: str = "It") -> None:
 
 
 class _Metered(io.RawIOBase):
-    """Reports each read, and stops at the limit, whatever size the file declared."""
+    """This stream reports each read, and stops at the limit, whatever size the file declared."""
 
     def __init__(self, stream: IO[bytes], report: Callable[[], None]) -> None:
         self._stream = stream

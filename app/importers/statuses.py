@@ -1,11 +1,11 @@
-"""Reads what people write under "Status" as a promotion state."""
+"""This module reads what people write under "Status" as a promotion state."""
 
 import re
 
 from muniment.models.vocabulary import PromotionState
 
 STATUS_LABEL = "(?:(?:decision|adr|current)[ _])?status|state|estado|statut|stato|статус|状态|ステータス|상태"
-"""A pattern for the word that labels a status."""
+"""This pattern matches the word that labels a status."""
 
 _WORDS = {
     PromotionState.SUPERSEDED: r"super[sc]eded|replaced|deprecated|obsolet[eoa]?|obsolète|retired|ersetzt|veraltet"

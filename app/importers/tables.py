@@ -1,4 +1,4 @@
-"""Reads CSV and its relatives: a column for the text, and any others named as a record's fields are."""
+"""This module reads CSV and its relatives: a column for the text, and any others named as a record's fields are."""
 
 import csv
 import io

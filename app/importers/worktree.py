@@ -1,4 +1,4 @@
-"""Asks git about a working tree. It takes only names and hashes, since nobody has reviewed commit messages."""
+"""This module asks git about a working tree. It takes only names and hashes, since commit messages are unreviewed."""
 
 import subprocess
 from pathlib import Path

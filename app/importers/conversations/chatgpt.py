@@ -1,4 +1,4 @@
-"""Reads ChatGPT's export. A conversation is a tree, and the line that was kept leads up from `current_node`."""
+"""This module reads ChatGPT's export. A conversation is a tree, and its kept line leads up from `current_node`."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Reads Claude.ai's export: its conversations, and the memory that it keeps of them."""
+"""This module reads Claude.ai's export: its conversations, and the memory that it keeps of them."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

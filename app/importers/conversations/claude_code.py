@@ -1,4 +1,4 @@
-"""Reads Claude Code's transcripts. A line of type `user` is as often a tool's result or the client's own text."""
+"""This module reads Claude Code's transcripts, in which a `user` line is often a tool's result or the client's text."""
 
 import re
 from collections.abc import Iterator, Mapping

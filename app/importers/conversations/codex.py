@@ -1,4 +1,4 @@
-"""Reads Codex's rollouts. Events hold what the person typed; the items sent to the model hold injected text too."""
+"""This module reads Codex's rollouts. Events hold what the person typed; the model's items hold injected text too."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

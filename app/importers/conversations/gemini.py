@@ -1,4 +1,4 @@
-"""Reads Gemini CLI's transcripts: a line for each message or, from older versions, one object that holds them all."""
+"""This module reads Gemini CLI's transcripts, which have a line for each message or, if older, one object for all."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

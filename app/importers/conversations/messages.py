@@ -1,4 +1,4 @@
-"""Reads what the clients' formats have in common: times, lines, blocks of text, and trees of messages."""
+"""This module reads what the clients' formats share: times, lines, blocks of text, and trees of messages."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -15,7 +15,7 @@ _TYPES_NAMED = 3
 
 
 def moment(value: object) -> Instant | None:
-    """A message is worth reading even if its time is not."""
+    """Return a message's time, or None if it cannot be read. The message is worth reading either way."""
     try:
         return Claimed.parse({"recorded_at": epoch_time(value, "time")}).recorded_at
     except BadInput:

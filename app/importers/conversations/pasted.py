@@ -1,4 +1,4 @@
-"""Reads what a person copies out of any chat: the assistant's list of what it knows, or the conversation itself.
+"""This module reads what a person copies out of any chat: the assistant's list of facts, or the conversation.
 
 A list is read by its layout alone, so its language does not matter.
 """

@@ -1,4 +1,4 @@
-"""Names the transcripts that have no reader. Read as notes or records, they would make a model's replies facts."""
+"""This module refuses transcripts that have no reader. Read as notes, they would make a model's replies facts."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
