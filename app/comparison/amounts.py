@@ -10,7 +10,7 @@ AmountLabel: TypeAlias = Literal["number", "amount", "date", "time", "version"]
 
 class Amount(NamedTuple):
     label: AmountLabel
-    """What a person would call it."""
+    """A person would call the amount by this word."""
     dimension: str
     """Only amounts of one dimension can disagree."""
     value: str

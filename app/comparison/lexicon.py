@@ -1,4 +1,4 @@
-"""The English that the rules know. A word that is missing here costs a missed hint, never a wrong decision."""
+"""These lists hold the English that the rules know. A missing word costs a missed hint, never a wrong decision."""
 
 from muniment.app.packets.terms import terms
 
@@ -122,4 +122,4 @@ FAMILIES = {
     }.items()
     for stem in _stems(members)
 }
-"""Products that are alternatives to each other, however they are capitalised."""
+"""These products are alternatives to each other, however they are capitalised."""

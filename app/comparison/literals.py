@@ -1,4 +1,4 @@
-"""The parts of a text that cannot be reworded: code, names and numerals. Texts that differ in one are no duplicates."""
+"""Code, names and numerals cannot be reworded, so texts that differ in one of them are not duplicates."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""A memory as the comparison reads it, with what is known of where it stood."""
+"""A note is a memory as the comparison reads it, with what is known of where it stood."""
 
 import re
 from collections.abc import Set
@@ -48,13 +48,13 @@ class Text:
 
     @cached_property
     def parts(self) -> set[frozenset[str]]:
-        """The words of the whole, and of each sentence that could be replaced by itself."""
+        """These are the words of the whole, and of each sentence that could be replaced by itself."""
         sentences = (_telling_words(clause) for each in self.statements for clause in each.text.split("; "))
         return {self.words, *(each for each in sentences if len(each) >= _FEWEST_WORDS)}
 
     @cached_property
     def label(self) -> frozenset[str]:
-        """The words of what it opens by naming, as in "Linter: ruff" and "`main` is the release branch"."""
+        """These words name its subject at the start, as in "Linter: ruff" and "`main` is the release branch"."""
         return _telling_words(match[1]) if (match := _LABEL.match(self.content)) else frozenset()
 
     @cached_property
@@ -63,7 +63,7 @@ class Text:
 
     @cached_property
     def serial(self) -> str:
-        """The number of a text that opens as "RFC 12" or "Step 3" does."""
+        """This is the number of a text that opens as "RFC 12" or "Step 3" does."""
         match self.sequence:
             case [label, number, *_] if label in lexicon.LABELS and number.isdecimal():
                 return number
@@ -71,7 +71,7 @@ class Text:
 
     @cached_property
     def announced_change(self) -> str:
-        """The words, such as "no longer", with which it says that something has changed."""
+        """These are the words, such as "no longer", with which it says that something has changed."""
         return match[0] if (match := _CHANGE.search(self.content)) else ""
 
     @cached_property
@@ -116,7 +116,7 @@ class Note:
 
     @cached_property
     def body(self) -> Text:
-        """The text without the headings that an importer put before it."""
+        """This is the text without the headings that an importer put before it."""
         text = self._entry[1] if self._entry else parted(self.content, self.source).text
         return self.whole if text == self.content else Text(_TEMPLATE_WORDS.sub("", text))
 

@@ -1,4 +1,4 @@
-"""Whether a proposal is about the same thing as its nearest neighbour, and so may replace it.
+"""These rules say whether a proposal is about the same thing as its nearest neighbour, and so may replace it.
 
 That is far easier to tell than whether they contradict each other. A neighbour must stand out from the others to
 count, since a new line of a list is equally like all the lines that are there already.
@@ -22,11 +22,11 @@ _LIKELY, _SURE = 0.75, 0.9
 
 
 class Closeness(NamedTuple):
-    """How near a neighbour is by one measure, and by how much it leads the crowd behind it, in thousandths."""
+    """This says how near a neighbour is by one measure, and by how much it leads the others, in thousandths."""
 
     score: int
     lead: int | None
-    """None unless it is the nearest."""
+    """This is None unless the neighbour is the nearest."""
 
     def stands_out(self, least: int, by: int = _STANDS_OUT) -> bool:
         return self.score >= least and self.lead is not None and self.lead >= by

@@ -31,12 +31,12 @@ class Statement:
     terms: tuple[Term, ...]
     denials: tuple[str, ...]
     given_up: tuple[Term, ...]
-    """What it says has been left behind: the X of "from X to Y" and of "instead of X"."""
+    """It says that these were given up: the X of "from X to Y" and of "instead of X"."""
     changes: bool
     happened: bool
     """It tells of something that took place."""
     exclusive: bool
-    """False where more of the same could be true as well: what something supports, or what once happened."""
+    """This is false where more of the same could be true too, as with what something supports or what once happened."""
 
     @property
     def negated(self) -> bool:
@@ -48,7 +48,7 @@ class Statement:
 
     @cached_property
     def turning(self) -> frozenset[str]:
-        """The small words and signs that change what it says."""
+        """These small words and signs change what it says."""
         return frozenset(_TURNING.findall(self.text.lower()))
 
     def having(self, role: Role) -> list[Term]:

@@ -1,4 +1,4 @@
-"""How a memory is likely to bear on each of its neighbours: the rules' finding, weighed with the models' if any.
+"""A verdict says how a memory is likely to bear on a neighbour. It weighs the rules' finding with the models'.
 
 The contradiction model alone takes any two different things for a conflict, and the rules alone miss whatever is
 reworded. So the rules say which pairs could conflict at all, and either may then find that they do. Where neither
@@ -38,11 +38,11 @@ class Verdict(NamedTuple):
     relation: Likeness
     finding: Finding
     nearness: int
-    """In thousandths."""
+    """This is in thousandths."""
 
 
 class Advice(NamedTuple):
-    """What the models can add about a memory and its neighbours."""
+    """This holds what the models can add about a memory and its neighbours."""
 
     cosines: Sequence[int]
     infer: Infer | None = None

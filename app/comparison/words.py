@@ -28,14 +28,14 @@ class Role(Enum):
 
 class Term(NamedTuple):
     key: str
-    """Equal for two spellings of one thing."""
+    """The key is equal for two spellings of one thing."""
     text: str
     label: Literal["word", "name", "denial"] | AmountLabel
     dimension: str = ""
-    """An amount's dimension, or a name's family."""
+    """This is an amount's dimension, or a name's family."""
     role: Role = Role.VALUE
     after: str = ""
-    """The small word or light verb that introduces its phrase."""
+    """This small word or light verb introduces the term's phrase."""
 
     @property
     def is_amount(self) -> bool:
