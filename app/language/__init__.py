@@ -1,1 +1,1 @@
-"""Local language models: their files, and running them. Nothing here decides anything."""
+"""This package fetches and runs the local language models. Nothing here decides anything."""

@@ -1,4 +1,4 @@
-"""A DeBERTa-v3 classifier's forward pass in numpy, which spares users a gigabyte of torch.
+"""This module runs a DeBERTa-v3 classifier's forward pass in numpy, which spares users a gigabyte of torch.
 
 The architecture is that of He et al., "DeBERTa: Decoding-enhanced BERT with Disentangled Attention" (2021).
 """
@@ -21,7 +21,7 @@ _WORDS = "deberta.embeddings.word_embeddings.weight"
 
 
 class Reader:
-    """Reads two statements together. Safe to share between threads."""
+    """A reader says whether one statement entails or contradicts another. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
@@ -68,7 +68,7 @@ class Reader:
         return mixed.swapaxes(0, 1).reshape(states.shape)
 
     def _project(self, states: Array, layer: str, part: str) -> Array:
-        """By head, then by token."""
+        """Return the projected states, indexed by head and then by token."""
         projected = self._dense(states, f"{layer}.attention.self.{part}_proj")
         return projected.reshape(len(projected), self._heads, -1).swapaxes(0, 1)
 
@@ -82,7 +82,7 @@ class Reader:
 
 
 def _gelu(values: Array) -> Array:
-    """The tanh form, as numpy has no error function."""
+    """Compute GELU in its tanh form, because numpy has no error function."""
     bent: Array = np.tanh(math.sqrt(2 / math.pi) * values * (1 + 0.044715 * values * values))
     return values * (1 + bent) / 2
 

@@ -1,4 +1,4 @@
-"""Sentence embeddings, through ONNX Runtime."""
+"""This module computes sentence embeddings with ONNX Runtime."""
 
 import hashlib
 from pathlib import Path
@@ -13,7 +13,7 @@ _MOST_TOKENS = 256
 
 
 class Embedder:
-    """Safe to share between threads."""
+    """An embedder turns a text into a vector. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
         weights = folder / "onnx" / "model.onnx"
@@ -28,7 +28,7 @@ class Embedder:
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def embed(self, text: str) -> Vector:
-        """One text at a time, so that its vector cannot depend on what it was batched with."""
+        """Embed one text at a time, so that its vector cannot depend on what it was batched with."""
         encoded = self._tokenizer.encode(text, padding=None, truncation=Truncation(_MOST_TOKENS))
         given = {
             "input_ids": encoded.ids,

@@ -1,4 +1,4 @@
-"""Asks a language model behind an OpenAI-compatible endpoint that the user names, such as llama.cpp's or Ollama's."""
+"""This module asks a model at an OpenAI-compatible endpoint that the user names, such as llama.cpp's or Ollama's."""
 
 import os
 from dataclasses import dataclass, field
@@ -28,12 +28,12 @@ class Endpoint:
     """Text goes to this address alone: no proxy is used and no redirect is followed."""
 
     url: str
-    """Such as `http://localhost:11434/v1`."""
+    """An example is `http://localhost:11434/v1`."""
     model: str = ""
     key: str | None = field(default_factory=lambda: os.environ.get(KEY_VARIABLE), repr=False)
     timeout: float = 300
     _refused: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
-    """The optional settings that this server has turned down, which are not sent again."""
+    """This server has turned down these optional settings, so they are not sent again."""
 
     def __post_init__(self) -> None:
         try:

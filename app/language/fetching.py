@@ -1,4 +1,4 @@
-"""Putting model files on the shelf. A file takes its name only once it is whole and its hash is right."""
+"""This module fetches the models' files. A file takes its name only once it is whole and its hash is right."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ _CHUNK = 1 << 20
 
 
 def stock(store: ModelStore, models: Sequence[Model], source: Path | None, progress: Progress) -> None:
-    """From Hugging Face, unless `source` names a folder. Files that are already right are kept."""
+    """Fetch the files from Hugging Face, unless `source` names a folder. Files that are already right are kept."""
     done, total = 0, sum(model.size for model in models)
     for model, file in ((each, file) for each in models for file in each.files):
         target = store.folder(model) / file.name
@@ -25,7 +25,7 @@ def stock(store: ModelStore, models: Sequence[Model], source: Path | None, progr
 
 
 def _write(target: Path, file: ModelFile, chunks: Iterator[bytes]) -> Iterator[int]:
-    """Yields how many bytes it has written."""
+    """Write one file, and yield how many bytes have been written so far."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(target.name + ".partial")
     try:
@@ -59,7 +59,7 @@ def _download(model: Model, file: ModelFile) -> Iterator[bytes]:
 
 
 def _find(source: Path, model: Model, file: ModelFile) -> Path:
-    """By its content, so that any layout will do: another shelf, clones of the repositories, or the hub's cache."""
+    """Find a file by its content, so that another model store, a clone or the hub's cache will all do."""
     for path in source.rglob(Path(file.name).name):
         if _is(path, file):
             return path

@@ -1,4 +1,4 @@
-"""Which models there are, and where their files are kept. Importing this loads none of their libraries."""
+"""This module lists the models, and says where their files are kept. Importing it loads none of their libraries."""
 
 import os
 from dataclasses import dataclass
@@ -72,5 +72,5 @@ class ModelStore:
 
 
 def has_libraries() -> bool:
-    """Whether the `models` extra is installed."""
+    """Say whether the `models` extra is installed."""
     return all(find_spec(name) for name in _LIBRARIES)
