@@ -59,7 +59,7 @@ _FAILURES = (
         "Every member must be allowed to fetch and push the branch `muniment`. Work goes on here meanwhile.",
     ),
 )
-"""What git says, what that means, and the remedy."""
+"""Each row holds what git says, what that means, and the remedy."""
 
 
 class _IdentityWanted(Unavailable):
@@ -73,7 +73,7 @@ class GitRemote:
         self.url = url
         self._cache = cache
         self._tip: str | None = None
-        """Empty while the branch does not exist; None before the first fetch."""
+        """This is empty while the branch does not exist, and None before the first fetch."""
 
     def create(self) -> None:
         path = Path(self.url)
