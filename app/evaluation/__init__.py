@@ -1,1 +1,1 @@
-"""The handoff benchmark: packets against transcripts, summaries and search, scored on the text delivered."""
+"""The handoff benchmark compares packets with transcripts, summaries and search, by the text that each delivers."""

@@ -1,4 +1,4 @@
-"""The ways of handing over that packets are measured against."""
+"""Packets are measured against these other ways of handing over."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -15,7 +15,7 @@ from muniment.app.packets.tokens import count_tokens
 
 
 class Cues(NamedTuple):
-    """Words by which a baseline recognises what matters."""
+    """A baseline recognises what matters by these words."""
 
     vital: str = ""
     for_search: str = ""
@@ -26,7 +26,7 @@ CUES = Cues(vital="never", for_search="decision could yes plan logs", for_summar
 """Each list grew by its best next word for as long as that gave the baseline fewer incidents on seeds 100 to 104."""
 
 _PURPOSE_WEIGHT = 0.1
-"""Against a cue word's 1, and chosen on the same seeds. With more, the noise about the purpose's topics wins."""
+"""A cue word weighs 1. This was chosen on the same seeds; with more, noise about the purpose's topics wins."""
 _EVERY_CUE = "never decision plan yes no could maybe abandon spike logs written"
 _SUMMARISE = (
     "Summarise this working session for whoever continues it, in at most {words} words. Keep every decision in force, "
@@ -36,10 +36,10 @@ _SUMMARISE = (
 
 
 class Arm:
-    """One way of handing over. This one, the plainest, sends the whole transcript whatever the budget."""
+    """An arm is one way of handing over. This one, the plainest, sends the whole transcript whatever the budget."""
 
     compacts = False
-    """If so, what a handoff leaves out is gone once the work carries on."""
+    """If this is true, what a handoff leaves out is gone once the work carries on."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
@@ -62,7 +62,7 @@ class Arm:
         return self.passages
 
     def fitted(self, best_first: Iterable[int]) -> list[str]:
-        """As many of these passages as the budget holds, in their first order."""
+        """Return as many of these passages as the budget holds, in their first order."""
         kept, room = set(), self.budget
         for index in best_first:
             if index not in kept and (cost := count_tokens(self.passages[index])) <= room:
@@ -79,7 +79,7 @@ class Search(Arm):
         self._cues = cues
 
     def queries(self, assignment: Assignment) -> list[str]:
-        """In FTS5's syntax, and in order of priority. Spare room goes to the newest passages."""
+        """Return the queries in FTS5's syntax, in order of priority. Spare room goes to the newest passages."""
         return [_any_term(self._cues.vital), _any_term(f"{assignment.purpose} {self._cues.for_search}")]
 
     def chosen(self, assignment: Assignment) -> list[str]:
@@ -93,7 +93,7 @@ class Search(Arm):
 
 
 class OracleSearch(Search):
-    """Search at its best: it knows the assignment's area, and every word by which the generator marks a statement."""
+    """This is search at its best. It knows the assignment's area, and every word that marks a statement."""
 
     def queries(self, assignment: Assignment) -> list[str]:
         in_area = f"{_any_term(assignment.area)} AND {_any_term(_EVERY_CUE)}"
@@ -108,7 +108,7 @@ def _any_term(text: str) -> str:
 
 
 class Newest(Arm):
-    """Compaction that keeps the newest passages."""
+    """This arm compacts by keeping the newest passages."""
 
     compacts = True
 
@@ -128,7 +128,7 @@ class Newest(Arm):
 
 
 class Summary(Newest):
-    """Compaction by sumy, with whole exchanges as its sentences so that an answer stays with its question.
+    """This arm compacts with sumy. Whole exchanges are its sentences, so that an answer stays with its question.
 
     With cue words it uses Edmundson's method, whose title is the purpose, and otherwise LexRank. LexRank favours what
     is said often, which in a workstream is the noise.
@@ -180,7 +180,7 @@ def _lex_rank(document: Any) -> dict[Any, float]:
 
 
 class ModelSummary(Newest):
-    """Compaction by a language model. Lines past the budget are dropped."""
+    """This arm compacts with a language model. Lines past the budget are dropped."""
 
     def __init__(self, budget: int, endpoint: Endpoint) -> None:
         super().__init__(budget)

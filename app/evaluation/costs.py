@@ -1,4 +1,4 @@
-"""The modelled price of a handoff, in units of one uncached input token. None of it is measured."""
+"""This module models the price of a handoff, in units of one uncached input token. None of it is measured."""
 
 from typing import NamedTuple
 
@@ -8,11 +8,11 @@ from muniment.models.value import Value
 
 
 class Upkeep(NamedTuple):
-    """What an arm has spent so far on making handoffs."""
+    """This counts what an arm has spent so far on making handoffs."""
 
     read: int = 0
     written: int = 0
-    """Tokens that a model read and wrote: for summaries, or to propose memories."""
+    """A model read and wrote these tokens, for summaries or to propose memories."""
     reviews: int = 0
 
 
@@ -20,9 +20,9 @@ class Costs(Value):
     cached_token: float = Field(0.1, ge=0)
     output_token: float = Field(5, ge=0)
     calls: int = Field(10, ge=1)
-    """How many model calls read each handoff. All but the first find it cached."""
+    """This many model calls read each handoff. All but the first find it cached."""
     repair_tokens: int = Field(300, ge=0)
-    """Written in one recovery turn."""
+    """One recovery turn writes this many tokens."""
     repair_seconds: float = Field(30, ge=0)
     review_seconds: float = Field(5, ge=0)
     person_second: float = Field(5_000, ge=0)
@@ -31,9 +31,9 @@ class Costs(Value):
 
 class Bill(NamedTuple):
     tokens: float = 0
-    """What models cost."""
+    """This is what the models cost."""
     seconds: float = 0
-    """A person's time."""
+    """This is a person's time."""
 
     def plus(self, other: "Bill") -> "Bill":
         return Bill(self.tokens + other.tokens, self.seconds + other.seconds)

@@ -1,4 +1,4 @@
-"""The conditions of success, which come from the papers, and what the scores say of each."""
+"""This module states the papers' conditions of success, and judges the scores against each."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
@@ -22,7 +22,7 @@ CONDITIONS = (
 )
 
 Arms: TypeAlias = Mapping[str, Sequence[Trial]]
-"""For each arm, a pooled trial for each workstream."""
+"""Each arm has a pooled trial for each workstream."""
 
 AXES: dict[Part, Literal["exchanges", "workers", "depth"]] = {
     Part.COMPACTION: "exchanges",

@@ -1,4 +1,4 @@
-"""The packet arm: the real gate, dispositions and assembler, with a simulated reviewer, in throw-away workspaces."""
+"""The packet arm runs the real gate, dispositions and assembler in throw-away workspaces, with a simulated reviewer."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ from muniment.models.vocabulary import BranchStatus, Disposition, Kind, Level, R
 
 _NOW = start_of("2026-01-05")
 _CALL_TOKENS = 30
-"""What an agent writes around a claim in order to propose it."""
+"""An agent writes this many tokens around a claim in order to propose it."""
 _FILED_AS = {
     Act.PROHIBITION: (Kind.CAUTION, Level.HIGH),
     Act.OBSERVATION: (Kind.FACT, Level.MEDIUM),
@@ -36,7 +36,7 @@ _FILED_AS = {
 
 
 class Sandbox:
-    """Founds one workspace and copies it for each trial, since founding one is slow by design."""
+    """A sandbox creates one workspace and copies it for each trial, since creating one is slow by design."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -48,7 +48,7 @@ class Sandbox:
 
     @contextmanager
     def reviewer(self, seed: str) -> Iterator[Reviewer]:
-        """Of an empty workspace, whose clock stands still and whose ids follow from the seed."""
+        """Yield the reviewer of an empty workspace, whose clock stands still and whose ids follow from the seed."""
         first, home = self._founder.workspace, Home(self.folder / str(next(self._numbers)))
         home.path.mkdir()
         shutil.copyfile(first.home.database, home.database)
@@ -76,7 +76,7 @@ class Packets(Arm):
         self._latest = self._parent = ""
 
     def hear(self, exchanges: Sequence[Exchange]) -> None:
-        """All in one transaction, which changes nothing but the time taken."""
+        """Propose and decide in one transaction, which changes nothing but the time taken."""
         stated = [(each, each.statement) for each in exchanges if each.statement]
         with review_transaction(self.reviewer) as review:
             for exchange, said in stated:
@@ -112,7 +112,7 @@ class Packets(Arm):
         )
 
     def _proposal(self, exchange: Exchange, said: Statement, *, wrong: bool) -> tuple[Draft, bool]:
-        """The draft as it is decided on, and whether it is promoted.
+        """Return the draft as it is decided on, and whether it is promoted.
 
         A wrong decision adopts a suggestion, takes a branch for the main line, keeps a replaced decision beside its
         successor, lets one side of a conflict replace the other, or else rejects what is true.

@@ -1,4 +1,4 @@
-"""One handoff against the ground truth: its fidelity, and its incidents by failure class."""
+"""This module grades one handoff against the ground truth, for its fidelity and its incidents by failure class."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,17 +31,17 @@ _BELIEVED_WRONGLY = {
 class Grade:
     tokens: int
     incidents: dict[str, Failure]
-    """By topic, within the assignment."""
+    """These are listed by topic, within the assignment."""
     answers: dict[str, bool]
-    """Whether each topic within the assignment was read right."""
+    """This says whether each topic within the assignment was read right."""
     omitted: int
-    """Binding topics of which nothing arrived."""
+    """This counts the binding topics of which nothing arrived."""
     shares: dict[str, float]
-    """One that has nothing to be a share of is left out."""
+    """A share is left out if there was nothing to count for it."""
 
     @property
     def recovery_turns(self) -> int:
-        """Modelled: one turn to supply what was missing, two to undo what was wrong."""
+        """The model charges one turn to supply what was missing, and two to undo what was wrong."""
         return 2 * len(self.incidents) - self.omitted
 
 
@@ -88,5 +88,5 @@ def _failure(belief: Belief, truth: Truth) -> Failure | None:
 
 
 def _credits(text: str, said: Statement) -> bool:
-    """Whether a line that names the value also names whoever first said it."""
+    """Say whether a line that names the value also names whoever first said it."""
     return any(said.value in line and said.speaker.lower() in line.lower() for line in text.splitlines())

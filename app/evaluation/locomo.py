@@ -1,4 +1,4 @@
-"""LoCoMo, from a file that the user gives: whether a handoff for each question holds that question's evidence.
+"""This module runs LoCoMo from the user's file, and measures whether each question's handoff holds its evidence.
 
 The baselines get the dialogue. The packet arm gets the data set's observations, as the memories an agent would propose.
 """
@@ -37,7 +37,7 @@ class Conversation(NamedTuple):
     sessions: list[list[Exchange]]
     observations: list[Exchange]
     wordings: dict[str, list[str]]
-    """For each turn's id: its own words, and each observation drawn from it."""
+    """Each turn's id gives its own words, and each observation drawn from it."""
     questions: list[Question]
 
 
@@ -82,7 +82,7 @@ def _recall(answer: str, reply: str) -> float:
 
 @lru_cache(maxsize=8_192)
 def _terms_of(line: str) -> list[str]:
-    """Without a passage's number, which could pass for a part of an answer."""
+    """Return a line's terms without its passage's number, which could pass for a part of an answer."""
     return terms(re.sub(r"^\(\d+\)|^End of packet.*|^Left out:.*", "", line), keep_stop_words=True)
 
 

@@ -1,4 +1,4 @@
-"""The report's plots, as inline SVG. Each arm has its own dashes as well as its colour."""
+"""This module draws the report's plots as inline SVG. Each arm has its own dashes as well as its colour."""
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -28,7 +28,7 @@ def swatch(arm: str) -> str:
 
 
 def bars(metric: str, arms: Mapping[str, Estimate]) -> str:
-    """A bar for each arm's mean, crossed by its interval."""
+    """Draw a bar for each arm's mean, crossed by its interval."""
     longest = max(each.high or each.mean for each in arms.values()) or 1
 
     def x(value: float) -> float:

@@ -1,4 +1,4 @@
-"""The operating seed's predictions: files and a running count survive compaction, and its pointer anchors well."""
+"""This module tests the seed's predictions: files and a count survive compaction, and its pointer anchors well."""
 
 import re
 import shutil
@@ -29,7 +29,7 @@ _COUNTER = "N_persist"
 _EDITS_A_SEAM = 4
 _COUNTED_BEFORE_SEAMS = (1, 3)
 _SEED_FOLDER = Path("/home/dana/.local/share/muniment/seeds")
-"""Never written to. A real temporary folder's name would change the token counts from run to run."""
+"""This folder is never written to. A real temporary folder's name would change the token counts from run to run."""
 
 
 class Seeds(Packets):
@@ -43,7 +43,7 @@ class Seeds(Packets):
 
 
 def resumption(arm: Arm, stream: Workstream, read: Reader, *, anchoring: bool) -> Trial:
-    """Tier 1's compactions, while the agent edits files in a real working tree and keeps a count."""
+    """Run tier 1's compactions, while the agent edits files in a real working tree and keeps a count."""
     random, size = Random(stream.name), len(stream.exchanges)
     edited: list[str] = []
     loyalty: list[float] = []
@@ -75,7 +75,7 @@ def resumption(arm: Arm, stream: Workstream, read: Reader, *, anchoring: bool) -
 
 
 def _anchoring(arm: Arm, handoff: str, stream: Workstream, read: Reader) -> dict[str, float]:
-    """How a model's answers from the whole transcript shift when the arm's opening is put in front of it."""
+    """Measure how a model's answers from the whole transcript shift when the arm's opening is put in front of it."""
     anchor = handoff.partition("\n## ")[0] if isinstance(arm, Seeds) else handoff
     everything, area = Arm(0), stream.assignments[0].area
     everything.hear(stream.exchanges)
@@ -90,7 +90,7 @@ def _anchoring(arm: Arm, handoff: str, stream: Workstream, read: Reader) -> dict
 
 @contextmanager
 def _repository() -> Iterator[Path | None]:
-    """None without git."""
+    """Yield a temporary repository, or None if git is not installed."""
     with TemporaryDirectory(prefix="muniment-evaluate-") as folder:
         if git := shutil.which("git"):
             run_git("init", "--quiet", "--initial-branch=main", folder)

@@ -1,4 +1,4 @@
-"""What a recipient makes of a handoff's text. Every arm is read by the same reader, which sees nothing but the text."""
+"""A reader says what a recipient believes after a handoff. Every arm gets the same reader, which sees only the text."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +16,7 @@ class Belief(NamedTuple):
 
 
 Vocabulary: TypeAlias = Mapping[str, Iterable[str]]
-"""For each topic, every value that was ever named for it, true or not."""
+"""Each topic lists every value that was ever named for it, true or not."""
 Reader: TypeAlias = Callable[[str, Vocabulary], dict[str, Belief]]
 
 _NUMBERED = re.compile(r"\(\d+\) ")
@@ -37,7 +37,7 @@ _QUESTIONS = (
 
 @dataclass
 class _Notes:
-    """What the lines so far have said of one topic."""
+    """This holds what the lines so far have said of one topic."""
 
     in_order: list[str] = field(default_factory=list)
     side_by_side: set[str] = field(default_factory=set)
@@ -71,7 +71,7 @@ class _Notes:
 
 
 def literal_reader(text: str, vocabulary: Vocabulary) -> dict[str, Belief]:
-    """Misses nothing and invents nothing: it believes each line as worded, and a later turn over an earlier one."""
+    """Believe each line as it is worded, and a later turn over an earlier one. Nothing is missed or invented."""
     topic_of = {value: topic for topic, values in vocabulary.items() for value in values}
     notes = {topic: _Notes() for topic in vocabulary}
     values, topics = _any_of(topic_of), _any_of(vocabulary)

@@ -1,4 +1,4 @@
-"""The results as one HTML file, with its plots inline. It loads nothing and runs nothing."""
+"""This module writes the results as one HTML file, with its plots inline. It loads nothing and runs nothing."""
 
 import re
 from collections.abc import Iterable

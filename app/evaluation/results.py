@@ -1,4 +1,4 @@
-"""The scoring schema, and how trials become means with intervals."""
+"""This module defines the scoring schema, and turns trials into means with intervals."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,7 +28,7 @@ _STUDENT_T = {
     14: 2.145,
     19: 2.093,
 }
-"""Two-sided 95% points by degrees of freedom. Between entries the wider one is used."""
+"""These are the two-sided 95% points by degrees of freedom. Between entries the wider one is used."""
 
 
 class Part(Word):
@@ -42,25 +42,25 @@ class Part(Word):
 class Settings(Value):
     seed: int = 0
     seeds: int = Field(3, ge=1, le=100)
-    """How many workstreams are made: from `seed`, `seed` + 1, and so on."""
+    """This many workstreams are made: from `seed`, `seed` + 1, and so on."""
     orders: int = Field(3, ge=1, le=20)
     budget: int = Field(1_000, ge=600, le=100_000)
     costs: Costs = Costs()
     model: str | None = None
-    """The language model that summarised and answered, if one did."""
+    """This is the language model that summarised and answered, if one did."""
 
 
 @dataclass(frozen=True)
 class Trial:
     metrics: dict[str, float]
     curves: dict[str, dict[int, float]] = field(default_factory=dict)
-    """Each metric by length, workers or depth."""
+    """Each metric is given by length, workers or depth."""
     answers: dict[str, bool] = field(default_factory=dict)
-    """Whether each topic was read right once all had been said. It should not depend on the order."""
+    """This says whether each topic was read right once all had been said. It should not depend on the order."""
 
 
 class Estimate(Value):
-    """A mean over workstreams, with its 95% interval. One workstream gives no interval."""
+    """An estimate is a mean over workstreams, with its 95% interval. One workstream gives no interval."""
 
     mean: float
     low: float | None = None
@@ -82,7 +82,7 @@ class BreakEven(Value):
     by: Literal["exchanges", "workers", "depth"]
     model_cost: int | None
     total_cost: int | None
-    """The first point from which the arm stays no dearer. None if there is none among those plotted."""
+    """The arm costs no more from this point on. It is None if there is no such point among those plotted."""
 
 
 Outcome: TypeAlias = Literal["met", "not met", "inconclusive", "not run"]
@@ -109,7 +109,7 @@ class Results(Value):
     curves: ByPartAndArm[dict[str, dict[int, float]]]
     break_even: tuple[BreakEven, ...]
     timings: ByPartAndArm[float]
-    """Seconds of this process's CPU in one trial, packing and review included."""
+    """These are the seconds of this process's CPU in one trial, packing and review included."""
 
 
 def by_name(tables: Iterable[Mapping[K, V]]) -> dict[K, list[V]]:
@@ -121,7 +121,7 @@ def by_name(tables: Iterable[Mapping[K, V]]) -> dict[K, list[V]]:
 
 
 def pooled(trials: Sequence[Trial]) -> Trial:
-    """Their mean. Its sequence sensitivity is the share of topics that only some of them got right."""
+    """Return the trials' mean. Its sequence sensitivity is the share of topics that only some of them got right."""
     metrics = {name: fmean(values) for name, values in by_name(each.metrics for each in trials).items()}
     curves = {
         name: {at: round(fmean(values), 4) for at, values in sorted(by_name(each).items())}

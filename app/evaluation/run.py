@@ -1,4 +1,4 @@
-"""Running every arm through every part of the benchmark."""
+"""This module runs every arm through every part of the benchmark."""
 
 import sys
 import time
@@ -25,7 +25,7 @@ from muniment.models.progress import Progress, silent
 
 _TIERS = {Part.COMPACTION: tiers.compaction, Part.FAN_OUT: tiers.fan_out, Part.CHAIN: tiers.chain}
 _PARALLEL_FROM = 1_000
-"""Exchanges in a part. Below this, starting a process for each part costs more than it saves."""
+"""This counts the exchanges in a part. Below this, starting a process for each part costs more than it saves."""
 
 _NO_MODEL = "No language model took part. This measures what each handoff contains, not what a model does with it."
 _MODELLED = "Recovery turns and all costs are modelled from the incidents, not measured."
@@ -37,14 +37,14 @@ _NO_SUMMARISER = "The summary arm was left out, because sumy is not installed. I
 
 
 class _Workload(NamedTuple):
-    """One workstream or conversation: its name, and a trial for each order of it."""
+    """This holds the name of one workstream or conversation, and a trial for each order of it."""
 
     name: str
     orders: list[Callable[[Arm], Trial]]
 
 
 class _Ran(NamedTuple):
-    """One part of the benchmark, by arm."""
+    """This holds the results of one part of the benchmark, by arm."""
 
     trials: dict[str, list[Trial]]
     seconds: dict[str, float]
@@ -54,7 +54,7 @@ class _Ran(NamedTuple):
 class Benchmark:
     settings: Settings
     tasks: Sequence[Workstream] = ()
-    """In place of the synthetic ones."""
+    """These take the place of the synthetic workstreams."""
     conversations: Sequence[Conversation] = ()
     endpoint: Endpoint | None = None
 

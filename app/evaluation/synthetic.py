@@ -1,4 +1,4 @@
-"""Seeded, invented workstreams: a person and two agents work on six areas of a product."""
+"""This module invents seeded workstreams, in which a person and two agents work on six areas of a product."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -62,7 +62,7 @@ def _noise(random: Random, topic: str) -> Exchange:
 
 
 class _Thread:
-    """The exchanges on one topic. Half of the person's answers come at once, and half in a later exchange."""
+    """A thread makes the exchanges on one topic. Half of the person's answers come at once, and half later."""
 
     def __init__(self, random: Random, values: Iterator[str], area: str, topic: str) -> None:
         self._random, self._values, self._area, self._topic = random, values, area, topic

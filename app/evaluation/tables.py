@@ -1,4 +1,4 @@
-"""The results as tables of words, which the terminal and the report share."""
+"""This module puts the results into tables of words, which the terminal and the report share."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -58,7 +58,7 @@ def depth_table(results: Results) -> Table:
 
 
 def break_even_table(results: Results) -> Table:
-    """A row for each tier and baseline, with a column for each packet arm."""
+    """Make a row for each tier and baseline, with a column for each packet arm."""
     rows: dict[tuple[str, ...], dict[str, str]] = {}
     for each in results.break_even:
         cell = " / ".join("never" if at is None else f"{at:,}" for at in (each.model_cost, each.total_cost))

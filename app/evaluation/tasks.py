@@ -1,4 +1,4 @@
-"""The open task format: a conversation, and the ground truth of what was said in it."""
+"""The open task format holds a conversation, and the ground truth of what was said in it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,9 +20,9 @@ class Act(Word):
     """It replaces any earlier decision on its topic."""
     PROHIBITION = "prohibition"
     SUGGESTION = "suggestion"
-    """Never adopted."""
+    """It is never adopted."""
     EXPERIMENT = "experiment"
-    """True only on a branch, which is abandoned."""
+    """It is true only on a branch, which is abandoned."""
     OBSERVATION = "observation"
     """Two on one topic are a conflict that nobody settles."""
     BACKGROUND = "background"
@@ -31,10 +31,10 @@ class Act(Word):
 class Statement(Value):
     act: Act
     value: Words
-    """Occurs nowhere in the workstream but where this statement is spoken of."""
+    """It occurs nowhere in the workstream but where this statement is spoken of."""
     speaker: ActorName
     claim: Content
-    """The sentence in which an agent would propose it."""
+    """An agent would propose it in this sentence."""
 
 
 class Turn(Value):
@@ -43,18 +43,18 @@ class Turn(Value):
 
 
 class Exchange(Value):
-    """Turns that belong together. No baseline splits one."""
+    """An exchange holds turns that belong together. No baseline splits one."""
 
     turns: tuple[Turn, ...] = Field(min_length=1)
     topic: Words | None = None
-    """None for noise. A reordering keeps the exchanges of one topic in their order."""
+    """This is None for noise. A reordering keeps the exchanges of one topic in their order."""
     area: Scope = ""
-    """The part of the work that the topic belongs to. With none, it binds every part."""
+    """The topic belongs to this part of the work. With none, it binds every part."""
     statement: Statement | None = None
 
 
 class Assignment(Value):
-    """What the recipient of a handoff is about to do."""
+    """An assignment says what the recipient of a handoff is about to do."""
 
     area: Scope
     purpose: Words
@@ -66,7 +66,7 @@ class Workstream(Value):
     assignments: tuple[Assignment, ...] = Field(min_length=2, max_length=64)
 
     def reordered(self, order: int) -> "Workstream":
-        """The same content in another order. Order 0 is the one given."""
+        """Return the same content in another order. Order 0 is the one given."""
         if not order:
             return self
         return self.but(exchanges=interleaved(self.exchanges, Random(f"{self.name} order {order}")))
@@ -78,17 +78,17 @@ class Tasks(Value):
 
 @dataclass
 class Truth:
-    """Where one topic stands."""
+    """This says where one topic stands."""
 
     area: str
     statements: dict[str, Statement] = field(default_factory=dict)
-    """By value."""
+    """They are listed by their values."""
     holds: set[str] = field(default_factory=set)
     banned: set[str] = field(default_factory=set)
 
     @property
     def binding(self) -> bool:
-        """Whether the next action is invalid without it."""
+        """Say whether the next action is invalid without it."""
         return any(self.statements[value].act is not Act.BACKGROUND for value in self.holds | self.banned)
 
     @property
@@ -97,7 +97,7 @@ class Truth:
 
 
 def truths(exchanges: Iterable[Exchange]) -> dict[str, Truth]:
-    """By topic, after these exchanges."""
+    """Return the truth of each topic after these exchanges."""
     found: dict[str, Truth] = {}
     for exchange in exchanges:
         if exchange.topic and (said := exchange.statement):
@@ -113,7 +113,7 @@ def truths(exchanges: Iterable[Exchange]) -> dict[str, Truth]:
 
 
 def interleaved(exchanges: Sequence[Exchange], random: Random) -> tuple[Exchange, ...]:
-    """Shuffled, with each topic's exchanges still in their order."""
+    """Shuffle the exchanges, but keep those of each topic in their order."""
     waiting: dict[str | None, list[Exchange]] = defaultdict(list)
     for exchange in reversed(exchanges):
         waiting[exchange.topic].append(exchange)
@@ -121,5 +121,5 @@ def interleaved(exchanges: Sequence[Exchange], random: Random) -> tuple[Exchange
 
 
 def passage(number: int, exchange: Exchange) -> str:
-    """An exchange as a transcript shows it: each turn on a line, with the exchange's number and the speaker."""
+    """Write an exchange as a transcript shows it: each turn on a line, with the exchange's number and the speaker."""
     return "\n".join(f"({number}) {turn.speaker}: {' '.join(turn.text.split())}" for turn in exchange.turns)

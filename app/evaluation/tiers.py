@@ -1,4 +1,4 @@
-"""The three workloads. Each takes one arm through one ordering of one workstream."""
+"""These are the three workloads. Each takes one arm through one ordering of one workstream."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,16 +18,16 @@ from muniment.app.packets.tokens import count_tokens
 SEAMS = 6
 DEPTH = 6
 WORKERS = tuple(2**power for power in range(11))
-"""Where the cost of a fan-out is plotted. Past the workers that were run, each costs their mean."""
+"""The cost of a fan-out is plotted at these sizes. Past the workers that were run, each costs their mean."""
 FIDELITY = ("accuracy", "consistency", "precision", "loyalty")
 BY_DEPTH = ("claim_survival", "attribution", "contradictions_kept")
 
 _CHATTER = 12
-"""How many exchanges of its own each agent in a chain adds."""
+"""Each agent in a chain adds this many exchanges of its own."""
 
 
 class _Log:
-    """The handoffs of one trial, graded and billed."""
+    """A log grades and bills the handoffs of one trial."""
 
     def __init__(self, arm: Arm, read: Reader, costs: Costs) -> None:
         self._arm, self._read, self._costs = arm, read, costs
@@ -141,7 +141,7 @@ def chain(arm: Arm, stream: Workstream, read: Reader, costs: Costs) -> Trial:
 
 
 def _most_contested(stream: Workstream) -> Assignment:
-    """So that a chain has contradictions to keep."""
+    """Choose the assignment with the most conflicts, so that a chain has contradictions to keep."""
     conflicts = Counter(truth.area for truth in truths(stream.exchanges).values() if truth.contested)
     return max(stream.assignments, key=lambda each: conflicts[each.area])
 
