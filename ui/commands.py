@@ -33,12 +33,12 @@ class Command:
     title: str
     run: Callable[[], object]
     keys: tuple[str, ...] = ()
-    """In Qt's portable spelling, such as `Ctrl+I`. A bare letter never fires while the person is typing."""
+    """These are in Qt's portable spelling, such as `Ctrl+I`. A bare letter never fires while the person is typing."""
     menu: Menu = Menu.TOOLS
     """A page's own commands ignore this: they go in the Actions menu."""
     enabled: Callable[[], bool] = lambda: True
     repeats: bool = False
-    """Whether holding the key repeats it. A decision never does."""
+    """This says whether holding the key repeats it. A decision never does."""
     group: Group = Group.ACT
     retitled: Callable[[], str] = str
     """It gives the title for what is on the screen now, where that differs: "Keep both" for "Promote"."""

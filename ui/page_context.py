@@ -40,12 +40,12 @@ class PageContext(QObject):
     """The ledger moved, in this process or another, or something was written beside it."""
     scope_changed = Signal()
     said = Signal(str, bool)
-    """A line for the status bar, and whether to offer Undo beside it."""
+    """It carries a line for the status bar, and whether to offer Undo beside it."""
     going = Signal(Place, str)
     restore_asked = Signal(str)
     """The person wants a backup in place of this workspace. It carries the backup's path, if one is chosen."""
     restored = Signal(object)
-    """The ids of the memories that an undo put back."""
+    """It carries the ids of the memories that an undo put back."""
 
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         super().__init__(window)
@@ -58,7 +58,7 @@ class PageContext(QObject):
         self.is_sample = False
         """The workspace will be thrown away, so nothing outside it may be made to depend on it."""
         self.scope: str | None = None
-        """The project chosen in the sidebar, if any. The empty scope is "Everywhere"."""
+        """This is the project chosen in the sidebar, if any. The empty scope is "Everywhere"."""
         self._decisions: list[tuple[str, str]] = []
         self._heads: Heads | None = None
         self._poller = QTimer(self, interval=_POLL_MILLISECONDS)

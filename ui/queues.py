@@ -38,14 +38,14 @@ class Queues(QObject):
         super().__init__(parent)
         self.runner = Runner("queues", self)
         self.rows: Mapping[Queue, Sequence[InboxRow]] = {}
-        """Empty until the first reading ends."""
+        """This is empty until the first reading ends."""
         self.projects: dict[str, int] = {}
-        """Every project, with the number of its rows in Needs you."""
+        """This gives every project, with the number of its rows in Needs you."""
         self.in_team = False
         self.begun = 0
-        """How many readings have begun."""
+        """This many readings have begun."""
         self.ended = 0
-        """Which of them `rows` came from."""
+        """`rows` came from the reading with this number."""
         self._workspace = workspace
         self._stale = False
         clock = QTimer(self, interval=60_000)  # Snoozes end and checks fall due with no event.

@@ -19,7 +19,7 @@ class JobReports(QObject):
         super().__init__(context)
         self.reactions: list[Reaction[Any]] = []
         self.hear = without_repeats(self._heard.emit)
-        """Takes a report on any thread."""
+        """It takes a report on any thread."""
         self._context = context
         self._follower: JobFollower | None = None
         self._heard.connect(self._show, Qt.ConnectionType.QueuedConnection)

@@ -23,7 +23,7 @@ _USES = {Use.WORK: tr("Work"), Use.PERSONAL: tr("Personal life"), Use.BOTH: tr("
 
 class Welcome(QStackedWidget):
     founded = Signal(object)
-    """With the reviewer, once they have kept their recovery code."""
+    """It carries the reviewer, once they have kept their recovery code."""
 
     def __init__(self, home: Home, runner: Runner, other_ways: Mapping[str, Callable[[], object]]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A unified diff, with its added and removed lines in colour."""
+"""This view shows a unified diff, with its added and removed lines in colour."""
 
 from PySide6.QtGui import QColor, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QPlainTextEdit

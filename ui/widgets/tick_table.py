@@ -1,4 +1,4 @@
-"""A table whose rows can be ticked, by the space bar or by a click on the box."""
+"""The rows of this table can be ticked, by the space bar or by a click on the box."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar

@@ -26,7 +26,7 @@ class Verb(NamedTuple):
 class Offer(NamedTuple):
     run: Callable[[], object]
     label: str = ""
-    """What the verb means here, if its title does not say."""
+    """This says what the verb means here, if its title does not say."""
     primary: bool = False
 
 

@@ -1,4 +1,4 @@
-"""Agents, the clients that they run in, and the projects that they work on."""
+"""These pages show agents, the clients that they run in, and the projects that they work on."""
 
 from functools import partial
 

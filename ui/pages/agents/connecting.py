@@ -1,4 +1,4 @@
-"""Connecting and disconnecting clients. Each shows its diff first."""
+"""This page connects and disconnects clients. It shows each change as a diff first."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

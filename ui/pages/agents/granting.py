@@ -1,4 +1,4 @@
-"""The dialog in which a grant is changed, and a token made."""
+"""This dialog changes an agent's grant, and can make a token for it."""
 
 from PySide6.QtWidgets import QCheckBox
 

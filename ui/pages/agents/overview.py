@@ -1,4 +1,4 @@
-"""Each agent: its grant, its last contact, what it was served, and what became of its proposals."""
+"""This page shows each agent's grant and last contact, what it was served, and what became of its proposals."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""The project that each repository's agents work in."""
+"""This page lists the project that each repository's agents work in."""
 
 from collections.abc import Sequence
 

@@ -14,14 +14,14 @@ T = TypeVar("T")
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _STRAYING = 4
-"""How much further away a tile counts for lying to one side of an arrow's path."""
+"""A tile's distance to one side of an arrow's path counts this many times as much as its distance ahead."""
 
 
 class Tile(NamedTuple, Generic[T]):
     box: QRectF
     value: T
     spoken: str
-    """All that the tile shows, for its tooltip and for screen readers."""
+    """This says all that the tile shows, for its tooltip and for screen readers."""
 
 
 class Board(QWidget, Generic[T]):

@@ -15,7 +15,7 @@ from muniment.ui.widgets.typeset import Typeset
 from muniment.ui.words import tr
 
 Node = tuple[Record, Link | None]
-"""A memory, and the link by which it is here; none for the lineage."""
+"""A node is a memory and the link that brought it here. A version in the lineage has no link."""
 
 _HEIGHT, _GAP, _LANE = 78, 30, 64
 _TONES = {Relation.CONTRADICTS: Tone.DANGER, Relation.SUPPORTS: Tone.GOOD, Relation.DEPENDS_ON: Tone.ACCENT}
@@ -26,7 +26,7 @@ class Graph(Board[Node]):
         super().__init__(tr("Links and lineage"))
         self.shown: LinkGraph | None = None
         self._boxes: dict[str, QRectF] = {}
-        """Of the lineage."""
+        """These are the boxes of the versions in the lineage."""
 
     def display(self, shown: LinkGraph) -> None:
         same = self.shown is not None and self.shown.centre == shown.centre

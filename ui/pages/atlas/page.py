@@ -31,7 +31,7 @@ class _Zoom(NamedTuple):
     title: str
     ids: frozenset[str]
     tile: int
-    """Where the person was on the map above."""
+    """The person was at this tile on the map above."""
 
 
 class AtlasPage(Page):
@@ -41,7 +41,7 @@ class AtlasPage(Page):
         self._points: list[Point] = []
         self._zooms: list[_Zoom] = []
         self._trail: list[str] = []
-        """The memories whose graphs were opened, one from another."""
+        """The graphs of these memories were opened, one from another."""
         self.back = Command(tr("Back"), self._back, ("Backspace", "Esc"), enabled=self._can_go_back)
         self.back_button, self.place = Button(tr("← Back"), self.back, "link"), Elided(role="strong")
         legend = tr("Area: stakes and use · Blue: high stakes · {conflict} conflict · {open} open loop")

@@ -20,13 +20,13 @@ CONFLICT, OPEN = "▲", "○"
 _HEADING = 24
 _LINE, _PREVIEW_WIDTH = 20, 100
 _LEAST_REGION, _LEAST_TILE = 17_000, 7_000
-"""In square pixels. Nothing is drawn smaller while there is room, so that it can be read."""
+"""These are in square pixels. Nothing is drawn smaller while there is room, so that it can be read."""
 _BREADTH = 1.8
-"""The shape that tiles aim for, which suits a line of text."""
+"""Tiles aim for this ratio of width to height, which suits a line of text."""
 
 
 def squarified(weights: Sequence[float], within: QRectF, least_area: float = 0) -> Iterator[QRectF]:
-    """Bruls, Huizing and van Wijk's layout: fill strips along the shorter side while that makes tiles squarer."""
+    """Use Bruls, Huizing and van Wijk's layout, which fills strips along the shorter side while tiles get squarer."""
     floor = sum(weights) * least_area / max(within.width() * within.height(), 1)
     left, room = [max(weight, floor) for weight in weights], QRectF(within)
     while left:

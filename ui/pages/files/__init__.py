@@ -1,4 +1,4 @@
-"""The instruction files that Muniment tracks: adding a project, the report on its files, and patches to them."""
+"""This feature adds a project, reports on its instruction files, and offers patches to them."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Adding a project: a preview of what its files say, and then one decision."""
+"""This dialog adds a project. It previews what the files say, and then takes one decision."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The first ten minutes: finding clients and projects, adding and connecting them, and what an agent gets next."""
+"""After the first run, these dialogs find clients and projects, set them up, and show what an agent gets next."""
 
 from collections.abc import Sequence
 from functools import partial

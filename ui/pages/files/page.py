@@ -1,4 +1,4 @@
-"""The report on one project's instruction files."""
+"""This page reports on one project's instruction files."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

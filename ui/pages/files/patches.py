@@ -1,4 +1,4 @@
-"""Saying that a file still holds an outdated line, and showing each patch before it is written."""
+"""These widgets say that a file still holds an outdated line, and show each patch before it is written."""
 
 from collections.abc import Callable, Sequence
 

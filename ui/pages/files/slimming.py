@@ -1,4 +1,4 @@
-"""Choosing which sections leave the files that every session loads."""
+"""In this dialog a person chooses which sections leave the files that every session loads."""
 
 from functools import partial
 

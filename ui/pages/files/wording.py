@@ -1,4 +1,4 @@
-"""The report on a project's files, in two sentences."""
+"""These functions sum up the report on a project's files in two sentences."""
 
 from muniment.models.files.tracking import FilesReport
 from muniment.ui.words import counted, tr

@@ -22,7 +22,7 @@ class TimePlot(QWidget):
     """The marks of valid time are evenly spaced, so that a minute shows beside a year."""
 
     picked = Signal(object, object)
-    """A time of knowing and a valid time."""
+    """It carries a time of knowing and a valid time."""
 
     def __init__(self) -> None:
         super().__init__()

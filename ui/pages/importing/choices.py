@@ -1,4 +1,4 @@
-"""The rows of a preview. Each can be left out, or given another kind, project or audience, before it is imported."""
+"""This table lists a preview's rows. Each can be left out, or given another kind, project or audience."""
 
 from collections.abc import Collection, Sequence
 

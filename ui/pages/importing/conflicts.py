@@ -1,4 +1,4 @@
-"""Shows where sources seem to contradict one another, a pair at a time, with the ways to settle each."""
+"""This dialog shows where sources seem to contradict one another, a pair at a time, with the ways to settle each."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

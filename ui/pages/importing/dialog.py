@@ -1,4 +1,4 @@
-"""The import dialog. It reads the files whenever an option changes, and writes nothing until it is told to."""
+"""The import dialog reads the files whenever an option changes, and writes nothing until it is told to."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Shows what some files say, and what importing them would do."""
+"""This widget shows what some files say, and what importing them would do."""
 
 from PySide6.QtWidgets import QWidget
 

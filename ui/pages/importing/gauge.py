@@ -1,4 +1,4 @@
-"""Shows progress inside a dialog, since the dialog blocks the status bar and its Cancel button."""
+"""A gauge shows progress inside a dialog, since the dialog blocks the status bar and its Cancel button."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget

@@ -1,4 +1,4 @@
-"""The three queues: Needs you, Routine and Snoozed."""
+"""This feature adds the three queues: Needs you, Routine and Snoozed."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Dialogs of other pages. Each is imported when it is wanted, so that the first card waits for none of them."""
+"""These functions open other pages' dialogs. Each imports its module late, so that the first card waits for none."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""One memory under review, as it stands on the screen, and what the window says of it."""
+"""A case is one memory under review, as it stands on the screen, and what the window says of it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,9 +31,9 @@ class Notice(NamedTuple):
 class Case:
     briefing: Briefing
     beside: str = ""
-    """The counterpart that the reviewer turned to, if not the first."""
+    """The reviewer turned to this counterpart, if not to the first."""
     choice: bool | None = None
-    """Must keep, once the reviewer has set it either way."""
+    """This is the reviewer's choice of must-keep, once they have set it either way."""
 
     @property
     def item(self) -> InboxItem:
@@ -91,7 +91,7 @@ class Case:
 
     @property
     def tones(self) -> tuple[Tone, Tone] | None:
-        """For the words that differ. Only a replacement has a side that wins."""
+        """These tones mark the words that differ. Only a replacement has a side that wins."""
         if self.likeness is Likeness.RELATED:
             return None
         return (Tone.GOOD, Tone.DANGER) if self.would_supersede else (Tone.WARNING, Tone.WARNING)
@@ -121,19 +121,19 @@ class Case:
 
     @property
     def link(self) -> Link | None:
-        """The proposed link that leads to the other."""
+        """This is the proposed link that leads to the other."""
         return next((each for each in self.item.links if self.other and each.target == self.other.record.id), None)
 
     @property
     def must_keep_growth(self) -> int:
-        """In tokens."""
+        """The decision would add this many tokens to must-keep."""
         freed = self.other.tokens if self.would_supersede and self.other and self.other.record.must_keep else 0
         own = 0 if self.item.applies_when else self.briefing.tokens  # With a condition, it takes no room at a start.
         counted_already = self.item.must_keep and self.item.standing is not Standing.APPROVED_ONCE
         return own * (self.must_keep - counted_already) - freed
 
     def standing(self, now: Instant, *, in_team: bool) -> Notice:
-        """Why it is here, apart from what it stands beside."""
+        """Say why it is here, apart from what it stands beside."""
         briefing, item = self.briefing, self.item
         if item.matter is Matter.CHECK:
             return Notice(tr("Due for a check"), " ".join(item.why), Tone.WARNING)
@@ -184,7 +184,7 @@ class Case:
         return Notice(tr("Likely rivals") if self.is_rival else tr("Likely conflict"), reason, Tone.DANGER)
 
     def effect(self) -> Notice:
-        """Of the likeliest decision."""
+        """Say what the likeliest decision would do."""
         other = self.other
         if self.item.matter is Matter.CHECK:
             return Notice(tr("If it is still true"), tr("It stays in force, and its review date starts afresh."))

@@ -1,4 +1,4 @@
-"""A case on the screen: why it is here, the two cards, and what deciding would do."""
+"""This view shows a case: why it is here, the two cards, and what deciding would do."""
 
 from functools import partial
 

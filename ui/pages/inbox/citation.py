@@ -1,4 +1,4 @@
-"""The lines of the repository that a proposal cites, and whether its quotation is really there."""
+"""This view shows the lines of the repository that a proposal cites, and whether its quotation is really there."""
 
 from PySide6.QtWidgets import QFrame
 

@@ -1,4 +1,4 @@
-"""Which decisions are on offer for what is on the screen, and which action each one calls."""
+"""This module says which decisions are on offer for what is on the screen, and which action each one calls."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -65,9 +65,9 @@ _DECISIONS: dict[Verb, Disposition | Change] = {
 _A_SNOOZE = 7 * DAY
 
 Action: TypeAlias = Callable[..., Outcome]
-"""Takes the reviewer, then `reason` and `progress` by name."""
+"""An action takes the reviewer, then `reason` and `progress` by name."""
 Decide: TypeAlias = Callable[[Sequence[str], Action, Callable[[Outcome], str]], None]
-"""Takes the ids that leave the queue, the action, and what to say afterwards."""
+"""It takes the ids that leave the queue, the action, and what to say afterwards."""
 
 
 class Decisions:
@@ -154,7 +154,7 @@ class Decisions:
         return offers | {GUARD: Offer(partial(GuardDialog, self._context, case.item))}
 
     def _beside(self, case: Case, must_keep: bool | None) -> dict[Verb, Offer]:
-        """The decisions that also concern the other card."""
+        """Return the decisions that also concern the other card."""
         if case.other is None or case.other.record.standing is Standing.ERASED or case.other.neighbour.turned_down:
             return {}
         ours, theirs, offer = case.item.id, case.other.record.id, partial(self._offer, case)
@@ -228,5 +228,5 @@ class Decisions:
 
 
 def without_progress(action: Action, /, **arguments: object) -> Action:
-    """For an action that reports no progress."""
+    """Wrap an action that reports no progress, so that it can be called like one that does."""
     return lambda reviewer, progress, **more: action(reviewer, **arguments, **more)

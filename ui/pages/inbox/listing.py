@@ -1,4 +1,4 @@
-"""What a queue lists, and how each of its rows reads."""
+"""A listing says what a queue holds, and how each of its rows reads."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -91,7 +91,7 @@ def _is_import(record: Record) -> bool:
 
 
 def _chips(record: Record, row: InboxRow) -> list[Chip]:
-    """Most pressing first, since a narrow list leaves out the last."""
+    """Return the chips with the most pressing first, since a narrow list leaves out the last."""
     replaces = tr("Replacement") if record.supersedes else ""
     proposal = row.matter is Matter.PROPOSAL
     times = counted("Proposed {n} time", "Proposed {n} times", record.repeats + 1)

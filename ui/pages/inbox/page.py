@@ -1,4 +1,4 @@
-"""A queue: its list on the left, the review on the right."""
+"""A queue's page has its list on the left, and the review on the right."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -49,7 +49,7 @@ class QueuePage(Page):
         self.listing = Listing()
         self._opened: set[str] = set()
         self._leaving: dict[str, int] = {}
-        """Decided here, and the last reading of the queues that may still list it."""
+        """These were decided here. Each has the number of the last reading of the queues that may still list it."""
         self._sought: Sequence[str] = ()
         self.list, self.review = MemoryList(place.title, context), Review(context, self._decide)
         self.footnote = Elided(role="muted")

@@ -1,4 +1,4 @@
-"""The briefing on the screen and those that a key press can reach next, read before they are wanted."""
+"""This module reads the briefing on the screen, and those that a key press can reach next, before they are wanted."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
@@ -27,7 +27,7 @@ class ReadAhead(QObject):
         self._wanted: Sequence[str] = ()
         self._beside: Sequence[str] = ()
         self._asked: set[str] = set()
-        """Read, or being read, since they last may have changed."""
+        """These have been read, or are being read, since they last may have changed."""
         self._reading = False
         self._being_written: set[str] = set()
         self._shown = parent.isVisible
@@ -67,7 +67,7 @@ class ReadAhead(QObject):
             self._read()
 
     def _read(self) -> None:
-        """One reading at a time, and none is abandoned: else quick keys could keep any from arriving."""
+        """Start one reading at a time and abandon none, or else quick keys could keep any from arriving."""
         ids = [each for each in self._wanted if each not in self._asked]
         if not (self._reading or self._asked.issuperset(self._wanted[:_SOON])):
             is_awaited = ids[0] == self._wanted[0] and (ids[0] not in self._briefings or bool(self._beside))

@@ -1,4 +1,4 @@
-"""The right-hand side of a queue: the case or the selection, the reason, and the decisions on offer."""
+"""The right-hand side of a queue shows the case or the selection, the reason, and the decisions on offer."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A topic on the screen: every wording with what would become of it, and the picked one in full."""
+"""This view shows every wording of a topic with what would become of it, and the picked one in full."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
