@@ -16,7 +16,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 FOREVER: Instant = 2**53 - 1
 DAWN: Instant = -62_135_510_400_000
-"""Stands for a start that nobody knows: the second day of the calendar, which every zone can print."""
+"""This stands for a start that nobody knows: the second day of the calendar, which every zone can print."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _CALENDAR = range(DAWN, 253_402_300_800_000)
@@ -154,4 +154,4 @@ StartTime = Annotated[Instant | None, BeforeValidator(lambda value: _read(value,
 EndTime = Annotated[Instant | None, BeforeValidator(lambda value: _read(value, 1)), _AS_TEXT, _OPTIONAL_TEXT]
 
 SignedInstant = Annotated[Instant, AfterValidator(lambda value: _read(value, 0))]
-"""In an event's facts: an integer, within the calendar."""
+"""An event's facts hold a time as an integer, which must lie within the calendar."""

@@ -16,7 +16,7 @@ MOST_WANTED = 2_000
 
 class Stored(Value):
     name: str
-    """Its own, under the encryption, so that one file cannot be passed off as another."""
+    """The file's name is also under its encryption, so that one file cannot be passed off as another."""
 
 
 class Segment(Stored):
@@ -30,17 +30,17 @@ class Tip(Stored):
 
     count: int = Field(ge=0)
     wanted: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = Field((), max_length=MOST_WANTED)
-    """Events whose bodies the writer should have and lacks."""
+    """The writer should have the bodies of these events, and lacks them."""
 
 
 class Keyring(Value):
     """These are the team keys, as one device handed them to the others."""
 
     secrets: tuple[str, ...] = Field(min_length=1, repr=False)
-    """age identities. The first is for writing; the rest open older files."""
+    """These are age identities. The first is for writing; the rest open older files."""
     recipients: tuple[str, ...]
     barred: tuple[str, ...]
-    """The devices that were revoked before the first secret was made."""
+    """These devices were revoked before the first secret was made."""
     by: str
 
 
@@ -54,12 +54,12 @@ class Cursor(Value):
 
     read: int = 0
     known: int = 0
-    """The most that the writer's tip has ever announced. Fewer is a rollback."""
+    """This is the most that the writer's tip has ever announced. Fewer means a rollback."""
     tag: str = ""
     wanted: tuple[str, ...] = ()
-    """What its tip asks for, less what has been sent since."""
+    """Its tip asks for these bodies, and nobody has sent them since."""
     skipped_from: int | None = None
-    """The first segment with events that no member had signed. It is read again when the roster changes."""
+    """This is the first segment with events that no member had signed. It is read again when the roster changes."""
 
 
 class Bookmarks(Value):
@@ -67,19 +67,19 @@ class Bookmarks(Value):
 
     generation: int = 1
     cursors: dict[str, Cursor] = Field(default_factory=dict)
-    """By writer."""
+    """The key is the writer."""
     heads: Heads = Field(default_factory=dict)
-    """What is both in the mirror and stored here."""
+    """The events up to these heads are both in the mirror and stored here."""
     keyring_tags: dict[str, str] = Field(default_factory=dict)
     roster: str = ""
-    """A hash of the roster under which the cursors skipped."""
+    """This is a hash of the roster under which the cursors skipped."""
     sealed_for: tuple[str, ...] = ()
     sealed: Heads = Field(default_factory=dict)
     """This person's private bodies are in the mirror up to these heads, for the devices in `sealed_for`."""
     rechecked: int = 0
-    """Where the rolling check of old segments goes on."""
+    """The rolling check of old segments goes on from here."""
     suspect: tuple[str, ...] = ()
-    """Old segments that failed that check, and so are in every one."""
+    """These old segments failed that check, and so every later check includes them."""
 
 
 class Harm(Word):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
 Progress: TypeAlias = Callable[[str, int, int], None]
-"""Takes the stage, how much of it is done, and how much there is."""
+"""It takes the stage, how much of it is done, and how much there is."""
 
 T = TypeVar("T")
 

@@ -34,7 +34,7 @@ class Provenance(Value):
 class ValidTime(Value):
     start: StartTime = Field(None, alias="from")
     end: EndTime = Field(None, alias="to")
-    """The last instant at which it holds."""
+    """This is the last instant at which it holds."""
 
 
 class TransactionTime(Value):
@@ -70,7 +70,7 @@ class Record(Value):
     unresolved: tuple[Reference, ...] = ()
     reopen_conditions: str = ""
     review_by: EndTime = None
-    """Set by policy where nobody typed a reopen condition; `reopen_conditions` then states it."""
+    """The policy sets this where nobody typed a reopen condition; `reopen_conditions` then states it."""
     use_guidance: str = ""
     applies_when: AppliesWhen = ALWAYS
     guard: Guard = Guard.REMIND
@@ -81,6 +81,6 @@ class Record(Value):
     approved_by: tuple[str, ...] = ()
     """These are the people whose approval of this version stands."""
     rule: str | None = None
-    """The delegated rule that promoted it, if no person has looked at it."""
+    """This is the delegated rule that promoted it, if no person has looked at it."""
     cooled: bool = False
     claimed: Claimed = Claimed()

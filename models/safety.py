@@ -38,13 +38,13 @@ class Restored(Value):
     workspace: str
     backup: Backup
     replaced: str | None
-    """The folder that now holds the workspace that was there."""
+    """This folder now holds the workspace that was there."""
 
 
 class SecretsChanged(Value):
     recovery_code: str | None
     stale_backups: tuple[str, ...]
-    """Automatic backups that the old secret may still open."""
+    """The old secret may still open these automatic backups."""
 
 
 class BackupLabel(Value):
@@ -56,7 +56,7 @@ class BackupLabel(Value):
     taken_at: Time
     heads: Heads
     vault: str
-    """The reviewer's vault file as it stood, which only the passphrase or the recovery code opens."""
+    """This is the reviewer's vault file as it stood. Only the passphrase or the recovery code opens it."""
 
 
 class Remnant(Value):

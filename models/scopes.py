@@ -4,7 +4,7 @@ from muniment.models.fields import Scope
 from muniment.models.value import Value
 
 PERSONAL = "personal"
-"""The project for a person's own life. No repository is given this name, and no agent reaches it unasked."""
+"""This project is for a person's own life. No repository is given this name, and no agent reaches it unasked."""
 
 
 class _Typed(Value):

@@ -14,14 +14,14 @@ class ExportFormat(Word):
 class ExportRequest(Value):
     format: ExportFormat = ExportFormat.JSONL
     scope: Scope = ""
-    """That scope, with those above and below it."""
+    """The export covers this scope, with those above and below it."""
     boundary: Boundary = Boundary.INTERNAL
 
 
 class Exported(Value):
     records: int
     withheld: int
-    """How many lie beyond the boundary."""
+    """So many lie beyond the boundary."""
 
 
 class KeptBlock(Value):
@@ -29,5 +29,5 @@ class KeptBlock(Value):
     packet_id: str
     records: int
     proposed: int
-    """Hand edits of the old block that are now in the inbox."""
+    """So many hand edits of the old block are now in the inbox."""
     backup: str | None

@@ -11,7 +11,7 @@ from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary, PromotionState, Relation, Word
 
 IMPORTER = "system:import"
-"""The author of everything imported. Whoever a file names is only claimed."""
+"""This is the author of everything imported. Whoever a file names is only claimed."""
 
 
 class Format(Word):
@@ -48,11 +48,11 @@ class ImportOptions(Value):
     """Every record gets this boundary, unless it names a stricter one itself."""
     format: Format | None = None
     encoding: Name = ""
-    """By default UTF-8, or what a byte order mark says."""
+    """By default it is UTF-8, or what a byte order mark says."""
     column: Name = ""
-    """The heading of a table's text, where it is not an obvious one."""
+    """This is the heading of a table's text, where it is not an obvious one."""
     endpoint: Note = ""
-    """An OpenAI-compatible server that is to do the extraction from conversations."""
+    """This OpenAI-compatible server does the extraction from conversations."""
     model: Name = ""
 
 
@@ -63,7 +63,7 @@ class Found:
     where: str
     draft: Draft
     successors: tuple[str, ...] = ()
-    """The records that it says replaced it."""
+    """It says that these records replaced it."""
     own: bool = False
     """It is from the user's own instruction files, whose orders are expected."""
     earlier_wording: str = ""
@@ -82,7 +82,7 @@ class Tie(NamedTuple):
 class Speaker(Word):
     PERSON = "person"
     MEMORY_TOOL = "memory_tool"
-    """An assistant writing to its own memory. Nothing else that an assistant or a tool says is ever read."""
+    """An assistant wrote this to its own memory. Nothing else that an assistant or a tool says is ever read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,9 +95,9 @@ class Utterance:
     client: str
     at: Instant | None = None
     branch: str = ""
-    """Names the conversation's branch, if it was abandoned."""
+    """This names the conversation's branch, if it was abandoned."""
     about: str = ""
-    """The conversation's title or project."""
+    """This is the conversation's title or project."""
 
 
 class ImportReport(Value):
@@ -106,15 +106,15 @@ class ImportReport(Value):
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[Remark, ...] = ()
     superseding: int = 0
-    """Of those added, the changes to what was imported before."""
+    """So many of those added change what was imported before."""
     retirements: int = 0
-    """Lines gone from a file since it was last imported."""
+    """So many lines have gone from a file since it was last imported."""
     derived: int = 0
-    """Of those added, the candidates that stay out of the inbox until they are put forward."""
+    """So many of those added are candidates, which stay out of the inbox until they are put forward."""
     decided: int = 0
     formats: tuple[Format, ...] = ()
     batch: str | None = None
-    """What `undo` takes. None if nothing was written."""
+    """`undo` takes this id. It is None if nothing was written."""
 
 
 class Fate(Word):
@@ -137,7 +137,7 @@ class Foreseen(Value):
 class Preview(Value):
     report: ImportReport
     records: tuple[Foreseen, ...]
-    """The first few hundred, changes before what is new, and what is known last."""
+    """These are the first records. Changes come before what is new, and what is known comes last."""
 
 
 class Batch(Value):

@@ -67,7 +67,7 @@ HARMLESS_TO_SKIP = frozenset(
         EventType.PACKET_RETURNED,
     }
 )
-"""Types written without the critical flag: a reader that ignores them still reaches the same memory in force."""
+"""These types lack the critical flag, since a reader that ignores them still reaches the same memory in force."""
 
 
 class Head(NamedTuple):
@@ -91,7 +91,7 @@ class Header(Value):
     seq: int
     prev: str | None
     seen: Heads
-    """The heads of other chains that moved since this chain's previous event."""
+    """These are the heads of other chains that moved since this chain's previous event."""
     clock: Clock
     actor: str
     type: str
@@ -99,7 +99,7 @@ class Header(Value):
     subjects: tuple[str, ...]
     facts: dict[str, Any]
     body: str | None
-    """SHA-256 of the salt and the body."""
+    """This is the SHA-256 of the salt and the body."""
 
 
 class Body(NamedTuple):

@@ -11,9 +11,9 @@ class Proposed(Value):
 
     boundary: Boundary
     scope: str
-    """The scope's path, with each step replaced by an opaque id."""
+    """This is the scope's path, with each step replaced by an opaque id."""
     branch: str | None = None
-    """An opaque id; absent on the canonical line."""
+    """This is an opaque id. It is absent on the canonical line."""
     valid_from: SignedInstant | None = None
     valid_to: SignedInstant | None = None
     derived: bool = False
@@ -24,13 +24,13 @@ class Decided(Value):
 
     disposition: Disposition
     version: str
-    """The id of the event that proposed the exact version shown."""
+    """This is the id of the event that proposed the exact version shown."""
     after: tuple[str, ...] = ()
-    """Every earlier decision on this memory that the reviewer had. Any other is concurrent."""
+    """The reviewer had these earlier decisions on this memory. Any other is concurrent."""
     statement: str | None = None
-    """A salted hash of the fields that a packet discloses, so that a recipient can check them."""
+    """This is a salted hash of the fields that a packet discloses, so that a recipient can check them."""
     promoted_at: SignedInstant | None = None
-    """The first promotion, carried forward by every later decision."""
+    """This is the time of the first promotion. Every later decision carries it forward."""
     must_keep: bool = False
     guard: Guard = Guard.REMIND
     needs_second: bool = False
@@ -39,10 +39,10 @@ class Decided(Value):
     ruled_out: bool = False
     until: SignedInstant | None = None
     to: str | None = None
-    """The memory merged into, or the member escalated to."""
+    """This is the memory merged into, or the member escalated to."""
     branch_status: BranchStatus | None = None
     checked: tuple[str, ...] = ()
-    """The changes to other memories in spite of which this one was found still true."""
+    """The memory was found still true in spite of these changes to others."""
 
 
 class Linked(Value):
@@ -52,7 +52,7 @@ class Linked(Value):
     confirmed: bool = False
     after: tuple[str, ...] = ()
     alongside: tuple[str, ...] = ()
-    """Other successors of the target that the reviewer had. Any other is a concurrent rival."""
+    """The reviewer had these other successors of the target. Any other is a concurrent rival."""
 
 
 class Withdrawn(Value):

@@ -25,7 +25,7 @@ from muniment.models.vocabulary import (
 )
 
 PROSE = ("content", "short_form", "source", "evidence", "reopen_conditions", "use_guidance")
-"""The fields of a wording that hold free text."""
+"""These fields of a wording hold free text."""
 
 
 class Reference(Value):
@@ -86,7 +86,7 @@ class Draft(Wording):
 
     references: tuple[Reference, ...] = Field((), max_length=MAX_LIST)
     derived: bool = False
-    """Extracted from a source, and kept out of the inbox until someone puts it forward."""
+    """It was extracted from a source, and is kept out of the inbox until someone puts it forward."""
     flags: tuple[Flag, ...] = ()
     """These tell the reviewer how the draft was read."""
     remarks: tuple[str, ...] = ()
@@ -142,7 +142,7 @@ class Claim(Wording):
     use_guidance: str = ""
     author: str
     run: str = ""
-    """The agent session or import that it came with."""
+    """It came with this agent session or import."""
     flags: tuple[Flag, ...] = ()
     unresolved: tuple[Reference, ...] = ()
     heard: Heard | None = Field(None, exclude_if=lambda heard: heard is None)
@@ -178,6 +178,6 @@ class Receipt(Value):
     state: Intake
     flags: tuple[Flag, ...] = ()
     note: str = ""
-    """Anything more that the proposer must know, such as that a reused request id kept its text from being saved."""
+    """This says anything more that the proposer must know, such as why its text was not saved."""
     similar: tuple[Similar, ...] = Field((), exclude_if=lambda similar: not similar)
     """These are in force, and the proposal may repeat or replace one."""

@@ -41,15 +41,15 @@ class ChangeType(Word):
 class Difference(Value):
     type: ChangeType
     id: str | None = None
-    """The memory that changed. None for a change in a packet's request."""
+    """This is the memory that changed. It is None for a change in a packet's request."""
     object_id: str | None = None
     content: str = ""
     source: str = ""
     scope: str = ""
     branch: str = ""
-    """Empty on the canonical line."""
+    """It is empty on the canonical line."""
     at: StartTime = None
     by: str | None = None
     other: str | None = None
-    """Its successor, what it was merged into, or the far end of the link."""
+    """This is its successor, what it was merged into, or the far end of the link."""
     why: str = ""

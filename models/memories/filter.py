@@ -15,7 +15,7 @@ class MemoryFilter(Value):
     must_keep: bool | None = None
     on_branch: bool | None = None
     readable: bool | None = None
-    """Whether its text is on this device. That of an erased memory, or of a teammate's private one, is not."""
+    """Its text is on this device. That of an erased memory, or of a teammate's private one, is not."""
 
     related_to: str | None = None
     """Its scope is this one, encloses it or lies below it."""

@@ -1,4 +1,4 @@
-"""A memory is one version of a memory, as the ledger's events leave it."""
+"""A `Memory` is one version of a memory, as the ledger's events leave it."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -15,7 +15,7 @@ AWAITING_REVIEW = frozenset(
 )
 UNDECIDED = AWAITING_REVIEW | {Standing.DERIVED}
 LIVE = UNDECIDED | {Standing.CONFIRMED}
-"""Neither turned down nor ended."""
+"""A memory with one of these standings was not turned down, and has not ended."""
 TURNED_DOWN = frozenset({Standing.REJECTED, Standing.RULED_OUT, Standing.RETRACTED})
 CARRIED_LINKS = (Relation.CONTRADICTS, Relation.DEPENDS_ON)
 """These links shape packets, so they pass to whatever takes a memory's place."""
@@ -26,7 +26,7 @@ class Link(Value):
     source: str
     target: str
     state: PromotionState
-    """Proposed, confirmed or rejected."""
+    """It is proposed, confirmed or rejected."""
     decisions: tuple[str, ...] = ()
     alongside: tuple[str, ...] = ()
 
@@ -47,9 +47,9 @@ class Ruling(Value):
     facts: Decided
     reason: str = ""
     rule: str | None = None
-    """Set if no person saw the memory: a device promoted it under this rule."""
+    """This is set if no person saw the memory: a device promoted it under this rule."""
     warrant: str | None = None
-    """The event by which a reviewer turned that rule on."""
+    """A reviewer turned that rule on by this event."""
     sampled: bool = False
 
 
@@ -71,32 +71,32 @@ class Memory(Value):
     event: str
     recorded_at: Instant
     tick: int = 0
-    """Orders memories that were recorded in one millisecond."""
+    """This orders memories that were recorded in one millisecond."""
     facts: Proposed
     claim: Claim | None
-    """None once erased, and on devices that a private body never reached."""
+    """It is None once erased, and on devices that a private body never reached."""
     standing: Standing
     batch: str | None = None
     erased: bool = False
     rulings: tuple[Ruling, ...] = ()
-    """More than one only when reviewers decided concurrently."""
+    """There is more than one only when reviewers decided concurrently."""
     approvers: tuple[Approver, ...] = ()
     decisions: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     successors: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
-    """The other versions in its dispute."""
+    """These are the other versions in its dispute."""
     dispute: str = ""
     promoted_at: Instant | None = None
     since: Instant | None = None
-    """It holds from `since` up to, and not including, `until`. None if it holds at no time."""
+    """It holds from `since` up to, and not including, `until`. `since` is None if it holds at no time."""
     until: Instant = FOREVER
     must_keep: bool = False
     repeats: int = 0
     witnesses: tuple[str, ...] = ()
-    """Authors, other than the first, who said it without having been told it."""
+    """These authors, other than the first, said it without having been told it."""
     reopened_at: Instant | None = None
-    """When the rule that had promoted it ceased to count."""
+    """The rule that had promoted it ceased to count at this time."""
     cooled_at: Instant | None = None
     warmed_at: Instant | None = None
     checked: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary
 
 CHANNEL_BYTES = 9_000
-"""The longest reply to an agent. Claude Code and Codex both cut a hook's text at about 10,000 characters."""
+"""This is the longest reply to an agent. Claude Code and Codex both cut a hook's text at about 10,000 characters."""
 CHANNEL_TOKENS = 3_000
 """A hook's packet has this budget, so that in English the channel is what limits it."""
 
@@ -18,16 +18,16 @@ class Grant(Value):
 
     agent: ActorName
     scopes: tuple[Scope, ...] = Field((), max_length=MAX_LIST)
-    """With none, the scope that the agent was started with."""
+    """With none, the agent has the scope that the agent was started with."""
     boundary: Boundary = Boundary.INTERNAL
     budget: int | None = Field(None, ge=1, le=1_000_000)
-    """The most tokens in one packet."""
+    """One packet has at most this many tokens."""
     rate: int = Field(1_000, ge=0, le=1_000_000_000)
-    """Proposals an hour."""
+    """The agent may make this many proposals an hour."""
     contract: ReturnContract = ReturnContract()
     revoked: bool = False
     token: str | None = None
-    """The SHA-256 of its bearer token."""
+    """This is the SHA-256 of its bearer token."""
 
     @property
     def summary(self) -> str:
@@ -51,4 +51,4 @@ class Granted(Value):
     """These are a grant event's facts. Its subjects are the agent, all grants, any token, and the batch."""
 
     after: tuple[str, ...] = ()
-    """The grants to this agent that it replaces. Any other is concurrent."""
+    """It replaces these grants to the agent. Any other is concurrent."""

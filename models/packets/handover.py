@@ -16,7 +16,7 @@ class Approved(Value):
     approved_at: Time
     """It is the time of the latest approval."""
     age_days: int
-    """Since its approval."""
+    """So many days have passed since its approval."""
 
 
 class Handover(Verdict):

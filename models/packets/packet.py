@@ -59,23 +59,23 @@ class Observed(Value):
 
     branch: str = ""
     commits: tuple[str, ...] = ()
-    """Newest first."""
+    """The newest comes first."""
     files: tuple[ChangedFile, ...] = ()
     changed: int = 0
-    """How many files differ from the last commit; `files` has the first few."""
+    """So many files differ from the last commit; `files` has the first few."""
 
 
 class SeedSetting(Value):
     folder: str
-    """Where the seed's own folder is made."""
+    """The seed's own folder is made in this one."""
     observed: Observed | None = None
 
 
 class Descent(Value):
     depth: int
-    """1 if its parent has no parent."""
+    """It is 1 if its parent has no parent."""
     items: tuple[str, ...]
-    """What it may draw on: those of its parent's items that are still eligible."""
+    """It may draw only on these, which are those of its parent's items that are still eligible."""
 
 
 class PacketRequest(Value):
@@ -89,15 +89,15 @@ class PacketRequest(Value):
     as_of: EndTime = None
     valid_at: EndTime = None
     lifetime: int = Field(DAY, ge=0, le=36_500 * DAY)
-    """Milliseconds from issue to expiry."""
+    """The packet expires this many milliseconds after its issue."""
     allow_incomplete: bool = False
     """An agent gets what fits of the must-keep items; a person gets a refusal."""
     return_contract: ReturnContract = ReturnContract()
     format: Format = Format.TEXT
     parent: Name = ""
-    """The id of a packet that this one may only narrow."""
+    """This is the id of a packet that this one may only narrow."""
     skip: tuple[str, ...] = ()
-    """Memories that the recipient already holds. One is sent all the same if it is a side of a conflict."""
+    """The recipient already holds these memories. One is sent all the same if it is a side of a conflict."""
     moment: Moment = Field(Moment.ASKED, exclude_if=lambda moment: moment is Moment.ASKED)
     paths: Names = Field((), exclude_if=not_)
     """The recipient is about to work on these files, named from the repository's root."""
@@ -167,7 +167,7 @@ class Manifest(Basis):
     complete: bool
     trace: str
     text: str
-    """A hash of the text above the closing line, salted so that erased items stay unguessable."""
+    """This is a hash of the text above the closing line, salted so that erased items stay unguessable."""
 
     @property
     def basis(self) -> Basis:
@@ -207,7 +207,7 @@ class Issuance(Value):
     items: tuple[str, ...]
     descent: Descent | None = None
     last_review: Clock
-    """The latest in any reviewer's event that the issuer held."""
+    """This is the latest clock in any reviewer's event that the issuer held."""
     issued_at: Time
     expires_at: Time
     listing: bool = Field(False, exclude_if=lambda listing: not listing)
@@ -222,7 +222,7 @@ class Payload(Packet):
     expires_at: Time
     approvals: tuple[Approval, ...]
     authority: tuple[Exhibit, ...]
-    """The events that lead from the workspace's root key to the signing device and the approving reviewers."""
+    """These events lead from the workspace's root key to the signing device and the approving reviewers."""
 
 
 class TrustRoot(Value):
@@ -231,7 +231,7 @@ class TrustRoot(Value):
     workspace: str
     root: str
     events: tuple[Exhibit, ...] = ()
-    """Changes of membership known when it was exported, revocations included."""
+    """These changes of membership, revocations included, were known when it was exported."""
 
 
 class Verdict(Value):

@@ -68,7 +68,7 @@ class Edge(Value):
 class Return(Value):
     packet_id: Name
     agent: Name = ""
-    """Who returns it, in a file. By default, the packet's recipient."""
+    """In a file, this says who returns it. By default that is the packet's recipient."""
     used: Annotated[tuple[Name, ...], Field(max_length=MAX_USED), BeforeValidator(listed)] = ()
     claims: Annotated[tuple[Draft, ...], BeforeValidator(_claims)] = ()
     edges: Annotated[tuple[Edge, ...], Field(max_length=MAX_LIST), BeforeValidator(_objects)] = ()
@@ -116,6 +116,6 @@ class Loop(Value):
     used: tuple[str, ...] = ()
     proposals: tuple[str, ...] = ()
     awaiting: tuple[str, ...] = ()
-    """The proposals, and the sources of the edges, that nobody has decided yet."""
+    """Nobody has yet decided on these proposals and sources of edges."""
     closed_by: str | None = None
-    """The later packet."""
+    """This later packet closed the loop."""

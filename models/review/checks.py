@@ -19,12 +19,12 @@ class Occasion(Word):
 class Cause(Value):
     occasion: Occasion
     why: str
-    """A sentence for a person. It quotes no memory."""
+    """This is a sentence for a person. It quotes no memory."""
     since: Time
     memory: str | None = None
-    """Another memory to see it beside."""
+    """The reviewer should see it beside this other memory."""
     mark: str | None = None
-    """What a renewal records, so that this same cause does not bring it back."""
+    """A renewal records this, so that the same cause does not bring it back."""
 
 
 class Due(Value):

@@ -29,13 +29,13 @@ class RuleDraft(Value):
     name: Name = ""
     agent: ActorName | None = None
     witnesses: int = Field(0, ge=0, le=9)
-    """How many other agents must have said the same without having been told it."""
+    """So many other agents must have said the same without having been told it."""
     own_words: bool = False
     """It covers only what the prompt hook heard the person type, word for word."""
     scope: Scope = ""
     kinds: Annotated[tuple[Kind, ...], BeforeValidator(listed)] = (Kind.FACT, Kind.ARTIFACT, Kind.EVENT)
     stakes: Level = Level.LOW
-    """The highest that it covers."""
+    """These are the highest stakes that it covers."""
     quota: int = Field(100, ge=1, le=MAX_QUOTA)
     until: EndTime = None
 
@@ -65,12 +65,12 @@ class Terms(Value):
     """These are a rule's limits, without free text."""
 
     device: str
-    """The one device that applies it, and that must have taken the proposal in."""
+    """Only this device applies it, and it must have taken the proposal in."""
     author: str | None
-    """An opaque id."""
+    """This is an opaque id."""
     witnesses: int
     scope: str
-    """Opaque, as in a proposal's header."""
+    """This is opaque, as in a proposal's header."""
     kinds: tuple[Kind, ...]
     stakes: Level
     quota: int
@@ -91,7 +91,7 @@ class Applied(Value):
     rule: str
     warrant: str
     slot: int
-    """Which of the quota's places it takes."""
+    """It takes this one of the quota's places."""
     version: str
     statement: str
 
@@ -105,7 +105,7 @@ class CoolingPolicy(Value):
     low: int | None = Field(None, ge=1, le=36_500)
     medium: int | None = Field(None, ge=1, le=36_500)
     after: tuple[str, ...] = ()
-    """The policies that this one replaces."""
+    """It replaces these policies."""
 
     @property
     def cools(self) -> bool:
@@ -127,16 +127,16 @@ class Rule(Value):
     signed_by: str
     signed_at: Time
     used: int = 0
-    """How much of the quota is spent."""
+    """So much of the quota is spent."""
     in_force: tuple[str, ...] = ()
-    """Its results that no person has looked at."""
+    """No person has looked at these results."""
     to_check: tuple[str, ...] = ()
-    """Those of them that were drawn for a spot check."""
+    """These of them were drawn for a spot check."""
     upheld: int = 0
     overturned: int = 0
 
     def idle_because(self, device: str, now: Instant) -> str:
-        """Why a live rule promotes nothing on this device; empty if it does."""
+        """Say why a live rule promotes nothing on this device. The answer is empty if it does."""
         reasons = {
             "past its end date": now > self.terms.until,
             "quota spent": self.used >= self.terms.quota,
@@ -152,7 +152,7 @@ class Precedent(Value):
     id: str
     content: str
     instead: str
-    """What a person did in place of promoting it. Empty if nobody has decided."""
+    """A person did this in place of promoting it. It is empty if nobody has decided."""
 
 
 class Trial(Value):
@@ -161,4 +161,4 @@ class Trial(Value):
     agreed: int
     disagreed: tuple[Precedent, ...]
     waiting: tuple[Precedent, ...]
-    """What it would promote if it were turned on now."""
+    """It would promote these if it were turned on now."""

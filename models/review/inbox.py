@@ -74,9 +74,9 @@ class Matter(Word):
 
     PROPOSAL = "proposal"
     CHECK = "check"
-    """A memory that was promoted, and is due to be looked at again."""
+    """A memory was promoted, and is due to be looked at again."""
     LINK = "link"
-    """A link proposed from a memory that is already decided."""
+    """A link is proposed from a memory that is already decided."""
 
 
 class InboxRow(Value):
@@ -86,7 +86,7 @@ class InboxRow(Value):
     queue: Queue
     scope: str
     group: str
-    """The agent run or import that it came with."""
+    """It came with this agent run or import."""
     matter: Matter = Matter.PROPOSAL
     reasons: tuple[Attention, ...] = ()
     cluster: str = ""
@@ -94,7 +94,7 @@ class InboxRow(Value):
     in_topic: bool = False
     """Its cluster has more members, waiting or in force, than two cards side by side can show."""
     follows: str = ""
-    """The earlier proposal of a looping agent that stands for this one in Needs you."""
+    """This earlier proposal of a looping agent stands for it in Needs you."""
 
 
 class Suggestion(Value):
@@ -108,19 +108,19 @@ class InboxItem(Record):
     queue: Queue
     reasons: tuple[Attention, ...] = ()
     why: tuple[str, ...] = ()
-    """The reasons in words or, for a check, its causes."""
+    """These are the reasons in words or, for a check, its causes."""
     bulk: bool = False
     """A bulk promotion would take it."""
     suggested: Suggestion | None = None
     neighbours: tuple[Neighbour, ...] = ()
-    """Conflicts first."""
+    """Conflicts come first."""
     run: str = ""
     witnesses: tuple[str, ...] = ()
     matter: Matter = Matter.PROPOSAL
     cluster: str = ""
     follows: str = ""
     links: tuple[Link, ...] = ()
-    """Those proposed from it that await a decision."""
+    """These links were proposed from it, and await a decision."""
 
 
 class Waiting(Value):
@@ -138,10 +138,10 @@ class Pair(NamedTuple):
     relation: Likeness
     finding: Finding
     nearness: int
-    """In thousandths."""
+    """It is counted in thousandths."""
     declared: bool = False
     turned_down: Standing | None = None
-    """The standing of the one that was rejected, ruled out or retracted, if either was."""
+    """This is the standing of the one that was rejected, ruled out or retracted, if either was."""
 
 
 class PendingRow(NamedTuple):

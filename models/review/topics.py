@@ -6,7 +6,7 @@ from muniment.models.vocabulary import Word
 
 
 class Fate(Word):
-    """What becomes of one member of a topic when a wording is picked."""
+    """A fate says what becomes of one member of a topic when a wording is picked."""
 
     PICKED = "picked"
     MERGED = "merged"

@@ -1,9 +1,12 @@
-"""These are what the local models say, as plain values."""
+"""These plain values hold what the local models say."""
 
 from typing import NamedTuple, TypeAlias
 
 Vector: TypeAlias = bytes
-"""A unit vector times `SCALE`, in signed bytes. Products of whole numbers come out the same in any order of adding."""
+"""This is a unit vector times `SCALE`, in signed bytes.
+
+Products of whole numbers come out the same in any order of adding.
+"""
 
 SCALE = 360
 

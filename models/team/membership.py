@@ -26,11 +26,11 @@ class Cut(Value):
 
 class Admitted(Value):
     key: PublicKey | None = None
-    """None for a server, which has no reviewer key."""
+    """It is None for a server, which has no reviewer key."""
     device: PublicKey
     role: Role
     scopes: tuple[str, ...] = ()
-    """Opaque. With none, a reviewer decides everywhere."""
+    """These are opaque ids. With none, a reviewer decides everywhere."""
 
     @property
     def member(self) -> str:
@@ -42,7 +42,7 @@ class Authorised(Value):
 
     device: PublicKey
     consents: tuple[str, ...]
-    """From each new key. Without them, a member could claim a key that is another's."""
+    """Each new key gives one. Without them, a member could claim a key that is another's."""
 
 
 class Removed(Value):

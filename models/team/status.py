@@ -11,7 +11,7 @@ class Joined(Value):
     workspace: str
     fingerprint: str
     recovery_code: str | None = None
-    """None for a server."""
+    """It is None for a server."""
 
 
 class Teammate(Value):
@@ -19,7 +19,7 @@ class Teammate(Value):
     name: str
     role: Role
     scopes: tuple[str, ...] = ()
-    """By name, where some memory here has that scope."""
+    """Each is given by name, where some memory here has that scope."""
     since: Time
     removed_at: Time | None = None
     you: bool = False
@@ -66,11 +66,11 @@ class MirrorStatus(Value):
     last_sync: Time | None
     failure: str | None
     unmirrored: int
-    """Events that are only on this device."""
+    """So many events are only on this device."""
     fingerprint: str | None
-    """Of this device's join request, until it is admitted."""
+    """This is the fingerprint of this device's join request, until it is admitted."""
     warnings: tuple[str, ...]
-    """What is wrong and stops no sync, each with its remedy."""
+    """These faults stop no sync. Each comes with its remedy."""
 
 
 class SecondReviewer(Value):
