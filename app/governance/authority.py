@@ -24,7 +24,7 @@ from muniment.models.team.membership import Admitted, Authorised, Cut, DeviceRem
 from muniment.models.vocabulary import Role
 
 ROSTER = "roster"
-"""The subject of every membership event."""
+"""This is the subject of every membership event."""
 
 
 @dataclass
@@ -32,17 +32,17 @@ class Roster:
     root: str
     workspace: str
     members: dict[str, Member] = field(default_factory=dict)
-    """By reviewer key, revoked ones included."""
+    """The key is a reviewer key, which may have been revoked."""
     devices: dict[str, Member] = field(default_factory=dict)
-    """By device key, revoked ones included."""
+    """The key is a device key, which may have been revoked."""
     grounds: dict[str, tuple[Event, ...]] = field(default_factory=dict)
-    """For each key, the events that lead to it from the root."""
+    """For each key, this holds the events that lead to it from the root."""
     cuts: dict[str, tuple[Cut, ...]] = field(default_factory=dict)
-    """By revoked key."""
+    """The key is the revoked key."""
     removed: dict[str, Event] = field(default_factory=dict)
-    """By member id."""
+    """The key is a member's id."""
     counted: dict[str, Event] = field(default_factory=dict)
-    """The membership events that took effect, by id."""
+    """These are the membership events that took effect, by id."""
     policies: dict[str, TwoPersonPolicy] = field(default_factory=dict)
     """These are all the two-person policies that owners have signed, by event id."""
 
@@ -157,7 +157,7 @@ class _Settling:
         self._signed_by: dict[str, list[Event]] = defaultdict(list)
         self._waiting: list[Member] = []
         self._removals: dict[str, list[tuple[Event, Cut]]] = defaultdict(list)
-        """By member id. Those that come after a member was settled are a junior's, and are never read."""
+        """The key is a member's id. Those that come after a member was settled are a junior's, and are never read."""
         for event in sorted({event.id: event for event in events}.values(), key=lambda event: event.order):
             header = event.header
             if header.workspace == roster.workspace and header.chain[:1] == Lane.REVIEWS and ROSTER in header.subjects:
@@ -188,7 +188,7 @@ class _Settling:
             roster.removed.setdefault(member.id, event)
 
     def _follow(self, member: Member, events: list[Event]) -> str | None:
-        """Apply what one reviewer key signed. Returns the key that replaced it, if any."""
+        """Apply what one reviewer key signed. Return the key that replaced it, if any."""
         rotations = _rotations(events)
         cuts = tuple(facts.cut for _, facts in rotations)
         # A device's removal is applied after its authorisation, whatever their clocks say.

@@ -17,9 +17,9 @@ from muniment.models.review.delegation import Cooled, CoolingPolicy
 from muniment.models.vocabulary import Kind, Level, Standing
 
 POLICY = "cooling"
-"""The subject of every cooling policy."""
+"""This is the subject of every cooling policy."""
 COOLED = "cooled"
-"""A subject of every cooling."""
+"""This is a subject of every cooling."""
 
 _ALWAYS_WARM = frozenset({Kind.CAUTION, Kind.OPEN_LOOP})
 

@@ -26,7 +26,7 @@ from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Boundary, BranchStatus, Disposition, Kind, Level, Trust
 
 RULES = "rules"
-"""A subject of every event that sets a rule."""
+"""This is a subject of every event that sets a rule."""
 SLOT_PREFIX = "s-"
 
 # Public is wider than the default, and a private body does not reach the members who must re-check it.

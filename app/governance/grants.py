@@ -12,7 +12,7 @@ from muniment.models.packets.grant import Grant, Granted
 from muniment.models.scopes import overlaps
 
 GRANTS = "grants"
-"""A subject of every grant event."""
+"""This is a subject of every grant event."""
 
 
 def agent_subject(workspace: str, agent: str) -> str:

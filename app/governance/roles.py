@@ -34,12 +34,12 @@ DEVICE_MAY_SIGN = _REPORTS | _PROPOSALS | _DELEGATED
 @dataclass(frozen=True)
 class Member:
     id: str
-    """Their first key. It stays when their keys change."""
+    """This is their first key. It stays when their keys change."""
     name: str
     role: Role
     since: Instant = 0
     scopes: tuple[str, ...] = ()
-    """Opaque. With none, a reviewer decides everywhere."""
+    """These are opaque ids. With none, a reviewer decides everywhere."""
 
     @property
     def reviews(self) -> bool:

@@ -1,4 +1,4 @@
-"""The two-person rule: where an owner's policy asks for it, nothing is served until two people have approved it.
+"""Where an owner's policy asks for two people, nothing is served until both have approved it.
 
 Invariants:
 - A policy names the heads that its owner held. It governs every approval beyond them, so an approval that was signed

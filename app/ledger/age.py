@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from muniment.models.errors import BadInput
 
 Identity: TypeAlias = Any
-"""A private key, as pyrage holds it."""
+"""This is a private key, as pyrage holds it."""
 
 _OPENINGS = (b"age-encryption.org/", b"-----BEGIN AGE ENCRYPTED FILE-----")
 
