@@ -1,1 +1,1 @@
-"""The encrypted database: the ledger and its rebuildable projections."""
+"""This package is the encrypted database, which holds the ledger and its rebuildable projections."""

@@ -38,7 +38,7 @@ class Database:
         self._key = key
         self._timeout = timeout
         self._idle: deque[Connection] = deque(maxlen=_IDLE_KEPT)
-        """The last used goes first, since a write through one connection empties the others' caches of pages."""
+        """The one used last is lent first, since a write through one connection empties the others' page caches."""
         self._within: set[int] = set()
         """These threads are in a transaction."""
         self._file: int | None = None

@@ -12,9 +12,9 @@ from muniment.models.mirror import Bookmarks, Keyring
 
 URL = "mirror"
 FAILURE = "mirror failure"
-"""Why the last sync failed, if it did."""
+"""This setting says why the last sync failed, if it did."""
 TO_PURGE = "mirror to purge"
-"""Erased memories whose text may still be in the mirror."""
+"""This setting lists the erased or newly private memories whose text may still be in the mirror."""
 
 _BOOKMARKS = "mirror bookmarks"
 _KEYRINGS = "mirror keyrings"

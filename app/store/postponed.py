@@ -15,9 +15,9 @@ from muniment.models.value import Value
 class PostponedWrite(Value):
     events: tuple[Exhibit, ...] = ()
     settings: Mapping[str, tuple[str | None, str]] = {}
-    """Each setting that the write changed, with its stored value before and after."""
+    """This holds each setting that the write changed, with its stored value before and after."""
     rows: tuple[tuple[str, str], ...] = ()
-    """Each new row of an unsigned table, as the table's name and the row's values in SQL."""
+    """This holds each new row of an unsigned table, as the table's name and the row's values in SQL."""
 
 
 def take_in(change: WriteTransaction, write: PostponedWrite) -> None:

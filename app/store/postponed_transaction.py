@@ -1,4 +1,4 @@
-"""A write transaction that needs no write lock, because what it writes goes into a `PostponedWrite`."""
+"""This write transaction needs no write lock, because what it writes goes into a `PostponedWrite`."""
 
 from collections.abc import Callable, Iterable, Sequence
 

@@ -1,7 +1,7 @@
-"""In this schema `event` is the truth. Every other table but `setting` and `manifest` is a projection or a cache.
+"""This module declares the schema. `event` is the truth, and most other tables are projections or caches.
 
-Importing SQLModel takes half a second, so only browsing and migrations import this. The paths that agents wait on
-use plain SQL.
+`setting`, `manifest` and `session` hold this device's own notes. Importing SQLModel takes half a second, so queries
+are plain SQL and the program never imports this. A test checks that the migrations build these tables.
 """
 
 from sqlalchemy import Index, UniqueConstraint, text

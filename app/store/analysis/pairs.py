@@ -1,4 +1,4 @@
-"""The stored results of comparing memories. They are advice and a cache: nothing is lost if they are deleted."""
+"""This module stores the results of comparing memories. They are only advice, so deleting them loses nothing."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -15,7 +15,7 @@ from muniment.models.review.reasons import Finding, Ground, finding
 from muniment.models.vocabulary import Standing
 
 WORDS = "words/1"
-"""The method that needs no model. Any other method includes it."""
+"""This method needs no model. Any other method includes it."""
 
 _EDITION = 2
 """Raise this when the rules or the stored form change. What an earlier edition stored is then compared again."""
@@ -29,12 +29,12 @@ class Backlog(NamedTuple):
     """Memory can come into force without ever waiting. Either it or the proposals before it must then be compared."""
 
     new: list[str]
-    """Proposals not yet compared, newest first."""
+    """These proposals have not been compared yet. The newest comes first."""
     arrived: list[str]
     outdated: list[str]
     """Of these two, only the shorter is given."""
     horizon: int
-    """The last memory's number."""
+    """This is the last memory's number."""
     moved: bool
 
     @property
@@ -87,7 +87,7 @@ def store_pairs(change: WriteTransaction, method: str, compared: Iterable[str], 
 
 
 def state(view: ReadTransaction) -> object:
-    """It changes whenever the memories or the stored pairs do."""
+    """Return a value that changes whenever the memories or the stored pairs do."""
     return view.ledger.snapshot(), view.settings.get(_REVISION, 0)
 
 

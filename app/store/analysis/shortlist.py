@@ -19,7 +19,7 @@ from muniment.models.review.groups import Group
 from muniment.models.scopes import overlaps
 
 _COMMON = 1_500
-"""A word that so many memories hold tells little by itself, and is dear to look up."""
+"""A word that so many memories hold tells little by itself, and is slow to look up."""
 _MOST_TERMS = 24
 _GROUP = (
     f"CASE WHEN {AWAITING} THEN '{Group.WAITING}' WHEN {TURNED_DOWN} THEN '{Group.TURNED_DOWN}' "

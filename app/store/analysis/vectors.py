@@ -1,4 +1,4 @@
-"""Stored embeddings, and a process's copy of them as one matrix."""
+"""This module stores embeddings, and keeps a process's copy of them as one matrix."""
 
 import threading
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,7 @@ Rows = NDArray[np.intp]
 
 
 def unembedded(view: ReadTransaction, model: str) -> list[str]:
-    """Newest first."""
+    """Return the memories that have no vector from this model, newest first."""
     query = (
         "SELECT id FROM memory WHERE number IN (SELECT number FROM memory WHERE fingerprint > '') "
         "AND id NOT IN (SELECT id FROM vector WHERE model = ?) ORDER BY number DESC"
@@ -70,11 +70,11 @@ class Matrix:
         return bytes(self._values[self.row_of[memory_id]].astype(np.int8))
 
     def cosine(self, one: str, other: str) -> int:
-        """In thousandths."""
+        """Return the cosine in thousandths."""
         return int(self._values[self.row_of[one]] @ self._values[self.row_of[other]]) * 1000 // SCALE**2
 
     def nearest(self, to: Vector, limit: int, least: int, among: Rows | None = None) -> dict[str, int]:
-        """Cosines in thousandths, best first. Ties go to the lower id, whatever the order of the rows."""
+        """Return cosines in thousandths, best first. Ties go to the lower id, whatever the order of the rows."""
         count = len(self.ids)
         if not count:
             return {}

@@ -1,4 +1,4 @@
-"""This device's notes on the folders that it tracks. They are not signed, and they hold no memory's text."""
+"""This module keeps the device's notes on the folders that it tracks. They are unsigned, and hold no memory's text."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ _FOLDERS = "tracked folders"
 
 
 class Tracked(Value):
-    """A folder whose instruction files this device follows."""
+    """This device follows the instruction files of this folder."""
 
     folder: str
     scope: Scope = ""
@@ -46,7 +46,7 @@ class Slimming(Value):
 
 
 class FileNotes(Value):
-    """What was found when a folder's files were last read."""
+    """These notes say what was found when a folder's files were last read."""
 
     digest: str = ""
     """This covers all the bytes that were read, so that files which have not changed are not parsed again."""

@@ -1,1 +1,1 @@
-"""Alembic migrations. A released one never changes."""
+"""These are the Alembic migrations. A released one never changes."""

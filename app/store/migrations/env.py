@@ -1,4 +1,4 @@
-"""Alembic's entry point. `schema.migrate` supplies a connection that already holds the write lock."""
+"""Alembic starts here. `schema.migrate` supplies a connection that already holds the write lock."""
 
 from alembic import context
 

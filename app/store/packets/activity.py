@@ -15,12 +15,12 @@ _BODY = "CAST(body AS TEXT)"
 
 
 def packets_by_recipient(view: ReadTransaction) -> list[tuple[str, int, Instant]]:
-    """Each with its number of packets, and the time of the latest."""
+    """Return each recipient with its number of packets, and the time of the latest."""
     return view.db.execute("SELECT recipient, count(*), max(issued_at) FROM receipt GROUP BY recipient").fetchall()
 
 
 def proposals_by_agent(view: ReadTransaction) -> list[tuple[str, Standing, int, Instant]]:
-    """Each with how many of its proposals have a standing, and the time of the latest."""
+    """Return, for each agent and standing, the number of proposals and the time of the latest."""
     rows = view.db.execute(
         "SELECT substr(author, 7), standing, count(*), max(recorded_at) FROM memory "
         "WHERE author >= 'agent:' AND author < 'agent;' GROUP BY author, standing"
@@ -29,7 +29,7 @@ def proposals_by_agent(view: ReadTransaction) -> list[tuple[str, Standing, int, 
 
 
 def ids_within(view: ReadTransaction, scope: str) -> list[str]:
-    """At a scope that is not the empty one, and below it."""
+    """Return the memories at a scope and below it. The scope must not be the empty one."""
     query = "SELECT id FROM memory WHERE scope = ?1 OR (scope >= ?1 || '/' AND scope < ?1 || '0') ORDER BY number"
     return [memory_id for (memory_id,) in view.db.execute(query, (scope,))]
 

@@ -1,4 +1,4 @@
-"""A process's copy of what packets are made from, reread only when an event changes it."""
+"""A process keeps this copy of what packets are made from, and rereads it only when an event changes it."""
 
 import threading
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ class CorpusCache:
         self._findings = Findings()
 
     def reader(self, view: ReadTransaction) -> VerifiedReader:
-        """At the view's latest snapshot, starting from what earlier readers found, where that still holds."""
+        """Return a reader at the latest snapshot. It starts from those earlier findings that still hold."""
         snapshot, restored = view.ledger.snapshot(), view.settings.get(BODIES_RESTORED, 0)
         with self._lock:
             if len(self._findings.memories) > _FINDINGS_KEPT or restored != self._restored:

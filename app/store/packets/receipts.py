@@ -1,4 +1,4 @@
-"""What each recipient was served, and what came back."""
+"""These queries read what each recipient was served, and what came back."""
 
 import zlib
 from collections import Counter
@@ -21,7 +21,7 @@ from muniment.models.packets.packet import Issuance, Manifest
 from muniment.models.packets.returns import Returned
 
 RETURNS = "returns"
-"""A subject of every return."""
+"""This is a subject of every return."""
 _PASSING = (Moment.PROMPT, Moment.TOOL)
 
 
@@ -35,7 +35,7 @@ class Served(NamedTuple):
 def served(
     view: ReadTransaction, *, memory_id: str | None = None, recipient: str | None = None, limit: int = -1
 ) -> list[Served]:
-    """Newest first."""
+    """Return the packets that were served, newest first."""
     rows = view.db.execute(
         "SELECT packet_id, recipient, issued_at, json_extract(CAST(body AS TEXT), '$.items') AS items "
         "FROM receipt JOIN event ON number = event WHERE body NOT NULL AND (?2 IS NULL OR recipient = ?2) "
@@ -46,7 +46,7 @@ def served(
 
 
 def issuance(view: ReadTransaction, reference: str) -> tuple[str, Issuance] | None:
-    """The id and signed receipt of the one packet whose id starts with the reference."""
+    """Return the id and signed receipt of the one packet whose id starts with the reference."""
     prefix = "p-" + reference.strip().lower().removeprefix("p-")
     ids = view.ledger.subjects_starting_with(prefix, 2)
     if len(ids) != 1 or prefix == "p-":
@@ -56,7 +56,7 @@ def issuance(view: ReadTransaction, reference: str) -> tuple[str, Issuance] | No
 
 
 def issuance_of(view: ReadTransaction, packet_id: str) -> Issuance | None:
-    """Its latest signed receipt."""
+    """Return the packet's latest signed receipt."""
     for event in reversed(view.ledger.about(packet_id)):
         issued = event.type == EventType.PACKET_ISSUED and event.subject == packet_id and view.roster.permits(event)
         if issued and (found := body_of(check_once(event), Issuance)):
@@ -84,7 +84,7 @@ def drop_manifests(view: ReadTransaction, packet_ids: Iterable[str]) -> None:
 
 
 def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
-    """Of the one packet whose id starts with the reference. The id is its hash, so the row needs no signature."""
+    """Return the manifest of the one packet whose id starts so. The id is its hash, so it needs no signature."""
     found = issuance(view, reference)
     if found is None:
         return None
@@ -103,14 +103,14 @@ def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
 
 
 def issued_after(view: ReadTransaction, events: Iterable[str]) -> Iterator[str]:
-    """The packets whose receipts arrived after all of these events, oldest first."""
+    """Yield the packets whose receipts arrived after all of these events, oldest first."""
     last = "SELECT max(number) FROM event WHERE id IN (SELECT value FROM json_each(?))"
     query = f"SELECT packet_id FROM receipt WHERE event > ({last}) ORDER BY event"
     return (packet_id for (packet_id,) in view.db.execute(query, (as_list(events),)))
 
 
 def uses(view: ReadTransaction) -> Iterator[tuple[str, Instant]]:
-    """Each time that a return reported a memory as used."""
+    """Yield each time that a return reported a memory as used."""
     return ((used, event.at) for event, facts in _returns(view) for used in facts.used)
 
 
@@ -123,7 +123,7 @@ def use_counts(view: ReadTransaction) -> Counter[str]:
 
 
 def returns_touching(view: ReadTransaction, memory_ids: Collection[str]) -> list[str]:
-    """The ids of the return events whose trace could quote one of these memories."""
+    """Return the ids of the return events whose trace could quote one of these memories."""
     wanted = set(memory_ids)
     carriers = {each.packet_id for each in served(view) if not wanted.isdisjoint(each.items)}
     return [

@@ -1,4 +1,4 @@
-"""Memory read from the signed events themselves, for whatever must not rest on an editable row."""
+"""This module reads memory from the signed events themselves, for whatever must not rest on an editable row."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ def roster_at(ledger: Ledger, root: str, snapshot: Heads) -> Roster:
 
 
 def memories_at(ledger: Ledger, roster: Roster, snapshot: Heads) -> dict[str, Memory]:
-    """All memory as it stood. This reads the whole ledger, and checks no signature."""
+    """Return all memory as it stood. This reads the whole ledger, and checks no signature."""
     return fold((event for event in ledger.events() if within(snapshot, event)), roster)
 
 
@@ -75,7 +75,7 @@ class Findings:
 
 
 class VerifiedReader:
-    """Answers for single memories at one snapshot, having checked every event that bears on them."""
+    """It answers for single memories at one snapshot, having checked every event that bears on them."""
 
     def __init__(
         self,

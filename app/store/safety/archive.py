@@ -1,4 +1,4 @@
-"""The backup file: an uncompressed zip of a label, and of a SQLCipher database with the events, settings and manifests.
+"""A backup is an uncompressed zip of a label and a SQLCipher database with the events, settings and manifests.
 
 Projections are left out. A restore rebuilds them, so a backup outlives any schema and carries no tampered row along.
 """
@@ -20,7 +20,7 @@ from muniment.models.ledger.events import FORMAT, Exhibit, Head, Heads
 from muniment.models.safety import BackupLabel
 
 LATER_TOMBSTONES = "tombstones since the backup"
-"""A setting in a scrubbed backup. They cannot join its chains, which end before them."""
+"""A scrubbed backup keeps later tombstones in this setting. They cannot join its chains, which end before them."""
 
 _LABEL = "label.json"
 _LEDGER = "ledger.db"
@@ -29,7 +29,7 @@ _EVENT = "number, id, chain, seq, at, signed, signature, salt, body"
 
 
 def copy_out(database: Database, copy: Path) -> Heads:
-    """One consistent reading, which keeps no writer waiting."""
+    """Copy the database in one consistent reading, which keeps no writer waiting."""
     with database.attached(copy) as db:
         db.execute("BEGIN")
         db.execute(f"CREATE TABLE copy.event AS SELECT {_EVENT} FROM main.event")
@@ -54,7 +54,7 @@ def copy_in(database: Database, copy: Path) -> None:
 
 
 def erase_in(database: Database, copy: Path, event_ids: Collection[str], tombstones: Collection[Exhibit]) -> bool:
-    """False if the copy held none of these bodies."""
+    """Erase these bodies from the copy, and say whether it held any of them."""
     with database.attached(copy) as db:
         erased = db.execute(
             "UPDATE copy.event SET salt = NULL, body = NULL "

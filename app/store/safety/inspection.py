@@ -1,4 +1,4 @@
-"""Looking under the projections: the file's pages, and the raw event rows."""
+"""These queries look beneath the projections, at the file's pages and the raw event rows."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class EventRow(NamedTuple):
 
 
 def event_rows(db: Connection) -> Iterator[EventRow]:
-    """Chain by chain."""
+    """Yield the raw rows, one chain after another."""
     query = (
         "SELECT number, id, chain, seq, at, CAST(signed AS BLOB), CAST(signature AS BLOB), CAST(salt AS BLOB), "
         "CAST(body AS BLOB) FROM event ORDER BY chain, seq"
@@ -41,7 +41,7 @@ def count_events(db: Connection) -> int:
 
 
 def own_heads(db: Connection) -> Heads:
-    """Of the chains that this installation writes."""
+    """Return the heads of the chains that this installation writes, apart from those of postponed writes."""
     _, suffix = Settings(db).get("chains", ["", ""])
     return {chain: head for chain, head in Ledger(db).heads().items() if chain.partition("-")[2] == suffix}
 
@@ -51,7 +51,7 @@ def erased_ids(db: Connection) -> list[str]:
 
 
 def events_quoting(db: Connection, text: str) -> list[Event]:
-    """Those whose body holds the text, whatever the case of its ASCII letters."""
+    """Return the events whose body holds the text, whatever the case of its ASCII letters."""
     query = "SELECT signed, signature, salt, body FROM event WHERE instr(lower(CAST(body AS TEXT)), lower(?))"
     return list(map(to_event, db.execute(query, (canonical(text)[1:-1].decode(),))))
 

@@ -1,4 +1,4 @@
-"""The projections as the events would make them: in place of the stored ones, or beside them to be compared."""
+"""This module makes the projections anew from the events, to replace the stored ones or to compare with them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def reproject(db: Connection, root: str, progress: Progress = silent) -> None:
 
 
 def differences(db: Connection, root: str, progress: Progress = silent) -> dict[str, list[str]]:
-    """For each projection that differs, the keys of its wrong, missing and surplus rows. It takes no lock.
+    """Return the keys of the wrong, missing and surplus rows of each projection that differs. It takes no lock.
 
     Afterwards this connection sees true projections in place of the stored ones. They are in RAM, so memories are
     made and compared a few at a time, and only the erased ones stay.
@@ -72,7 +72,7 @@ def _shadow(db: Connection) -> None:
 
 
 def _index_events(db: Connection, root: str, progress: Progress) -> tuple[Roster, list[str]]:
-    """Returns the roster, and the memories in their order of arrival."""
+    """Index every event. Return the roster, and the memories in their order of arrival."""
     ledger, total = Ledger(db), count_events(db)
     for done, row in enumerate(event_rows(db)):
         if done % 500 == 0:

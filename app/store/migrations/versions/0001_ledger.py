@@ -1,4 +1,4 @@
-"""The ledger and its projections."""
+"""This migration creates the ledger and its projections."""
 
 from alembic import op
 
