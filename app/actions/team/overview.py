@@ -15,7 +15,7 @@ from muniment.app.governance.two_person import policies_over
 from muniment.app.ledger.encoding import opaque_scope
 from muniment.app.store import mirrored
 from muniment.app.store.memories import by_scope, contributions
-from muniment.app.store.memories.finding import OLDEST_FIRST, find_ids
+from muniment.app.store.memories.finding import OLDEST_THEN_BY_ID, find_ids
 from muniment.app.store.memories.rules import rules_in
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.safety import misdated
@@ -202,7 +202,7 @@ def _contribution(view: ReadTransaction, event: Event) -> Contribution:
 
 def _disputes(view: ReadTransaction) -> list[Dispute]:
     found: dict[tuple[str, ...], Dispute] = {}
-    for memory in view.memories(find_ids(view, MemoryFilter(standing=Standing.DISPUTED), order=OLDEST_FIRST)):
+    for memory in view.memories(find_ids(view, MemoryFilter(standing=Standing.DISPUTED), order=OLDEST_THEN_BY_ID)):
         ids = tuple(sorted({memory.id, *memory.rivals}))
         if ids not in found:
             versions = view.memories(ids)
@@ -226,6 +226,6 @@ def _escalations(view: ReadTransaction, me: Member | None) -> tuple[Escalation, 
             to=view.roster.name_of(to) if (to := memory.ruling.facts.to) else None,
             to_you=me is not None and to == me.id,
         )
-        for memory in view.memories(find_ids(view, MemoryFilter(standing=Standing.ESCALATED), order=OLDEST_FIRST))
+        for memory in view.memories(find_ids(view, MemoryFilter(standing=Standing.ESCALATED), order=OLDEST_THEN_BY_ID))
         if memory.claim and memory.ruling
     )

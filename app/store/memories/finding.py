@@ -19,6 +19,8 @@ NEWEST_FIRST = "recorded_at DESC, number DESC"
 AS_WRITTEN = f"recorded_at DESC, iif(author = '{IMPORTER}', number, -number)"
 """The newest come first, but the memories of one import keep the order of their file."""
 OLDEST_FIRST = "recorded_at, number"
+OLDEST_THEN_BY_ID = "recorded_at, id"
+"""This order is the same on every member's device."""
 
 _IN = "IN (SELECT value FROM json_each({}))".format
 _CONDITIONS = {
