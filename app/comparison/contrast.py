@@ -83,7 +83,7 @@ class Contrast:
 
     @property
     def _may_be_reworded(self) -> bool:
-        """As with "the seat price is $12" and "a seat costs $15": the subjects touch, and the grammar differs."""
+        """Say whether only the grammar may differ, as with "the seat price is $12" and "a seat costs $15"."""
         subjects = (term.key for each in (self.one, self.other) for term in each.having(Role.SUBJECT)[:2])
         rebuilt = self.amounts is not None and self.amounts[0][0].after != self.amounts[1][0].after
         return (

@@ -72,7 +72,7 @@ class Arm:
 
 
 class Search(Arm):
-    """BM25 over the raw transcript, which it keeps whole: passages that state a rule, then the best matches."""
+    """This arm searches the whole transcript with BM25, first for rules and then for the best matches."""
 
     def __init__(self, budget: int, cues: Cues = CUES) -> None:
         super().__init__(budget)

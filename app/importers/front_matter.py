@@ -1,4 +1,4 @@
-"""Reads front matter as people write it, which is often not YAML: `title: Rule: no force push`, `globs: **/*.py`."""
+"""This module reads front matter as people write it, which is often not YAML, as in `globs: **/*.py`."""
 
 import re
 from typing import NamedTuple
