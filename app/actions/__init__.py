@@ -1,1 +1,1 @@
-"""One short function for each thing a user does. Every door calls these."""
+"""This package has one short function for each thing that a user does. Every door calls these."""

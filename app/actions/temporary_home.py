@@ -1,4 +1,4 @@
-"""A home that is thrown away afterwards."""
+"""This module makes a home folder that is deleted afterwards."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Reading a file that a person named at any door."""
+"""These functions read a file that a person named at any door."""
 
 import json
 from pathlib import Path

@@ -63,7 +63,7 @@ def analyse_words(workspace: Workspace, progress: Progress = silent) -> None:
 
 
 def contradictions(workspace: Workspace, ids: Sequence[str], progress: Progress = silent) -> list[Pair]:
-    """Likely conflicts of these with any memory, by words, even where both are in force. Nothing is stored."""
+    """Find by words the likely conflicts of these with any memory, even one in force. Nothing is stored."""
     found: set[Pair] = set()
     for batch in in_batches(ids, _BY_WORDS, "Comparing", progress):
         with workspace.reading() as view:

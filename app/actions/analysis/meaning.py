@@ -1,4 +1,4 @@
-"""How near memories are in meaning to some words. Without a model, nothing heavy is imported."""
+"""These functions say how near memories are in meaning to some words. Without a model, nothing heavy is imported."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ class _Vectors:
 
 
 def affinity(workspace: Workspace, view: ReadTransaction, purpose: str, corpus: Corpus) -> Affinity | None:
-    """The eligible memories nearest to a purpose. None where words alone must rank them."""
+    """Return the eligible memories nearest to a purpose, or None where words alone must rank them."""
     embedder = working_embedder(workspace) if corpus.eligible and purpose else None
     if embedder is None:
         return None

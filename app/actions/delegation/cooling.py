@@ -1,4 +1,4 @@
-"""Cooling what has long gone unused, under the policy that a reviewer signed."""
+"""These actions cool what has long gone unused, under the policy that a reviewer signed."""
 
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ def policies_in(view: ReadTransaction, scope: str | None = None) -> dict[str, Co
 
 
 def _plan(view: ReadTransaction, device: str) -> tuple[dict[str, str], list[str]]:
-    """Each memory to cool, with the policy to cite; and those to warm."""
+    """Return each memory to cool with the policy to cite, and then the memories to warm."""
     periods = [days for policy in policies_in(view).values() for days in (policy.low, policy.medium) if days]
     member = view.roster.devices.get(device)
     if not periods or member is None:

@@ -1,4 +1,4 @@
-"""Delegated rules as the device meets them: reading them, trying one against the past, and applying the live ones."""
+"""These actions read the delegated rules, try one against the past, and apply the live ones."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ _BATCH = 200
 
 
 def rules(workspace: Workspace) -> list[Rule]:
-    """Newest first, each with what became of its results."""
+    """Return the rules newest first, each with what became of its results."""
     with workspace.reading() as view:
         return [_tallied(view, rule) for rule in reversed(rules_in(view))]
 
@@ -38,7 +38,7 @@ def rule_named(workspace: Workspace, reference: str) -> Rule:
 
 
 def trial(workspace: Workspace, draft: RuleDraft) -> Trial:
-    """What the rule would have promoted of all that people have decided, and what it would promote now."""
+    """Say what the rule would have promoted of all that people have decided, and what it would promote now."""
     terms = delegation.terms_of(draft, workspace.id, workspace.device.key, 0)
     with workspace.reading() as view:
         covered = [each for each in lookups.proposed_by(view, draft.author) if _plainly_covered(view, terms, each)]
@@ -53,7 +53,7 @@ def trial(workspace: Workspace, draft: RuleDraft) -> Trial:
 
 
 def apply_rules(workspace: Workspace) -> list[str]:
-    """Promote what this device's live rules cover. Returns the ids."""
+    """Promote what this device's live rules cover, and return the ids."""
     device = workspace.device.key
     with workspace.reading() as view:
         member = view.roster.devices.get(device)
@@ -104,7 +104,7 @@ def _waiting(view: ReadTransaction, draft: RuleDraft, terms: Terms) -> list[Memo
 
 
 def _proposal_to_promote(view: ReadTransaction, terms: Terms, memory: Memory) -> Event | None:
-    """Stricter than what readers allow: it leaves whatever has any history or company to a person."""
+    """This is stricter than readers are: a proposal with any history, link or twin is left to a person."""
     untouched = memory.standing is Standing.PENDING and not memory.links and not memory.reopened_at
     if not untouched or not _plainly_covered(view, terms, memory):
         return None
@@ -119,7 +119,7 @@ def _proposal_to_promote(view: ReadTransaction, terms: Terms, memory: Memory) ->
 
 
 def _uncontested(workspace: Workspace, waiting: Sequence[Memory], limit: int) -> list[Memory]:
-    """The first few with no likely conflict or duplicate."""
+    """Return the first few that have no likely conflict or duplicate."""
     chosen: list[Memory] = []
     for batch in in_batches(waiting, _BATCH):
         if len(chosen) >= limit:
@@ -148,7 +148,7 @@ def _apply(change: WriteTransaction, rule_id: str, ids: Sequence[str]) -> list[s
 
 
 def _done_instead(memory: Memory) -> str:
-    """What a person did, if that was anything but to promote it as it stood."""
+    """Say what a person did, if that was anything but to promote it as it stood."""
     if memory.standing in TURNED_DOWN or memory.standing is Standing.MERGED:
         return memory.standing.label
     if not accepted(memory):

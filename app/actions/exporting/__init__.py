@@ -1,1 +1,1 @@
-"""The ways out: records as a file, and a packet kept in an instruction file."""
+"""These actions export records as a file, and keep a packet in an instruction file."""

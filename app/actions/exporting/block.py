@@ -1,4 +1,4 @@
-"""A packet kept in a marked block of AGENTS.md or CLAUDE.md, for clients that read files and nothing else."""
+"""This action keeps a packet in a marked block of AGENTS.md or CLAUDE.md, for clients that read only files."""
 
 import re
 from pathlib import Path
@@ -62,7 +62,7 @@ def keep_in_file(workspace: Workspace, path: Path, request: PacketRequest) -> Ke
 
 
 def _back_up(workspace: Workspace, path: Path, document: str) -> Path:
-    """Outside the repository, and with the block emptied, so that no memory lingers there in plain text."""
+    """Copy the file out of the repository. Its block is emptied, so that no memory lingers in plain text."""
     backup = workspace.home.path / "file-backups" / f"{letters(bytes(path))}-{path.name}"
     backup.parent.mkdir(mode=0o700, exist_ok=True)
     emptied = with_block(document, "", "") if find_block(document) else document
@@ -92,7 +92,7 @@ def _propose_edits(workspace: Workspace, path: Path, packet_id: str, edited: str
 
 
 def _as_written(workspace: Workspace, view: ReadTransaction, path: Path, packet_id: str) -> tuple[str, str]:
-    """The packet's text and scope. The text is made again from the ledger, since no copy of it is kept."""
+    """Return the packet's text and scope. The text is made again from the ledger, since no copy is kept."""
     found = manifest_of(view, packet_id) if packet_id else None
     if found is None:
         raise Refused(

@@ -1,4 +1,4 @@
-"""Records as W3C PROV-JSON: a version is an entity, its author an agent, and a decision on it an activity."""
+"""This module writes W3C PROV-JSON: a version is an entity, its author an agent, and a decision on it an activity."""
 
 from collections import defaultdict
 from collections.abc import Iterable

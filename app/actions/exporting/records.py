@@ -1,4 +1,7 @@
-"""Memory as a file, within a boundary. What is withheld leaves no text and no id, and all text is masked again."""
+"""These actions export memory within a boundary.
+
+What is withheld leaves no text or id, and all text is masked again.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,7 +50,7 @@ def export(workspace: Workspace, request: ExportRequest, file: IO[bytes], progre
 def export_to(
     workspace: Workspace, request: ExportRequest, path: Path, progress: Progress = silent, *, force: bool = False
 ) -> Exported:
-    """Written whole or not at all. Without `force`, what a person wrote in that file is left alone."""
+    """Write the file whole or not at all. Without `force`, what a person wrote in that file is left alone."""
     if path.resolve().parent == workspace.home.path.resolve():
         raise Refused("That folder is the workspace itself.", "Export to another folder.")
     if not force and path.is_file():

@@ -1,4 +1,4 @@
-"""Lists earlier imports, puts their candidates forward, and finds where they contradict other sources."""
+"""These actions list earlier imports, put their candidates forward, and find where they contradict other sources."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Changing a reading before it is imported, as a preview does when someone unticks or corrects its rows."""
+"""These functions change a reading before it is imported, as a preview does when someone unticks or corrects rows."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""Reads the files of an import. It needs no workspace, so the slow part holds no lock."""
+"""This module reads the files of an import. It needs no workspace, so the slow part holds no lock."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache, partial

@@ -1,4 +1,4 @@
-"""Finds an import's links: those that its records state, that their versions imply, and that awaited them."""
+"""This module finds the links that an import's records state or imply, and those that were waiting for them."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -19,7 +19,7 @@ from muniment.models.omissions import Skipped
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 End: TypeAlias = int | str
-"""An entry's number, or the id of a memory in the store."""
+"""An end is an entry's number, or the id of a memory in the store."""
 
 _SHORTEST_PREFIX = 6
 """A file's own short name, such as "abc", must not pass for the prefix of an id."""
@@ -30,7 +30,7 @@ class Edge(NamedTuple):
     relation: Relation
     target: End
     state: PromotionState | None = None
-    """What the file says of the link itself."""
+    """The file says this of the link itself."""
 
 
 class _Version(NamedTuple):
@@ -42,7 +42,7 @@ class _Version(NamedTuple):
     name: str
     state: PromotionState
     line: tuple[str, str] | None
-    """Its scope and branch. None if its links are all written out, as an export's are."""
+    """This is its scope and branch. It is None if its links are all written out, as an export's are."""
 
 
 class Linker:

@@ -1,4 +1,4 @@
-"""Says whether an imported record is one that the store, or the import itself, already holds."""
+"""These functions say whether the store, or the import itself, already holds an imported record."""
 
 import re
 from collections.abc import Iterable

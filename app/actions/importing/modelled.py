@@ -1,4 +1,7 @@
-"""Extracts with a language model, which may reword but cannot invent, since each candidate must quote its source."""
+"""This module extracts with a language model.
+
+It may reword but cannot invent, since a candidate must quote its source.
+"""
 
 import re
 import textwrap

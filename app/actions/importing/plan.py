@@ -1,4 +1,4 @@
-"""Works out what an import would change. Planning only reads, so a dry run and the real one cannot disagree."""
+"""This module works out what an import would change. It only reads, so a dry run and the real one cannot disagree."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -27,10 +27,10 @@ class Plan:
     reading: Reading
     known: dict[int, str] = field(default_factory=dict)
     twins: dict[int, int] = field(default_factory=dict)
-    """Repeats of an earlier entry."""
+    """Each of these repeats an earlier entry."""
     refused: dict[int, Skipped] = field(default_factory=dict)
     absorbs: dict[int, str] = field(default_factory=dict)
-    """New entries whose adoption makes a duplicate of someone else's pending copy."""
+    """Adopting each of these new entries makes a duplicate of someone else's pending copy."""
     revision: revisions.Revision = field(default_factory=lambda: revisions.Revision({}, [], [], {}))
     edges: list[Edge] = field(default_factory=list)
     unresolved: dict[int, list[Reference]] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Imports without a reviewer, so that whatever a file claims becomes a proposal. `review.adopt` takes its word."""
+"""These actions import without a reviewer, so all that a file claims is a proposal. `review.adopt` takes its word."""
 
 import heapq
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Holds everything that an import has read, as claims that have passed the gate."""
+"""A reading holds everything that an import has read, as claims that have passed the gate."""
 
 import pickle
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ _CHUNK = 500
 
 
 class Entry(NamedTuple):
-    """A record that has passed the gate."""
+    """An entry is a record that has passed the gate."""
 
     where: str
     claim: Claim
@@ -32,17 +32,17 @@ class Entry(NamedTuple):
 
 
 class Document(NamedTuple):
-    """A file that people edit in place, and the numbers of its entries."""
+    """A document is a file that people edit in place, with the numbers of its entries."""
 
     path: Path
     label: str
     numbers: range
     scope: str = ""
-    """Its repository's project, where one import covers several. Otherwise the reading's scope applies."""
+    """This is its repository's project, where one import covers several. Otherwise the reading's scope applies."""
 
 
 class Entries:
-    """Keeps entries compressed, so that a large import neither fills the memory nor leaves plain text on disk."""
+    """It keeps entries compressed, so that a large import neither fills RAM nor leaves plain text on disk."""
 
     def __init__(self) -> None:
         self._packed: list[bytes] = []
@@ -78,15 +78,15 @@ class Reading:
     scope: str = ""
     boundary: Boundary | None = None
     repositories: set[Path] = field(default_factory=set)
-    """The repositories whose instruction files or decision records were read without being put in their project."""
+    """These repositories' instruction files or decision records were read, but not put in their project."""
     entries: Entries = field(default_factory=Entries)
     documents: list[Document] = field(default_factory=list)
     dropped: list[tuple[str, str]] = field(default_factory=list)
-    """Memories that the caller knows a file no longer says, each after that file's label."""
+    """The caller knows that a file no longer says these. Each is a file's label and a memory's id."""
     removal_evidence: Callable[[str], str] | None = None
     """Given a document's label, it says which edit took lines out of that."""
     named: set[str] = field(default_factory=set)
-    """Every name that an entry refers to, and every object id that several have."""
+    """This holds every name that an entry refers to, and every object id that several have."""
     formats: dict[Format, None] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)

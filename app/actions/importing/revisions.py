@@ -1,4 +1,4 @@
-"""Works out which records of a file have changed, and which are gone, when it is imported again."""
+"""This module works out which records of a file have changed, and which are gone, when it is imported again."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,13 +28,13 @@ _COMPARISONS = 200_000
 
 class Revision(NamedTuple):
     replaces: dict[int, Memory]
-    """By number, the new entries that are changes to what was imported before."""
+    """This maps the number of each new entry that changes an earlier import to the memory that it changes."""
     removed: list[tuple[str, Memory]]
-    """What each file, named by its label, no longer says."""
+    """Each file, named by its label, no longer says these."""
     notices: list[str]
-    """Retirements that an earlier import of these files proposed, and that still wait."""
+    """An earlier import of these files proposed these retirements, which still wait."""
     conditions: dict[int, AppliesWhen]
-    """By number, the conditions that a reviewer gave to what an entry replaces, and that its file cannot state."""
+    """A reviewer gave these conditions to what the numbered entries replace. Their files cannot state them."""
 
 
 class _Past(NamedTuple):

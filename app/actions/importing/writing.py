@@ -1,4 +1,4 @@
-"""Carries out an import's plan. Every event names one batch, so that one undo withdraws it all."""
+"""This module carries out an import's plan. Every event names one batch, so that one undo withdraws it all."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Writing:
     put_forward: bool = False
     """Candidates from conversations go to the inbox at once, apart from those on an abandoned branch."""
     ids: list[str] = field(default_factory=list)
-    """By entry number; empty for one that was refused."""
+    """This holds each entry's memory id. It is empty for one that was refused."""
 
     def records(self) -> Iterator[list[tuple[Memory, Entry, list[Memory]]]]:
         """Write what is new. Yield each entry with its memory and what it replaces, a chunk at a time."""

@@ -1,4 +1,4 @@
-"""All that a person needs in front of them to decide on one memory."""
+"""A briefing holds all that a person needs in front of them to decide on one memory."""
 
 from collections.abc import Collection, Sequence
 
@@ -31,7 +31,7 @@ _MOST_COUNTED = 250
 
 
 class Counterpart(Value):
-    """A memory to see beside the one under review, and what replacing it would touch."""
+    """This is a memory to see beside the one under review, with what replacing it would touch."""
 
     record: Record
     neighbour: Neighbour
@@ -51,26 +51,26 @@ class Briefing(Value):
     """It was read then."""
     counterparts: tuple[Counterpart, ...]
     must_keep: bool
-    """What promotion preselects."""
+    """Promotion preselects this."""
     tokens: int
-    """What it would take of a packet."""
+    """It would take this much of a packet."""
     out_of_reach: Obstacle | None
     """This would keep it from agents even once it is promoted."""
     snoozed_until: Instant | None
     escalated_to: str
-    """A teammate's name, if one was chosen."""
+    """This is a teammate's name, if one was chosen."""
     note: str
-    """The reason given when it was snoozed or escalated."""
+    """This reason was given when it was snoozed or escalated."""
     dispute: str
     rivals: tuple[str, ...]
-    """The other versions in its dispute."""
+    """These are the other versions in its dispute."""
     rulings: tuple[Ruling, ...]
     needs_second: bool = False
     """Promoting it would be only the first of the two approvals that the policy asks for."""
     citation: Citation | None = None
 
     def apart_from(self, decided: Collection[str]) -> "Briefing | None":
-        """What is sure to hold once those have been decided. None if the question that it asks may change."""
+        """Return what is sure to hold once those are decided, or None if the question that it asks may change."""
         touched = [each.neighbour for each in self.counterparts if each.record.id in decided]
         if self.item.id in decided or any(each.declared or each.relation is not Likeness.RELATED for each in touched):
             return None
@@ -78,14 +78,14 @@ class Briefing(Value):
 
 
 def brief(workspace: Workspace, ids: Sequence[str], beside: Sequence[str] = ()) -> list[Briefing]:
-    """Of those that still wait. `beside` names memories that the reviewer chose to compare them with."""
+    """Brief on those that still wait. `beside` names memories that the reviewer chose to compare them with."""
     items = inbox_items(workspace, ids, as_listed=True)
     with workspace.reading() as view:
         return [_briefing(view, item, beside) for item in items]
 
 
 def must_keep_tokens(workspace: Workspace, scope: str) -> int:
-    """About how much the must-keep memories take of a packet at this scope. Far past a budget, it stops counting."""
+    """Estimate how much of a packet at this scope the must-keep memories take. It stops far past a budget."""
     with workspace.reading() as view:
         kept = view.memories(by_scope.must_keep_ids(view, scope, _MOST_COUNTED))
         return sum(_tokens(each) for each in kept if each.claim and not each.claim.applies_when)

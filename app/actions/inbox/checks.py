@@ -1,4 +1,4 @@
-"""The memories that have come back for a check."""
+"""These actions list the memories that have come back for a check."""
 
 from collections.abc import Mapping, Sequence
 
@@ -23,7 +23,7 @@ def due(workspace: Workspace) -> list[Due]:
 
 
 def due_in(view: ReadTransaction) -> list[Due]:
-    """Highest stakes first, then those that have waited longest."""
+    """Return the highest stakes first, and then those that have waited longest."""
     lost = lost_anchors(view)
     candidates = {memory.id: memory for memory in (*lookups.maybe_due(view), *view.memories(lost))}
     found = [(memory, causes) for memory in candidates.values() if (causes := _causes(view, memory, lost))]
@@ -35,7 +35,7 @@ def due_in(view: ReadTransaction) -> list[Due]:
 
 
 def causes_of(view: ReadTransaction, memory: Memory) -> tuple[Cause, ...]:
-    """Empty unless it is due."""
+    """Return why a memory is due for a check, or nothing if it is not."""
     return _causes(view, memory, lost_anchors(view))
 
 

@@ -1,4 +1,4 @@
-"""What awaits review, and what each proposal should be seen beside. Importing this loads no ORM and no model."""
+"""These actions list what awaits review, and what to see each proposal beside. Importing them loads no model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -33,7 +33,7 @@ _FRESH_FOR = 60_000
 
 @dataclass(frozen=True)
 class _Survey:
-    """The queues at one moment. A card reuses the latest, so that it is quick and agrees with its row."""
+    """This holds the queues at one moment. A card reuses the latest, so that it is quick and agrees with its row."""
 
     state: object
     at: Instant
@@ -64,7 +64,7 @@ def inbox_rows(workspace: Workspace, progress: Progress = silent, *, all_lapsed:
 
 
 def inbox_items(workspace: Workspace, ids: Sequence[str], *, as_listed: bool = False) -> list[InboxItem]:
-    """In the order asked, without any that no longer wait.
+    """Return the items in the order asked, without any that no longer wait.
 
     `as_listed` takes each one's queue and reasons from the latest listing, however old, and so costs the same however
     many wait. Its record and neighbours are always current.
@@ -107,7 +107,7 @@ def inbox(workspace: Workspace, progress: Progress = silent, limit: int | None =
 
 
 def waiting(workspace: Workspace) -> Waiting:
-    """Quick enough for a hook, as it compares nothing: a conflict counts once the analysis has found it."""
+    """Count what waits, quickly enough for a hook. A conflict counts only once the analysis has found it."""
     with workspace.reading() as view:
         survey = workspace.cache(_LatestSurvey).survey
         rows = (survey if survey and survey.is_current(view, ()) else _survey(workspace, view, (), ())).rows
@@ -116,7 +116,7 @@ def waiting(workspace: Workspace) -> Waiting:
 
 
 def scopes(workspace: Workspace) -> list[str]:
-    """Every one in use, whether or not anything waits there."""
+    """Return every scope in use, whether or not anything waits there."""
     with workspace.reading() as view:
         return by_scope.scopes_in_use(view)
 
@@ -190,7 +190,7 @@ def _second_looks(view: ReadTransaction) -> Iterable[InboxRow]:
 
 
 def _by_memory(found: Iterable[Pair], ids: set[str]) -> dict[str, dict[str, Pair]]:
-    """Each pair as seen from both its ends. What is declared wins over what is likely, unless it says less."""
+    """List each pair under both its ends. What is declared wins over what is likely, unless it says less."""
     beside: dict[str, dict[str, Pair]] = defaultdict(dict)
     about = (pair for pair in found if pair.one in ids or pair.other in ids)
     for pair in sorted(about, key=lambda pair: (pair.relation.rank, not pair.declared)):

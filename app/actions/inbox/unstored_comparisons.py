@@ -1,4 +1,4 @@
-"""Comparing, while a reader waits, the proposals that the analysis has not reached. Nothing is stored."""
+"""While a reader waits, this module compares the proposals that the analysis has not reached. Nothing is stored."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ class _Latest:
 
 
 def likely_pairs(workspace: Workspace, view: ReadTransaction, wanted: Collection[str] = ()) -> Sequence[Pair]:
-    """With the stored pairs, these are all that concern the wanted."""
+    """Return the pairs that concern the wanted proposals and have not been stored yet."""
     interim = _up_to_date(workspace.cache(_Latest).comparisons, view)
     due = interim.behind if len(interim.behind) <= COMPARED_AT_ONCE else interim.behind.intersection(wanted)
     if uncompared := sorted(due - interim.compared):

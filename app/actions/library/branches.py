@@ -12,14 +12,14 @@ from muniment.models.value import Value
 from muniment.models.vocabulary import BranchStatus, Standing
 
 UNNAMED = "(unnamed)"
-"""Stands for the branch of records that were imported as experimental, say, without a name."""
+"""This stands for the branch of records that were imported as experimental, say, without a name."""
 
 
 class Branch(Value):
     name: str
     status: BranchStatus
     holding: int
-    """In force on the branch."""
+    """So many memories are in force on the branch."""
     pending: int
     last_change: Time
 

@@ -21,7 +21,7 @@ class Linked(Value):
 class MemoryDetails(Value):
     shown: Shown
     previous: Record | None
-    """The version that it replaced."""
+    """This is the version that it replaced."""
     links: tuple[Linked, ...]
     servings: tuple[Served, ...]
     delivery: Delivery

@@ -24,13 +24,13 @@ from muniment.models.vocabulary import PromotionState, Standing
 
 class Listing(Value):
     state: PromotionState | None = None
-    """By default, what is in force."""
+    """Without a state, what is in force is listed."""
     scope: Scope = ""
-    """That scope, with those above and below it."""
+    """The list covers this scope, with those above and below it."""
     as_of: EndTime = None
     valid_at: EndTime = None
     branch: Name = ""
-    """What holds on that branch alone, in place of what is in force."""
+    """What holds on this branch alone is listed, in place of what is in force."""
     containing: Note = ""
     limit: int | None = None
 

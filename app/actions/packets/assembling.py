@@ -1,4 +1,4 @@
-"""What a request comes to in this workspace: its basis, and the packet that the signed events give for that."""
+"""This module turns a request into its basis, and into the packet that the signed events give for that basis."""
 
 from collections.abc import Iterable
 from contextlib import suppress

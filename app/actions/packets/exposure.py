@@ -1,4 +1,4 @@
-"""Which packets carried a memory, and to whom."""
+"""These actions say which packets carried a memory, and to whom."""
 
 from collections.abc import Sequence
 
@@ -15,15 +15,15 @@ class Delivery(Value):
 
 
 class Exposure(Value):
-    """Who was served some memories."""
+    """This says who was served some memories."""
 
     packets: tuple[Delivery, ...]
-    """Newest first."""
+    """The newest comes first."""
     agents: tuple[str, ...]
 
 
 def servings(workspace: Workspace, memory_id: str | None = None, limit: int = -1) -> list[Served]:
-    """The packets that carried a memory, or all packets; newest first."""
+    """Return the packets that carried a memory, or all packets, newest first."""
     with workspace.reading() as view:
         return served(view, memory_id=memory_id, limit=limit)
 

@@ -1,4 +1,4 @@
-"""Packets for several workers, from one snapshot."""
+"""This action issues packets for several workers from one snapshot."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Worker(Value):
     recipient: ActorName
     purpose: Note
     scope: Scope | None = None
-    """By default, the one that all share."""
+    """By default it is the scope that all share."""
 
 
 class Workers(Value):
@@ -32,7 +32,7 @@ class Workers(Value):
 class FanOut:
     issued: list[Issued]
     prefix: str
-    """The whole lines with which every text starts. A provider's prompt cache serves them after the first worker."""
+    """Every text starts with these whole lines. A provider's prompt cache serves them after the first worker."""
 
 
 def fan_out(workspace: Workspace, shared: PacketRequest, crew: Workers) -> FanOut:

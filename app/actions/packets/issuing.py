@@ -1,4 +1,4 @@
-"""Making packets: a preview, or an issued one with its signature and receipt."""
+"""These actions preview a packet, or issue one with its signature and receipt."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Issued:
 
     @cached_property
     def envelope(self) -> bytes:
-        """Made when first read."""
+        """The envelope is signed when it is first read."""
         return self.seal()
 
 
@@ -49,7 +49,7 @@ def preview(
     repository: Path | None = None,
     seed_folder: Path | None = None,
 ) -> Packet:
-    """What `issue` would serve, with no signature, no receipt and no files."""
+    """Return what `issue` would serve, with no signature, no receipt and no files."""
     seed = _seed_setting(workspace, repository, seed_folder) if request.format is Format.SEED else None
     with workspace.reading() as view:
         return assemble_checked(workspace, view, basis_of(workspace, view, request, seed), meaning=meaning)[0].packet()
@@ -101,7 +101,7 @@ def issue_together(
     repository: Path | None = None,
     seed_folder: Path | None = None,
 ) -> list[Issued]:
-    """All from one snapshot, and all or none. Nothing is served before its receipt is on the disk."""
+    """Issue all from one snapshot, or none. Nothing is served before its receipt is on the disk."""
     seeded = any(request.format is Format.SEED for request in requests)
     seed = _seed_setting(workspace, repository, seed_folder) if seeded else None
     made = []
@@ -145,7 +145,7 @@ def _seed_setting(workspace: Workspace, repository: Path | None, folder: Path | 
 def _sealer(
     workspace: Workspace, view: ReadTransaction, packet: Packet, issuance: Issuance, reader: VerifiedReader
 ) -> Callable[[], bytes]:
-    """Takes what it needs now, so that it can sign after the transaction has ended."""
+    """Take what signing needs now, so that it can sign after the transaction has ended."""
     evidence = {item.id: (reader.salt(item.id), reader.rulings(item.id)) for item in packet.items}
     roster = view.roster
 

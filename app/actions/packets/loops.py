@@ -1,4 +1,4 @@
-"""Whether each packet's loop closed: returned, dispositioned, and the result inherited by a later packet."""
+"""These actions say whether a packet's loop closed: it was returned, decided on, and inherited by a later packet."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -22,7 +22,7 @@ Receipts = Callable[[str], Issuance | None]
 
 
 def loops(workspace: Workspace, limit: int | None = None, *, scope: str = "") -> list[Loop]:
-    """Newest first. `limit` counts packets of every scope."""
+    """Return the loops, newest first. `limit` counts packets of every scope."""
     with workspace.reading() as view:
         receipt_of = _receipts(view)
         ids = dict.fromkeys(each.packet_id for each in receipts.served(view, limit=-1 if limit is None else limit))
@@ -97,7 +97,7 @@ def _loop(view: ReadTransaction, packet_id: str, issuance: Issuance, receipt_of:
 def _dispositions(
     view: ReadTransaction, proposals: Sequence[Memory], answers: Sequence[Event]
 ) -> tuple[list[str], list[Event]]:
-    """What still awaits a reviewer, and the decisions on the rest. An edge falls with a source that was turned down."""
+    """Return what awaits a reviewer, and the decisions on the rest. A rejected source takes its edges along."""
     awaiting = [each.id for each in proposals if each.standing in UNDECIDED and not each.erased]
     decided = [ruling.event for each in proposals for ruling in each.rulings]
     for event in answers:
@@ -119,7 +119,7 @@ def _successor(
     decisions: Sequence[Event],
     receipt_of: Receipts,
 ) -> str | None:
-    """The packet by which every result had been inherited, from a snapshot that holds the decisions."""
+    """Find the packet by which every result had been inherited, from a snapshot that holds the decisions."""
     uninherited = [each for each in proposals if each.standing is Standing.CONFIRMED and each.claim]
     scopes = {scope, *(each.wording.scope for each in uninherited)}
     for packet_id in receipts.issued_after(view, (event.id for event in (*answers, *decisions))):
@@ -141,7 +141,7 @@ def _knew_of(later: Issuance, decision: Event) -> bool:
 
 
 def _could_carry(later: Issuance, memory: Memory) -> bool:
-    """Whether it was eligible. That a budget shed it does not reopen the loop."""
+    """Say whether it was eligible. The loop closes even if a budget shed it."""
     request, descent = later.request, later.descent
     reached = encloses(memory.wording.scope, request.scope) and request.boundary.admits(memory.facts.boundary)
     return reached and (descent is None or memory.id in descent.items)

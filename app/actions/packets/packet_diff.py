@@ -1,4 +1,4 @@
-"""Why a packet changed: each item that came, went or moved, with its cause."""
+"""This action says why a packet changed. It lists each item that came, went or moved, with its cause."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class _Side(NamedTuple):
 
 
 def between_packets(workspace: Workspace, first: str, second: str | None = None) -> list[Difference]:
-    """By their ids. Without a second, against what the first one's request would get now."""
+    """Compare two packets by id. Without a second, compare the first with what its request would get now."""
     with workspace.reading() as view:
         old = _manifest(view, first)
         new = _manifest(view, second) if second else None
@@ -81,7 +81,7 @@ def _of_item(memory: Memory, before: _Side, after: _Side) -> Difference | None:
 
 
 def _absence(memory: Memory, side: _Side, which: str) -> str:
-    """Why one packet lacks a memory that did not itself change."""
+    """Say why one packet lacks a memory that did not itself change."""
     manifest = side.manifest
     known = side.reading.memory(memory.id)
     entry = entry_of(known) if known else None

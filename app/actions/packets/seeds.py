@@ -1,4 +1,4 @@
-"""The plain-text files that seeds point to. They are removed when their packet expires or an item is erased."""
+"""This module writes the files that seeds point to, and removes them when their packet expires or an item is erased."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -16,11 +16,11 @@ from muniment.models.packets.packet import Packet
 
 _WRITTEN = "seed files"
 _Written = dict[str, tuple[Instant, list[str]]]
-"""For each folder, when it expires and which memories it quotes."""
+"""This says, for each folder, when it expires and which memories it quotes."""
 
 
 def write_seed(change: WriteTransaction, packet: Packet, expires_at: Instant) -> None:
-    """Under the write lock, so that no erasure can slip between this check and the files."""
+    """Write the files under the write lock, so that no erasure can slip between this check and the files."""
     ids = [item.id for item in packet.items]
     if any(memory.erased for memory in change.memories(ids)):
         raise Refused("A memory was erased while the seed was being made.", "Ask again.")

@@ -1,4 +1,4 @@
-"""Checking a packet after the fact: its trust root, its verdict and its replay."""
+"""These actions check a packet after the fact. They give its trust root, its verdict and its replay."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ from muniment.models.packets.packet import Manifest, Payload, Replay, ReplayResu
 class Verified:
     verdict: Verdict
     packet: Authentic | None
-    """None unless it is authentic."""
+    """It is None unless the packet is authentic."""
 
 
 def trust_root(workspace: Workspace) -> TrustRoot:
@@ -162,7 +162,7 @@ def _remade(
 
 
 def _overtaken(view: ReadTransaction, payload: Payload) -> list[str]:
-    """The items that later decisions have taken out of force."""
+    """Name the items that later decisions have taken out of force."""
     reader = VerifiedReader(view.ledger, view.roster, view.ledger.snapshot())
     asked_about = payload.manifest.request.valid_at
     valid_at = view.now if asked_about is None else asked_about

@@ -19,7 +19,7 @@ TOKEN_PREFIX = "mun_"
 class Granting:
     grant: Grant
     token: str | None
-    """Shown once: only its hash is kept."""
+    """It is shown once, since only its hash is kept."""
 
 
 def set_grant(

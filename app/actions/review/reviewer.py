@@ -28,7 +28,7 @@ class Reviewer:
 def create_workspace(
     home: Home, name: str, passphrase: str, *, use_keyring: bool, world: World | None = None
 ) -> tuple[Reviewer, str]:
-    """Make a new workspace. Returns its owner, unlocked, and the recovery code, which is never shown again."""
+    """Make a new workspace. Return its owner, unlocked, and the recovery code, which is never shown again."""
     world = world or World()
     require_empty(home)
     named = Named.parse({"name": name})

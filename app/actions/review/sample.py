@@ -38,7 +38,7 @@ NEW_PORT = "The admin port is 8444."
 _REVIEWER = "dana"
 _Scene = Mapping[str, Any]
 _Ids = dict[str, str]
-"""The id of each memory that the script names."""
+"""This holds the id of each memory that the script names."""
 
 
 class _Past:

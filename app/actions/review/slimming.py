@@ -1,4 +1,4 @@
-"""Slimming a project's files: one decision gives some lines their conditions, and a patch takes those lines out."""
+"""These actions slim a project's files: one decision gives some lines conditions, and a patch takes those lines out."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -100,7 +100,7 @@ def audit_home(home: Home, progress: Progress = silent) -> Audit:
 
 
 def rebuild(workspace: Workspace, progress: Progress = silent) -> int:
-    """Make the projections anew from sound events, and finish any interrupted erasure. Returns the events' number."""
+    """Make the projections anew from sound events, finish any interrupted erasure, and count the events."""
     with workspace.database.transaction(write=False) as db:
         reading = _read_events(workspace, db, progress)
     if reading.problems:

@@ -68,7 +68,7 @@ class BackupStore:
         return backup
 
     def erase(self, events: Collection[Event], tombstones: Collection[Event]) -> list[Path]:
-        """Take these bodies out of every backup. Returns those that could not be read."""
+        """Take these bodies out of every backup. Return those that could not be read."""
         ids, shown = [event.id for event in events], list(map(exhibit, tombstones))
 
         def scrubbed(path: Path, label: BackupLabel, copy: Path) -> BackupLabel | None:
@@ -80,7 +80,7 @@ class BackupStore:
         return self._revise(scrubbed)
 
     def renew_vaults(self, relock: Callable[[str, Path], str]) -> list[Path]:
-        """Replace the vault in every backup. Returns those that could not be read."""
+        """Replace the vault in every backup. Return those that could not be read."""
 
         def renewed(path: Path, label: BackupLabel, copy: Path) -> BackupLabel:
             archive.unpack(path, copy)

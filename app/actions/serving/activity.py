@@ -1,4 +1,4 @@
-"""Each agent as the person sees it: its grant, its last contact, what it was served, and its proposals' fates."""
+"""These actions show a person each agent: its grant, its last contact, what it was served and what it proposed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -25,21 +25,21 @@ class Agent(Value):
     name: str
     grant: Grant
     last_contact: StartTime
-    """Its latest packet or new proposal."""
+    """This is the time of its latest packet or new proposal."""
     packets: int
     proposals: dict[PromotionState, int]
 
 
 @dataclass(frozen=True)
 class AgentActivity:
-    """The latest of each, newest first."""
+    """This holds an agent's latest packets and proposals, newest first."""
 
     packets: list[Served]
     proposals: list[Record]
 
 
 def agents(workspace: Workspace, also: Iterable[str] = ()) -> list[Agent]:
-    """Every name that has a grant, a packet or a proposal, and those in `also`; the latest contact first."""
+    """List every agent with a grant, a packet or a proposal, and those in `also`, by their latest contact."""
     packets: Counter[str] = Counter()
     proposals: dict[str, Counter[PromotionState]] = defaultdict(Counter)
     contact: dict[str, Instant] = {}

@@ -1,4 +1,4 @@
-"""Attending to an agent: its packets and its proposals, under its grant. MCP, hooks and the Python API share these."""
+"""These actions serve an agent and take its proposals, under its grant. MCP, hooks and the Python API share them."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What an agent may be told of one memory. Whatever lies beyond its grant reads exactly as if it did not exist."""
+"""This action tells an agent about one memory. Whatever lies beyond its grant reads exactly as if it did not exist."""
 
 from collections.abc import Callable
 
@@ -80,7 +80,7 @@ def _reviewed(memory: Memory) -> bool:
 
 
 def _concerns(view: ReadTransaction, agent: Proposer, memory: Memory | None) -> bool:
-    """It proposed this or holds a receipt for it, or could once be told it."""
+    """Say whether the agent proposed this, holds a receipt for it, or could once be told it."""
     if memory is None or memory.claim is None:
         return False
     repeats = (event for event in view.ledger.about(memory.id) if event.type == EventType.MEMORY_REPEATED)
@@ -133,7 +133,7 @@ def _lineage(memory: Memory, visible: Lookup) -> list[Memory]:
 
 
 def _sources(record: Record) -> list[str]:
-    """Last, since evidence can be long, and is what a narrow channel should lose first."""
+    """These lines come last, since evidence can be long, and is what a narrow channel should lose first."""
     given = {"Source": record.provenance.source, "Evidence": record.provenance.evidence}
     return [_line(name, text) for name, text in given.items() if text]
 

@@ -1,4 +1,7 @@
-"""What one agent may do now. It is read from signed events at every call, so a change reaches running servers."""
+"""This module says what one agent may do now.
+
+Every call reads the signed events, so a change reaches running servers.
+"""
 
 from dataclasses import dataclass
 
@@ -23,13 +26,13 @@ _ASK = "Ask the person you work for; they can change it with `muniment grant`."
 
 
 class Caller(Value):
-    """An agent, as the door that it came through knows it."""
+    """A caller is an agent, as the door that it came through knows it."""
 
     agent: ActorName
     scope: Scope | None = None
-    """The scope that it was started with, if one was named."""
+    """This is the scope that it was started with, if one was named."""
     project: Scope = ""
-    """The scope of the repository that it works in."""
+    """This is the scope of the repository that it works in."""
     subfolder: Scope = ""
     """It is the project's scope followed by the folders below the repository's root in which it works."""
     branch: Name = ""
@@ -63,7 +66,7 @@ class Access:
         raise Refused(f"{self.grant.agent} may work only within {allowed}.", "Leave scope out, or name one below that.")
 
     def limited(self, request: PacketRequest) -> PacketRequest:
-        """The request, cut down to the grant."""
+        """Cut the request down to the grant."""
         grant = self.grant
         return request.but(
             scope=self.narrowed(request.scope),
@@ -83,7 +86,7 @@ class Access:
 
 
 def access_of(view: ReadTransaction, caller: Caller) -> Access:
-    """Refuses an agent that is revoked, or that was started outside its grant."""
+    """Refuse an agent that is revoked, or that was started outside its grant."""
     grant = grant_of(view, caller.agent)
     if grant.revoked:
         raise Refused(f"The access of {caller.agent} was revoked.", _ASK)
@@ -116,7 +119,7 @@ def grant_events(view: ReadTransaction, subject: str) -> list[Event]:
 
 
 def bearer_of(workspace: Workspace, token: str) -> str | None:
-    """The agent whose current token this is."""
+    """Return the agent whose current token this is."""
     hashed = grants.token_hash(token)
     with workspace.reading() as view:
         held = (grant_of(view, agent) for agent in granted_agents(view, grants.token_subject(hashed)))

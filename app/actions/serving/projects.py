@@ -1,4 +1,4 @@
-"""Which scope a repository's agents work in. Worktrees and clones share one; namesakes do not."""
+"""These actions say which scope a repository's agents work in. Worktrees and clones share one; namesakes do not."""
 
 from contextlib import suppress
 from itertools import count
@@ -26,7 +26,7 @@ class Project(Value):
 
 
 def caller_in(workspace: Workspace, agent: str, folder: Path, scope: str | None = None, run: str = "") -> Caller:
-    """An agent that works in this folder. A scope that was named takes the place of the project."""
+    """Describe an agent that works in this folder. A scope that was named takes the place of the project."""
     repository = repository_of(folder)
     project = _known(workspace, repository).scope if repository and scope is None else ""
     return Caller.parse(
@@ -42,7 +42,7 @@ def caller_in(workspace: Workspace, agent: str, folder: Path, scope: str | None 
 
 
 def project_of(workspace: Workspace, folder: Path) -> str:
-    """The empty scope outside a repository."""
+    """Return the folder's project. Outside a repository it is the empty scope."""
     repository = repository_of(folder)
     return _known(workspace, repository).scope if repository else ""
 

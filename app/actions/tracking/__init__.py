@@ -1,1 +1,1 @@
-"""Following the instruction files that people already have, and writing decisions back into them."""
+"""These actions follow the instruction files that people already have, and write decisions back into them."""

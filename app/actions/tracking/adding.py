@@ -1,4 +1,4 @@
-"""Writing a memory into an instruction file, under the heading that suits it, for teammates without Muniment."""
+"""These actions write a memory into an instruction file, under a suitable heading, for teammates without Muniment."""
 
 import math
 import posixpath

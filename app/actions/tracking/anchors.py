@@ -53,7 +53,7 @@ class Anchor(NamedTuple):
 
 
 class Tree:
-    """The files of one commit. Their contents are read only when they are wanted."""
+    """A tree holds the files of one commit. Their contents are read only when they are wanted."""
 
     def __init__(self, history: GitHistory, commit: str) -> None:
         self._history, self._commit = history, commit
@@ -87,7 +87,7 @@ class Tree:
 
 
 class Paths:
-    """Some files, and the folders that they are in."""
+    """This holds some files, and the folders that they are in."""
 
     def __init__(self, files: Iterable[str]) -> None:
         self._all: set[str] = set()

@@ -1,4 +1,4 @@
-"""Who made the edit that a proposal comes from."""
+"""This module says who made the edit that a proposal comes from."""
 
 from functools import cache
 

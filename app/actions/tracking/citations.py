@@ -1,4 +1,4 @@
-"""Showing a reviewer the lines that a proposal cites. Only files inside its project's repository are read."""
+"""This module shows a reviewer the lines that a proposal cites. It reads only files in the project's repository."""
 
 import re
 from itertools import accumulate

@@ -1,4 +1,4 @@
-"""Noticing that a tracked repository's main branch has moved. Every decision passes through here, so it is cheap."""
+"""This module notices that a tracked repository's main branch has moved. Every decision calls it, so it is cheap."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""Which folders are tracked, and which of their files are read."""
+"""These actions say which folders are tracked, and which of their files are read."""
 
 import io
 import os

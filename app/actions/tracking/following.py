@@ -1,4 +1,4 @@
-"""Turning what changed in a tracked folder into proposals, by way of an ordinary import."""
+"""These actions turn what changed in a tracked folder into proposals, by way of an ordinary import."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ Importer = Callable[[Reading], ImportReport]
 
 @dataclass(frozen=True)
 class Survey:
-    """A folder's files as they were read. Nothing is written until it is given to `take_in`."""
+    """A survey holds a folder's files as they were read. Nothing is written until it is given to `take_in`."""
 
     tracked: Tracked
     versions: Versions

@@ -1,4 +1,4 @@
-"""A tracked file as it is in the working tree, with the memory behind each of its lines."""
+"""This module reads a tracked file as it is in the working tree, with the memory behind each of its lines."""
 
 from collections.abc import Sequence
 from functools import cached_property

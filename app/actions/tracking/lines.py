@@ -1,4 +1,4 @@
-"""Which memory each line of a tracked file stands for. A line is one statement, which may wrap over several."""
+"""This module finds the memory that each line of a tracked file stands for. A line is one statement, and may wrap."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

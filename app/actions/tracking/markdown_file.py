@@ -1,4 +1,4 @@
-"""Changing some lines of a Markdown file while every other byte stays as it is."""
+"""This module changes some lines of a Markdown file, and leaves every other byte as it is."""
 
 import codecs
 import json

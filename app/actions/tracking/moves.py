@@ -1,4 +1,4 @@
-"""Comparing two commits of the main branch, to find the memories whose anchors have gone, moved or changed."""
+"""This module compares two commits of the main branch, to find memories whose anchors have gone, moved or changed."""
 
 import posixpath
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What a client's next session in a repository would start with, and where the project's other memories are."""
+"""This action says what a client's next session in a repository would start with, and where the other memories are."""
 
 import os
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The lines of tracked files that a decision has ended, and what should stand in their place."""
+"""These actions find the lines of tracked files that a decision has ended, and what should stand in their place."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Writing decisions back into tracked files. A patch is made first, so that a person sees it before it is applied."""
+"""These actions write decisions back into tracked files. They make a patch first, so that a person can see it."""
 
 import difflib
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ from muniment.models.text import well_formed
 
 @dataclass(frozen=True)
 class Patch:
-    """A change to one file."""
+    """A patch is a change to one file."""
 
     tracked: Tracked
     path: str

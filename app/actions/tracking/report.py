@@ -1,4 +1,4 @@
-"""One report on a project's files: what they cost, where they contradict or repeat each other, and what is stale."""
+"""This action reports what a project's files cost, where they contradict or repeat each other, and what is stale."""
 
 import os
 from collections import Counter, defaultdict

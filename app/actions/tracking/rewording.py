@@ -1,4 +1,4 @@
-"""The smallest edit that removes one statement of a Markdown file, or makes it say something else."""
+"""This module finds the smallest edit that removes one statement of a Markdown file, or makes it say something else."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Finding the lines that every session loads and few need, and the patch that takes them out of their file."""
+"""This module finds the lines that every session loads and few need, and makes the patch that takes them out."""
 
 import os
 import re

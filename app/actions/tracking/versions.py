@@ -1,4 +1,4 @@
-"""Which version of a tracked file counts.
+"""This module says which version of a tracked file counts.
 
 On the main branch it is the working tree. On any other branch it is the main branch's last commit, so that switching
 branches changes nothing, and a branch's commits count once they are merged.

@@ -1,4 +1,4 @@
-"""Looking at every tracked folder, as the background job and the commands that report on files do."""
+"""This action looks at every tracked folder, for the background job and the commands that report on files."""
 
 from muniment.app.actions.tracking.commits import check_anchors, tracked_folders
 from muniment.app.actions.workspace import Workspace

@@ -16,9 +16,9 @@ _COMMONPLACE = 0.8
 
 class Cluster(NamedTuple):
     topic: str
-    """Empty for the rest of its region."""
+    """It is empty for the rest of its region."""
     points: list[Point]
-    """Conflicts and open loops first, then by weight."""
+    """Conflicts and open loops come first, and then the heaviest."""
 
     @property
     def weight(self) -> int:
@@ -27,7 +27,7 @@ class Cluster(NamedTuple):
 
 class Region(NamedTuple):
     scope: str | None
-    """With those below it. None gathers the scopes that are too small to show apart."""
+    """It includes the scopes below it. None gathers the scopes that are too small to show apart."""
     clusters: list[Cluster]
 
     @property

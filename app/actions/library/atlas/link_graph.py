@@ -14,9 +14,9 @@ class LinkGraph(NamedTuple):
     centre: str
     records: dict[str, Record]
     lineage: list[str]
-    """Every version that it replaced or that replaced it, and itself; oldest first."""
+    """This holds the memory and every version that it replaced or that replaced it, oldest first."""
     links: list[Link]
-    """The confirmed supersessions within the lineage, then its own other links. None is rejected."""
+    """These are the confirmed supersessions within the lineage, then its own other links. None is rejected."""
 
 
 def link_graph(workspace: Workspace, reference: str) -> LinkGraph:

@@ -27,7 +27,7 @@ class TooEarly(Exception):
 
 class Taken(NamedTuple):
     stored: list[Event]
-    """Now, or before."""
+    """These are in the ledger, whether they were added now or before."""
     new: int
 
 

@@ -49,7 +49,7 @@ class _Reading:
         self._session = session
         self._failed: set[str] = set()
         self.waiting: dict[str, str] = {}
-        """By writer, the segment that came too early."""
+        """This holds, by writer, the segment that came too early."""
         self.received = 0
 
     def run(self) -> None:

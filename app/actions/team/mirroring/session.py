@@ -28,7 +28,7 @@ class SyncSession:
         self.identities = self._identities()
         self.problems: list[Problem] = []
         self.unopened: list[str] = []
-        """Intact files under a team key that this device lacks."""
+        """These files are intact, but are under a team key that this device lacks."""
 
     @property
     def layout(self) -> Layout:
