@@ -30,7 +30,7 @@ from muniment.models.vocabulary import Standing, Tier
 RENDERER = "text/2"
 ENTRY = re.compile(r"^(?:  )?\[(?P<id>m-\w+)(?: (?P<status>[^\]\n]*))?\] ", re.MULTILINE)
 
-Entry = Callable[[Claim | Record, Placement, Sequence[str], int], str]
+WriteEntry = Callable[[Claim | Record, Placement, Sequence[str], int], str]
 """It writes one item, given its status and how many characters of its content stand above it."""
 
 _FROM = "## From "
@@ -53,13 +53,15 @@ def words(said: Claim | Record, above: int, *, short: bool) -> str:
     return text.words(said.but(content=said.content[above:]) if above else said, short=short)
 
 
-def item(card: Card, placement: Placement, write: Entry = entry) -> Line:
+def item(card: Card, placement: Placement, write: WriteEntry = entry) -> Line:
     memory = card.memory
     line = line_of(memory.wording, memory.standing, placement, text.status(card)[1:], write)
     return line if line.heading.startswith(_FROM) else line._replace(order=text.order(memory, placement))
 
 
-def line_of(said: Claim | Record, standing: Standing, placement: Placement, notes: Sequence[str], write: Entry) -> Line:
+def line_of(
+    said: Claim | Record, standing: Standing, placement: Placement, notes: Sequence[str], write: WriteEntry
+) -> Line:
     """Lay out one item. A verifier calls this too, with the notes that it read from the text."""
     author, source = (said.author, said.source) if isinstance(said, Claim) else _origin(said)
     heading, when = text.heading_of(said, standing, placement), said.applies_when

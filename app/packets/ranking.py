@@ -5,7 +5,7 @@ A released ranker never changes: a better one gets a new name here.
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 
 from muniment.app.packets.corpus import Corpus
@@ -22,8 +22,13 @@ Scores = Mapping[str, int]
 
 
 def lexical(basis: Basis, corpus: Corpus) -> Scores:
+    return by_terms(corpus, set(terms(basis.request.purpose)))
+
+
+def by_terms(corpus: Corpus, query: Iterable[str]) -> Scores:
+    """Return each memory's BM25 score for these terms."""
     scores: Counter[str] = Counter()
-    for term in set(terms(basis.request.purpose)):
+    for term in query:
         scores.update(postings(term, corpus))
     return scores
 

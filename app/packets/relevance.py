@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from muniment.app.governance.conditions.shell import Run
 from muniment.app.packets.corpus import Corpus
-from muniment.app.packets.ranking import best, postings, rarity
+from muniment.app.packets.ranking import best, by_terms, postings, rarity
 from muniment.app.packets.terms import terms
 
 LONGEST_QUERY = 4_000
@@ -69,7 +69,7 @@ def is_query(prompt: str) -> bool:
 def of_prompt(corpus: Corpus, prompt: str, near: Mapping[str, int]) -> Bearing:
     """`near` holds a model's cosines, in thousandths. A prompt that is not about the work bears on nothing."""
     query = query_terms(prompt) if is_query(prompt) else []
-    words = _by_words(corpus, query)
+    words = by_terms(corpus, query)
     nearest = [each for each in best(near, 2) if near[each] >= _CLOSE_COSINE]
     known = sum(bool(postings(term, corpus)) for term in query)
     if known < max(_FEWEST_WORDS, len(query) // 3):
@@ -81,7 +81,7 @@ def of_prompt(corpus: Corpus, prompt: str, near: Mapping[str, int]) -> Bearing:
 
 
 def of_path(corpus: Corpus, path: str) -> Mapping[str, int]:
-    return _spread(corpus, _by_words(corpus, query_terms(path)), _PATH)
+    return _spread(corpus, by_terms(corpus, query_terms(path)), _PATH)
 
 
 def of_commands(corpus: Corpus, runs: Iterable[Run]) -> Mapping[str, int]:
@@ -92,14 +92,7 @@ def of_commands(corpus: Corpus, runs: Iterable[Run]) -> Mapping[str, int]:
         if run.words[0] not in _ONLY_LOOKING
     )
     query = query_terms(" ".join(word for words in plain for word in words[:3]))
-    return _spread(corpus, _by_words(corpus, query), _COMMAND)
-
-
-def _by_words(corpus: Corpus, query: Iterable[str]) -> Counter[str]:
-    scores: Counter[str] = Counter()
-    for term in query:
-        scores.update(postings(term, corpus))
-    return scores
+    return _spread(corpus, by_terms(corpus, query), _COMMAND)
 
 
 def _coverage(corpus: Corpus, query: list[str], memory_id: str) -> int:

@@ -75,7 +75,7 @@ def _flat_shows_only(
     return not unsaid and not rest
 
 
-def _grouped_shows_only(pattern: re.Pattern[str], write: grouped.Entry, inside: str, placed: _Placed) -> bool:
+def _grouped_shows_only(pattern: re.Pattern[str], write: grouped.WriteEntry, inside: str, placed: _Placed) -> bool:
     """Lay the items out again, with the notes that the text gives each, and compare."""
     statuses = {
         found["id"]: list(filter(None, (found["status"] or "").split("; "))) for found in pattern.finditer(inside)

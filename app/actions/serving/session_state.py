@@ -49,8 +49,7 @@ class SessionState:
         """The purpose is only a label."""
         return self._granted.but(moment=moment, purpose=purpose)
 
-    def context(self, notes: SessionNotes | None = None) -> drawing.Context:
-        notes = notes or self.notes
+    def context(self, notes: SessionNotes) -> drawing.Context:
         return drawing.Context(notes.held, notes.interest, notes.met, notes.given)
 
     def caught_up(self, notes: SessionNotes) -> SessionNotes:
