@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import anyio
 from mcp import MCPError, types
 
 from muniment.app.agents.server import Context
+from muniment.app.agents.setup.locations import path_of_uri
 
 _TIMEOUT = 3
 _ASKS_IN_RESULTS = "2026-07-28"
@@ -38,5 +37,5 @@ async def working_folder(
 
 
 def _first_folder(roots: Iterable[types.Root], otherwise: Path) -> Path:
-    folders = (Path(url2pathname(urlsplit(str(root.uri)).path.replace("%3A", ":"))) for root in roots)
+    folders = (path_of_uri(str(root.uri)) for root in roots)
     return next((each for each in folders if each.is_dir()), otherwise)

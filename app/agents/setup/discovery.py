@@ -11,12 +11,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from muniment.app.agents.setup.clients import CLIENTS, Client
 from muniment.app.agents.setup.launch import Launch
-from muniment.app.agents.setup.locations import movable, native_folder
+from muniment.app.agents.setup.locations import movable, native_folder, path_of_uri
 from muniment.app.importers.instruction_files import repository_files
 from muniment.app.importers.repository import repository_of
 from muniment.app.keys.home import Home
@@ -70,5 +68,5 @@ def _folders_in_settings() -> Iterator[str]:
     for editor in ("Cursor", "Code", "Windsurf"):
         for file in native_folder(editor).glob("User/workspaceStorage/*/workspace.json"):
             with suppress(*_UNREADABLE):
-                if (address := urlsplit(str(json.loads(file.read_bytes())["folder"]))).scheme == "file":
-                    yield url2pathname(address.path)
+                if (uri := str(json.loads(file.read_bytes())["folder"])).startswith("file:"):
+                    yield str(path_of_uri(uri))

@@ -3,6 +3,8 @@
 import os
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from platformdirs import user_config_path
 
@@ -50,3 +52,8 @@ def claude_desktop_file() -> Path:
             "Remove the copy that you do not use, or add `muniment mcp --agent claude-desktop` to its file by hand.",
         )
     return (packaged[0] if packaged else native_folder("Claude")) / "claude_desktop_config.json"
+
+
+def path_of_uri(uri: str) -> Path:
+    """Return the path that a `file:` URI names. VS Code escapes the colon of a Windows drive."""
+    return Path(url2pathname(urlsplit(uri).path.replace("%3A", ":")))
