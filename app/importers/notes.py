@@ -42,7 +42,8 @@ def read(source: Source) -> Iterator[Found | Remark]:
     for statement in said:
         where = f"{source.label}:{statement.line}"
         if _INCLUDES.fullmatch(statement.text):
-            yield Remark(where=where, why=f"It only includes {statement.text}. Import that file too.")
+            advice = "" if source.in_repository and _names_instructions(statement.text) else " Import that file too."
+            yield Remark(where=where, why=f"It only includes {statement.text}.{advice}")
             continue
         for draft in drafts_of(statement, {**shared, "source": where[-MAX_NOTE:]}, usual):
             yield Found(where, draft, own=own)
@@ -108,6 +109,12 @@ def _shared_fields(source: Source, matter: Mapping[str, str]) -> dict[str, objec
     if source.name in _SHORT_LIVED:
         fields |= {"stakes": Level.LOW, "reopen_conditions": "It describes work in progress; check that it is current."}
     return fields
+
+
+def _names_instructions(includes: str) -> bool:
+    """Say whether all that is included are instruction files, which are read along with their repository."""
+    paths = (PurePath(each.lstrip("@")) for each in includes.split())
+    return all(is_instruction_file(path) and not str(path).startswith(("~", "/")) for path in paths)
 
 
 def _is_local(source: Source) -> bool:

@@ -21,3 +21,25 @@ def test_a_repository_is_tracked_patched_and_checked_by_commands(cli, tmp_path, 
     assert "ops/ship.sh was removed" in cli("files", "report").out
     cli("untrack")
     assert "is not tracked" in cli("untrack", status=1).err
+
+
+def test_the_inbox_says_what_an_edit_would_end_and_why_a_check_is_due(cli, tmp_path, monkeypatch):
+    lines = "- Keep subjects under 50 characters.\n- Avoid a redundant cd.\n- Deploy with ops/ship.sh.\n"
+    shop = Repository(tmp_path / "shop", {"AGENTS.md": lines, "ops/ship.sh": "true"})
+    monkeypatch.chdir(shop.root)
+    cli("track", "--adopt", *cli.unlock)
+    edited = "- Keep subjects under 60 characters.\n- Deploy with ops/ship.sh.\n"
+    shop.commit({"AGENTS.md": edited, "ops/ship.sh": None})
+    cli("files")
+    listed = " ".join(cli("inbox").out.split())
+    assert "[Ends: Keep subjects under 50 characters.]" in listed
+    assert "[Ends: Avoid a redundant cd.]" in listed
+    assert "[Cause: ops/ship.sh was removed" in listed
+    assert (listed.count("replaces: m-"), listed.count("conflict")) == (2, 0)
+
+
+def test_tracking_asks_only_for_an_included_file_that_it_did_not_read(cli, tmp_path):
+    files = {"AGENTS.md": "- Use npm.\n", "CLAUDE.md": "@AGENTS.md\n", "GEMINI.md": "@docs/style.md\n"}
+    said = cli("track", str(Repository(tmp_path / "shop", files).root)).err
+    assert "It only includes @AGENTS.md.\n" in said
+    assert "It only includes @docs/style.md. Import that file too." in said
