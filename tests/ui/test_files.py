@@ -46,6 +46,15 @@ def test_the_first_run_reads_only_what_is_ticked_and_ends_on_the_next_packet(ui,
     assert "tokens to every start" in ui.text()
 
 
+def test_a_first_run_that_finds_no_project_says_so_until_one_is_chosen(ui, shop, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ui.run("Find my agents")
+    ui.press("Return")
+    assert "No project was found." in ui.text()
+    ui.dialog.add(shop.root)
+    assert "No project was found." not in ui.text()
+
+
 def test_a_previews_rows_can_be_left_out_or_changed_and_later_edits_respect_that(ui, bench, shop):
     ui.workbench.take(shop.root)
     ui.settle()

@@ -76,6 +76,9 @@ class FoundDialog(Dialog):
         )
         none = Prose(tr("No client was found. Connect one later, from the File menu."), "muted")
         self.body.addLayout(row(heading(tr("Projects to read")), None, another))
+        self._none_found = Prose(tr("No project was found. Choose the folder of a repository."), "muted")
+        self.body.addWidget(self._none_found)
+        self._none_found.setVisible(not projects)
         self.body.addWidget(self.projects, 1)
         self.body.addWidget(heading(tr("Clients to connect")))
         self.body.addWidget(self.clients if clients else none)
@@ -88,6 +91,7 @@ class FoundDialog(Dialog):
 
     def add(self, folder: Path) -> None:
         added = FoundProject(folder, None)
+        self._none_found.hide()
         self.projects.display([added, *(each for each in self.projects.values if each.folder != folder)])
         self.projects.tick([added], True)
         self.ok.setFocus()
