@@ -60,7 +60,7 @@ def _drafts(statement: Statement, title: str, where: str, tags: list[str]) -> li
         text = _EFFECTIVE.sub("", text).strip()
     ending = _ENDING.search(text, len(text) - _LONGEST_ENDING)
     if ending and ending[1] and not _NEEDS_ITS_OBJECT.search(text[: ending.start()][-20:]):
-        tags = [*tags, *ending[1].replace("#", "").split()]
+        tags = list(dict.fromkeys([*tags, *ending[1].replace("#", "").split()]))
         text, fields["evidence"] = text[: ending.start()], ending[2]
     kind = kind_named(category)
     fields |= {"kind": kind, "tags": tags} if kind else {"tags": [*tags, category]}

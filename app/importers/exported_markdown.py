@@ -116,7 +116,8 @@ def _fields(item: str) -> dict[str, object]:
     for label, field in _LISTED.items():
         if values := [_from_code(text) for name, text in written if name == label]:
             details[field] = values
-    content = _unescaped(item[: named[-1].start()])
+    appended = item[named[-1].end() :].partition("\n")[0]  # A person may type at the line's end, after the comment.
+    content = _unescaped(item[: named[-1].start()] + appended)
     return {**details, "content": content, "stakes": stakes, "boundary": boundary, "object_id": lineage}
 
 

@@ -219,3 +219,14 @@ def test_each_of_mem0s_users_gets_a_scope_that_no_other_can_see(tmp_path):
     results = [{"memory": "Jam is best", "user_id": user} for user in ("al", "Al", "al/bo", 7)]
     scopes = [each.scope for each in claims(tmp_path / "m.json", [{"results": results}], scope="al")]
     assert (scopes[0], len(set(scopes)), {each.count("/") for each in scopes}) == ("al/al", 4, {1})
+
+
+def test_words_typed_after_the_comment_on_a_line_of_an_export_are_kept(tmp_path):
+    export = "<!-- muniment:export abc -->\n- We use SQLite. <!-- low internal o-a --> Turn WAL on.\n  - Tags: db\n"
+    (claim,) = claims(tmp_path / "memory.md", export)
+    assert (claim.content, claim.tags) == ("We use SQLite. Turn WAL on.", ("db",))
+
+
+def test_a_tag_of_both_a_basic_memory_note_and_its_observation_is_given_once(tmp_path):
+    note = "---\npermalink: coffee\ntags: [brewing]\n---\n- [decision] We brew at 94 degrees #brewing\n"
+    assert [each.tags for each in claims(tmp_path / "coffee.md", note)] == [("brewing",)]
