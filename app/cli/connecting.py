@@ -1,6 +1,5 @@
 """Both `connect` and `disconnect` show the diff, ask a person who is there, and then make the change."""
 
-import sys
 from collections.abc import Callable
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from muniment.app.agents.setup.clients import CLIENTS
 from muniment.app.agents.setup.connection import Plan, carry_out
-from muniment.app.cli.output import complain, print_json, say
+from muniment.app.cli.output import can_ask, complain, print_json, say
 
 ClientName = Annotated[str, typer.Argument(metavar="CLIENT", help=f"One of {', '.join(CLIENTS)}.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and make none.")]
@@ -24,7 +23,7 @@ def change_client(
     if plan.changed and not as_json:
         say(plan.diff)
     if not dry_run:
-        if plan.changed and not (yes or as_json) and sys.stdin and sys.stdin.isatty():
+        if plan.changed and not (yes or as_json) and can_ask():
             typer.confirm("Make this change?", default=True, abort=True)
         warning = check()
         carry_out(plan := make_plan())

@@ -36,6 +36,11 @@ def answer(value: object, words: str, as_json: bool) -> None:
         say(words)
 
 
+def can_ask() -> bool:
+    """Say whether a person is at a terminal to answer a question. A program without a console has no stdin at all."""
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
 def complain(text: str) -> None:
     print(f"muniment: {_plain(text)}", file=sys.stderr)
 

@@ -3,7 +3,6 @@
 import getpass
 import io
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from muniment.app.actions.review.reviewer import Reviewer, unlock
 from muniment.app.actions.review.transaction import Outcome
 from muniment.app.actions.safety.clock import clock_warning
 from muniment.app.actions.workspace import Workspace
-from muniment.app.cli.output import complain, print_json, say
+from muniment.app.cli.output import can_ask, complain, print_json, say
 from muniment.models.errors import Locked
 
 _IDS_SHOWN = 5
@@ -28,7 +27,7 @@ def passphrase(file: Path | None, *, new: bool = False) -> str:
         with file.open("rb") as data:  # PowerShell writes UTF-16.
             lines = io.TextIOWrapper(data, json.detect_encoding(data.peek()), "surrogateescape")
             return lines.readline(4096).rstrip("\n")
-    if not sys.stdin or not sys.stdin.isatty():
+    if not can_ask():
         raise Locked("This needs the reviewer's passphrase.", "Run it in a terminal, or give --passphrase-file FILE.")
     typed = getpass.getpass("New passphrase: " if new else "Passphrase: ")
     if new and typed != getpass.getpass("Once more: "):

@@ -24,7 +24,7 @@ _TOPICS = {
     "Review": "inbox promote reject supersede merge combine split sweep escalate defer undo",
     "Memory": "propose list show search edit retire retract renew checks links branches log diff imports export",
     "Packets": "packet fan-out return loops verify replay trust",
-    "Agents": "agents grant project mcp serve hook service",
+    "Agents": "agents grant guard tidy project mcp serve hook service",
     "Less to review": "rules cooling warm analyse models",
     "Team": "team devices sync disputes settle report",
     "Safety": "audit rebuild backup restore recover passphrase erase",

@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import shorten
@@ -18,7 +17,16 @@ from muniment.app.actions.tracking.watching import look
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Id, Json, PassphraseFile
-from muniment.app.cli.output import answer, answer_in_table, complain, print_json, print_table, progress_bar, say
+from muniment.app.cli.output import (
+    answer,
+    answer_in_table,
+    can_ask,
+    complain,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+)
 from muniment.app.cli.reviewing import passphrase
 from muniment.models.files.tracking import FilesReport
 
@@ -153,7 +161,7 @@ def _agreed(patches: Sequence[patching.Patch], nothing: str, *, yes: bool, as_js
         say("\n".join([*(patch.diff for patch in patches), caution]).rstrip() if patches else nothing)
     if yes or not patches:
         return bool(patches)
-    if not as_json and sys.stdin and sys.stdin.isatty():
+    if not as_json and can_ask():
         return confirm("Write this?")
     complain("Nothing was written. Add --yes to write it.")
     return False

@@ -16,7 +16,7 @@ from muniment.app.actions.serving.projects import foreseen_project, project_of
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.commands.imports import print_contradictions
 from muniment.app.cli.options import Json, PassphraseFile, Reason
-from muniment.app.cli.output import complain, print_json, progress_bar, say
+from muniment.app.cli.output import can_ask, complain, print_json, progress_bar, say
 from muniment.app.cli.reviewing import unlocked
 from muniment.app.importers.conversations.extraction import WHAT_PATTERNS_MISS
 from muniment.app.importers.formats import CONVERSATIONS
@@ -48,7 +48,8 @@ def command(
     with ExitStack() as stack:
         reviewer = stack.enter_context(unlocked(passphrase_file)) if adopt and not dry_run else None
         workspace = reviewer.workspace if reviewer else stack.enter_context(Workspace.open())
-        reading = _read(workspace, paths, options, dry_run=dry_run, may_ask=not as_json and _at_terminal())
+        may_ask = not as_json and can_ask() and sys.stderr.isatty()
+        reading = _read(workspace, paths, options, dry_run=dry_run, may_ask=may_ask)
         progress = stack.enter_context(progress_bar())
         if dry_run:
             report = proposing.dry_run(workspace, reading, progress, adopting=adopt)
@@ -98,10 +99,6 @@ def _read(workspace: Workspace, paths: list[Path], options: ImportOptions, *, dr
             why = f"Its rules apply in every project. To keep them to this one, add `--scope {shlex.quote(project)}`."
             reading.notes.append(Remark(where=project, why=why))
     return reading
-
-
-def _at_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
 def summarise(report: ImportReport, *, dry_run: bool = False) -> None:

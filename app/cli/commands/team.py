@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from muniment.app.actions.team.sync import move_mirror, sync
 from muniment.app.actions.user_files import read_limited
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import Json, NoKeyring, PassphraseFile
-from muniment.app.cli.output import answer, print_json, print_table, progress_bar, say
+from muniment.app.cli.output import answer, can_ask, print_json, print_table, progress_bar, say
 from muniment.app.cli.publishing import MIRROR_HELP, publish
 from muniment.app.cli.reviewing import passphrase, unlocked
 from muniment.app.governance.joining import MAX_REQUEST_BYTES, read_request, require_fingerprint
@@ -89,9 +88,7 @@ def admit(
     found = fingerprint_of(applicant)
     if fingerprint is not None:
         require_fingerprint(applicant, fingerprint)
-    elif (
-        not passphrase_file and sys.stdin.isatty() and not confirm(f"Did {applicant.name} tell you {found}?", err=True)
-    ):
+    elif not passphrase_file and can_ask() and not confirm(f"Did {applicant.name} tell you {found}?", err=True):
         raise Refused("Nobody was admitted.", "Ask them for the request and its fingerprint again.")
     with unlocked(passphrase_file) as owner:
         member = members.admit(owner, applicant, wanted, scope or ())
