@@ -9,14 +9,14 @@ from muniment.app.keys.home import Home
 from muniment.app.ledger.encoding import letters
 from muniment.models.ledger.events import Heads
 
-_PATIENCE = 5
+_TIMEOUT = 5
 _REMEDY = "Unlock it: it holds the heads against which the ledger is audited."
 
 
 def load_anchors(home: Home) -> Heads | None:
     """Return None if what is kept there cannot be read."""
     if entry := _entry(home):
-        kept = (system_keyring.get(entry, _PATIENCE, _REMEDY) or "{}").encode()
+        kept = (system_keyring.get(entry, _TIMEOUT, _REMEDY) or "{}").encode()
     else:
         kept = home.heads_file.read_bytes() if home.heads_file.exists() else b"{}"
     try:
@@ -28,7 +28,7 @@ def load_anchors(home: Home) -> Heads | None:
 def save_anchors(home: Home, heads: Heads) -> None:
     kept = TypeAdapter(Heads).dump_json(heads)
     if entry := _entry(home):
-        system_keyring.put(entry, kept.decode(), _PATIENCE, _REMEDY)
+        system_keyring.put(entry, kept.decode(), _TIMEOUT, _REMEDY)
     else:
         write_private(home.heads_file, kept)
 

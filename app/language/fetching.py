@@ -11,7 +11,7 @@ from muniment.models.progress import Progress
 _CHUNK = 1 << 20
 
 
-def stock(store: ModelStore, models: Sequence[Model], source: Path | None, progress: Progress) -> None:
+def fetch_models(store: ModelStore, models: Sequence[Model], source: Path | None, progress: Progress) -> None:
     """Fetch the files from Hugging Face, unless `source` names a folder. Files that are already right are kept."""
     done, total = 0, sum(model.size for model in models)
     for model, file in ((each, file) for each in models for file in each.files):

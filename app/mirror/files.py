@@ -2,7 +2,7 @@
 
     WORKSPACE/index/GENERATION-keys-ID          team keys, encrypted to the members' devices
     WORKSPACE/index/GENERATION-tip-WRITER       how many segments that writer has finished, and the bodies it lacks
-    WORKSPACE/GENERATION/WRITER/SHELF/NUMBER    a segment: events, encrypted to the team key
+    WORKSPACE/GENERATION/WRITER/FOLDER/NUMBER   a segment: events, encrypted to the team key
     invitations/ID                              what a person's next device needs, encrypted to a one-time code
 
 A file is one line, `muniment/1 LENGTH SHA256`, and then an age file of zstd-compressed JSON. That line is what tells
@@ -24,7 +24,7 @@ from muniment.models.mirror import Harm, MirrorDamaged, Problem, Stored
 KEYS, TIP = "keys", "tip"
 
 _VERSION = 1
-_PER_SHELF = 200  # Git rewrites a folder's whole listing for each file added to it.
+_PER_FOLDER = 200  # Git rewrites a folder's whole listing for each file added to it.
 _LARGEST = 64 * 2**20
 
 S = TypeVar("S", bound=Stored)
@@ -49,7 +49,7 @@ class Layout:
         return f"{self.index}/{self.generation}-{kind}-{its_id}"
 
     def segment(self, writer: str, number: int) -> str:
-        return f"{self.workspace}/{self.generation}/{writer}/{number // _PER_SHELF}/{number}"
+        return f"{self.workspace}/{self.generation}/{writer}/{number // _PER_FOLDER}/{number}"
 
 
 def parse_indexed(name: str) -> Indexed | None:

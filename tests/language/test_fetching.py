@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from muniment.app.actions.analysis import local_models
-from muniment.app.language.fetching import stock
+from muniment.app.language.fetching import fetch_models
 from muniment.app.language.model_store import Model, ModelFile, ModelStore
 from muniment.models.errors import Damaged, Unavailable
 from muniment.models.progress import silent
@@ -51,10 +51,10 @@ def files_on(store):
 
 def test_a_download_reports_its_bytes_and_is_not_repeated(hub, published, store):
     seen = []
-    stock(store, [MODEL], None, lambda stage, done, total: seen.append(done / total))
+    fetch_models(store, [MODEL], None, lambda stage, done, total: seen.append(done / total))
     assert 0 < seen[0] < seen[-1] == 1
     published.unlink()
-    stock(store, [MODEL], None, silent)
+    fetch_models(store, [MODEL], None, silent)
     assert files_on(store) == [WEIGHTS]
 
 
@@ -62,14 +62,14 @@ def test_a_download_reports_its_bytes_and_is_not_repeated(hub, published, store)
 def test_a_file_that_is_not_the_published_one_is_not_kept(hub, published, store, sent):
     published.write_bytes(sent)
     with pytest.raises(Damaged):
-        stock(store, [MODEL], None, silent)
+        fetch_models(store, [MODEL], None, silent)
     assert files_on(store) == []
 
 
 def test_a_failed_download_names_the_way_round_it(hub, published, store):
     published.unlink()
     with pytest.raises(Unavailable, match=r"404.*--from FOLDER"):
-        stock(store, [MODEL], None, silent)
+        fetch_models(store, [MODEL], None, silent)
 
 
 def test_cancelling_leaves_nothing_behind(published, store):
@@ -77,7 +77,7 @@ def test_cancelling_leaves_nothing_behind(published, store):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        stock(store, [MODEL], published.parents[4], cancel)
+        fetch_models(store, [MODEL], published.parents[4], cancel)
     assert files_on(store) == []
 
 

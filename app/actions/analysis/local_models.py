@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from muniment.app.keys.home import Home
-from muniment.app.language.fetching import stock
+from muniment.app.language.fetching import fetch_models
 from muniment.app.language.model_store import MODELS, ModelStore, has_libraries
 from muniment.models.errors import Unavailable
 from muniment.models.progress import Progress, silent
@@ -47,5 +47,5 @@ def install_models(home: Home, source: Path | None = None, progress: Progress = 
             "The libraries that run local models are not installed.",
             "Install Muniment with its extra: muniment[models].",
         )
-    stock(ModelStore.of(home.path), MODELS, source, progress)
+    fetch_models(ModelStore.of(home.path), MODELS, source, progress)
     return local_models(home)

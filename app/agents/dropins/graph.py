@@ -86,15 +86,15 @@ class Graph:
     def delete_observations(self, name: str, texts: Sequence[str]) -> None:
         """An entity outlives its last observation, so a sentence that only names it takes that one's place."""
         said = self._entities.get(name, [])
-        doomed = [entry for observation, entry in said if observation.text in texts]
-        if not doomed:
+        deleted = [entry for observation, entry in said if observation.text in texts]
+        if not deleted:
             return
-        self._entities[name] = [(observation, entry) for observation, entry in said if entry not in doomed]
+        self._entities[name] = [(observation, entry) for observation, entry in said if entry not in deleted]
         if not self._entities[name]:
             with suppress(NotStored):
-                self._index(self._collection.write(said[0][0]._replace(text=None).sentence, replacing=doomed))
+                self._index(self._collection.write(said[0][0]._replace(text=None).sentence, replacing=deleted))
                 return
-        self._remove(doomed)
+        self._remove(deleted)
 
     def delete_relation(self, connection: Connection) -> None:
         self._remove(self._relations.pop(connection, []))

@@ -56,11 +56,11 @@ def _sign(policy: CoolingPolicy, reason: str, passphrase_file: Path | None, as_j
         _report(policy, cool(reviewer.workspace), as_json)
 
 
-def _report(policy: CoolingPolicy, turnover: CoolingResult, as_json: bool) -> None:
+def _report(policy: CoolingPolicy, result: CoolingResult, as_json: bool) -> None:
     if as_json:
-        print_json({"low": policy.low, "medium": policy.medium, **turnover._asdict()})
+        print_json({"low": policy.low, "medium": policy.medium, **result._asdict()})
     elif policy.cools:
-        say(f"{_described(policy)} Cooled {len(turnover.cooled):,}, warmed {len(turnover.warmed):,}.")
+        say(f"{_described(policy)} Cooled {len(result.cooled):,}, warmed {len(result.warmed):,}.")
     else:
         say(_described(policy))
 

@@ -41,11 +41,11 @@ def command(
     if not (worker or workers):
         raise BadParameter("name the workers with --worker NAME=PURPOSE, or list them with --workers FILE")
     shared = issuing.request_of({**locals(), "recipient": "workers", "purpose": ""})
-    crew = Workers.parse({"workers": [*(_listed(workers) if workers else ()), *map(_typed, worker or ())]})
+    listed = Workers.parse({"workers": [*(_listed(workers) if workers else ()), *map(_typed, worker or ())]})
     if output:
         output.mkdir(parents=True, exist_ok=True)
     with Workspace.open() as workspace:
-        result = fan_out(workspace, shared, crew)
+        result = fan_out(workspace, shared, listed)
     packets = [each.packet for each in result.issued]
     if output:
         _write(output, result.issued)

@@ -1,7 +1,7 @@
-"""Finds, with no model, what in a conversation should change future work.
+"""This module finds, with no model, what in a conversation should change future work.
 
-From a person: what they ask to have remembered, and their prohibitions, decisions, corrections and preferences.
-From an assistant: only what it wrote to its memory. A question, a suggestion or a pasted text is none of these.
+It takes what a person asks to have remembered, and their prohibitions, decisions, corrections and preferences. From an
+assistant it takes only what that wrote to its memory. A question, a suggestion or a pasted text is none of these.
 """
 
 import re
