@@ -48,8 +48,7 @@ def command(
     with ExitStack() as stack:
         reviewer = stack.enter_context(unlocked(passphrase_file)) if adopt and not dry_run else None
         workspace = reviewer.workspace if reviewer else stack.enter_context(Workspace.open())
-        may_ask = not as_json and can_ask() and sys.stderr.isatty()
-        reading = _read(workspace, paths, options, dry_run=dry_run, may_ask=may_ask)
+        reading = _read(workspace, paths, options, dry_run=dry_run, may_ask=not as_json and _at_terminal())
         progress = stack.enter_context(progress_bar())
         if dry_run:
             report = proposing.dry_run(workspace, reading, progress, adopting=adopt)
@@ -99,6 +98,11 @@ def _read(workspace: Workspace, paths: list[Path], options: ImportOptions, *, dr
             why = f"Its rules apply in every project. To keep them to this one, add `--scope {shlex.quote(project)}`."
             reading.notes.append(Remark(where=project, why=why))
     return reading
+
+
+def _at_terminal() -> bool:
+    """The question goes to stderr, so that must be a terminal too."""
+    return can_ask() and sys.stderr.isatty()
 
 
 def summarise(report: ImportReport, *, dry_run: bool = False) -> None:
