@@ -9,6 +9,6 @@ from muniment.app.keys.home import Home
 
 
 @contextmanager
-def throwaway_home() -> Iterator[Home]:
+def temporary_home() -> Iterator[Home]:
     with TemporaryDirectory(prefix="muniment-sample-", ignore_cleanup_errors=True) as folder:
         yield Home(Path(folder))

@@ -10,7 +10,7 @@ from muniment.app.actions.packets.issuing import Issued, issue
 from muniment.app.actions.packets.verify import trust_root, verify
 from muniment.app.actions.review import dispositions, sample
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.temporary_home import throwaway_home
+from muniment.app.actions.temporary_home import temporary_home
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.output import print_table, say
 from muniment.app.ledger.encoding import from_base64, to_base64
@@ -26,7 +26,7 @@ _ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
 def tour() -> None:
     say("Muniment, on a throw-away workspace. Its people, projects and memories are invented.")
-    with throwaway_home() as home:
+    with temporary_home() as home:
         reviewer = sample.build(home)
         workspace = reviewer.workspace
         try:

@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import nullcontext
 
-from muniment.app.actions.temporary_home import throwaway_home
+from muniment.app.actions.temporary_home import temporary_home
 from muniment.app.cli.output import say
 from muniment.app.keys.home import Home
 from muniment.models.errors import Unavailable
@@ -24,6 +24,6 @@ def open_window(*, sample: bool = False) -> None:
         raise Unavailable(
             f"Qt cannot be loaded: {missing}.", "Run packaging/start, which installs what it needs."
         ) from None
-    with throwaway_home() if sample else nullcontext(Home.default()) as home:
+    with temporary_home() if sample else nullcontext(Home.default()) as home:
         if not run(home, sample=sample, no_display=str(_NO_DISPLAY)):
             say("Muniment is already open.")

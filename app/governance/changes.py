@@ -43,7 +43,7 @@ def changes(memory_id: str, before: Reading, after: Reading) -> Iterator[Differe
     yield from _of_standing(old, new, after)
     yield from _of_links(old, new)
     if old and old.standing is new.standing is Standing.CONFIRMED:
-        yield from _of_care(old, new)
+        yield from _of_must_keep_and_cooling(old, new)
     elif new.cooled_at and new.standing is Standing.CONFIRMED:
         yield difference(ChangeType.COOLED, new, at=new.cooled_at)
     if new.standing in _HOLDING and new.since is not None and new.since < new.until:
@@ -92,7 +92,7 @@ def _of_standing(old: Memory | None, new: Memory, after: Reading) -> Iterator[Di
             yield _decided(ChangeType(standing.value), new)
 
 
-def _of_care(old: Memory, new: Memory) -> Iterator[Difference]:
+def _of_must_keep_and_cooling(old: Memory, new: Memory) -> Iterator[Difference]:
     if old.must_keep != new.must_keep:
         yield _decided(ChangeType.MUST_KEEP_SET if new.must_keep else ChangeType.MUST_KEEP_CLEARED, new)
     elif set(new.decisions) - set(old.decisions):

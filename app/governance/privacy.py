@@ -16,7 +16,7 @@ class Privacy:
         self._lookup = lookup
         self._is_private = cache(self._holds_private)
 
-    def stays_home(self, event: Event) -> bool:
+    def stays_on_device(self, event: Event) -> bool:
         """A reason, repeat or receipt may quote whatever its memory, its batch or its packet holds."""
         if event.type == EventType.MEMORY_PROPOSED:
             return _declared_private(event) or self._is_private(event.subject)

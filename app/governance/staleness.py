@@ -27,14 +27,14 @@ def check_from(memory: Memory) -> Instant | None:
     if memory.standing is not Standing.CONFIRMED or ruling is None or claim is None:
         return None
     links_wait = any(link.state is PromotionState.PROPOSED for link in memory.outgoing())
-    if ruling.sampled or claim.reopen_conditions or links_wait or any(_foundations(memory)):
+    if ruling.sampled or claim.reopen_conditions or links_wait or any(_dependencies(memory)):
         return 0
     first = min(memory.until, ruling.facts.review_by or FOREVER, plans.passed_at(memory) or FOREVER)
     return None if first == FOREVER else first
 
 
-def causes(memory: Memory, lookup: Lookup, now: Instant, echoes: Iterable[Memory] = ()) -> tuple[Cause, ...]:
-    """`echoes` are the later memories in force that hold the words of its reopen condition."""
+def causes(memory: Memory, lookup: Lookup, now: Instant, matching: Iterable[Memory] = ()) -> tuple[Cause, ...]:
+    """`matching` are the later memories in force that hold the words of its reopen condition."""
     ruling = memory.ruling
     if memory.standing is not Standing.CONFIRMED or ruling is None or memory.claim is None:
         return ()
@@ -42,7 +42,7 @@ def causes(memory: Memory, lookup: Lookup, now: Instant, echoes: Iterable[Memory
         # One that was promoted as history, after its end, has not expired.
         why = f"It expired on {_day(memory.until - 1)}."
         return (Cause(occasion=Occasion.EXPIRED, why=why, since=memory.until),) if ruling.at < memory.until else ()
-    found = [*_upsets(memory, lookup, now), *_conditions(memory, ruling, now, echoes)]
+    found = [*_changed_dependencies(memory, lookup, now), *_conditions(memory, ruling, now, matching)]
     if (review_by := ruling.facts.review_by) and now >= review_by:
         why = f"Its review date, {_day(review_by)}, has come."
         found.append(Cause(occasion=Occasion.REVIEW_DATE, why=why, since=review_by))
@@ -55,14 +55,14 @@ def causes(memory: Memory, lookup: Lookup, now: Instant, echoes: Iterable[Memory
     return tuple(cause for cause in found if cause.mark not in memory.checked)
 
 
-def _foundations(memory: Memory) -> Iterator[Link]:
+def _dependencies(memory: Memory) -> Iterator[Link]:
     return (link for link in memory.outgoing() if link.confirmed and link.relation in _RESTS_ON)
 
 
-def _upsets(memory: Memory, lookup: Lookup, now: Instant) -> Iterator[Cause]:
-    """Say what happened to its foundations after it was promoted. The reviewer could see earlier changes."""
+def _changed_dependencies(memory: Memory, lookup: Lookup, now: Instant) -> Iterator[Cause]:
+    """Say what happened to its dependencies after it was promoted. The reviewer could see earlier changes."""
     promoted_at = memory.promoted_at or 0
-    for link in _foundations(memory):
+    for link in _dependencies(memory):
         needed = lookup(link.target)
         if needed is None or (fate := _fate(needed, lookup, now)) is None:
             continue
@@ -97,12 +97,12 @@ def _fate(needed: Memory, lookup: Lookup, now: Instant) -> tuple[str, Instant, M
     return ("has expired", newest.until, newest) if now >= newest.until else None
 
 
-def _conditions(memory: Memory, ruling: Ruling, now: Instant, echoes: Iterable[Memory]) -> Iterator[Cause]:
+def _conditions(memory: Memory, ruling: Ruling, now: Instant, matching: Iterable[Memory]) -> Iterator[Cause]:
     """A condition is prose. We can read a date in it and notice its words; failing those, we ask in due course."""
     claim = memory.wording
     if not claim.reopen_conditions:
         return
-    for other in echoes:
+    for other in matching:
         if other.id != memory.id and (memory.batch is None or other.batch != memory.batch):
             why = f"{other.id} may meet its reopen condition."
             since = other.promoted_at or now

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from muniment.app.actions.review.reviewer import Reviewer
-from muniment.app.actions.temporary_home import throwaway_home
+from muniment.app.actions.temporary_home import temporary_home
 from muniment.app.actions.workspace import Workspace
 from muniment.models.errors import MunimentError
 from muniment.ui.feature import Feature, discover
@@ -61,7 +61,7 @@ class Startup(QObject):
             context.is_sample = True
             context.lock.hint = tr("The sample's passphrase is “{passphrase}”.").format(passphrase=sample.PASSPHRASE)
             context.lock.hold(reviewer)
-            context.read(sample.showpiece, partial(context.go, Place.NEEDS_YOU))
+            context.read(sample.first_to_show, partial(context.go, Place.NEEDS_YOU))
             context.say(tr("Everything here is invented. Try anything: Z undoes a decision."))
 
         self._window.setWindowTitle(tr("Muniment: an invented sample, thrown away when you quit"))
@@ -101,7 +101,7 @@ class Startup(QObject):
 
     def _visit_sample(self) -> None:
         """Open the sample in a window of its own, so that the first run is still there afterwards."""
-        window = Window(self._cleanup.enter_context(throwaway_home()))
+        window = Window(self._cleanup.enter_context(temporary_home()))
         self._cleanup.callback(window.deleteLater)
         window.show()
         Startup(window, self._runner, self._cleanup).open_sample()

@@ -24,7 +24,7 @@ Shortlists: TypeAlias = dict[Candidate, list[Candidate]]
 Pause: TypeAlias = Callable[[], object]
 """It is called between small steps, so that a door can hold the work up or stop it."""
 
-_LOOKED_AT, _GLANCED_AT = 120, 40
+_FULL_SHORTLIST, _QUICK_SHORTLIST = 120, 40
 _IN_FORCE = (Group.IN_FORCE, Group.CAUTION)
 _WORTH_READING = 130
 """The proposer is shown a memory whose words overlap its own by this many thousandths."""
@@ -49,7 +49,7 @@ def compare_by_words(view: ReadTransaction, ids: Sequence[str]) -> list[Pair]:
 def nearest_in_force(view: ReadTransaction, text: str, scope: str) -> list[str]:
     """List what holds at this scope and shares enough words with the text to be worth reading, nearest first."""
     ours = Note(text)
-    held = (each for each in Shortlist(view).by_words(text, _GLANCED_AT) if each.group in _IN_FORCE)
+    held = (each for each in Shortlist(view).by_words(text, _QUICK_SHORTLIST) if each.group in _IN_FORCE)
     nearest = islice(_reaching(scope, held), _COMPARED[Group.IN_FORCE])
     overlaps = {each.id: ours.overlap(note_of(each)) for each in nearest}
     return sorted((each for each in overlaps if overlaps[each] >= _WORTH_READING), key=lambda each: -overlaps[each])
@@ -59,7 +59,7 @@ def repeats_of(view: ReadTransaction, memory_id: str, in_scope: Callable[[str], 
     """List the memories in the chosen scopes that say the same as this one, by their words."""
     shortlist = Shortlist(view)
     for subject in shortlist.named([memory_id]):
-        nearest = shortlist.by_words(subject.content, _GLANCED_AT)
+        nearest = shortlist.by_words(subject.content, _QUICK_SHORTLIST)
         others = [each for each in nearest if in_scope(each.scope)][:_RELATED_KEPT]
         verdicts = zip(others, compare(note_of(subject), [note_of(each) for each in others]), strict=True)
         return [other.id for other, verdict in verdicts if verdict and verdict.relation is Likeness.DUPLICATE]
@@ -79,9 +79,9 @@ def shortlists_for(
     found = {}
     for subject in shortlist.named(ids):
         between()
-        rankings = [shortlist.by_words(subject.content, _LOOKED_AT)]
+        rankings = [shortlist.by_words(subject.content, _FULL_SHORTLIST)]
         if models:
-            near = models.matrix.nearest(models.matrix.vector(subject.id), _LOOKED_AT, 0)
+            near = models.matrix.nearest(models.matrix.vector(subject.id), _FULL_SHORTLIST, 0)
             rankings = [shortlist.named(list(near)), [each for each in rankings[0] if each.id in models.matrix.row_of]]
         others = (other for ranked in rankings for other in _best_of_each_group(subject, ranked))
         found[subject] = [each for each in dict.fromkeys(others) if among_decided or subject.waiting or each.waiting]

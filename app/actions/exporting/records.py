@@ -54,7 +54,7 @@ def export_to(
     if path.resolve().parent == workspace.home.path.resolve():
         raise Refused("That folder is the workspace itself.", "Export to another folder.")
     if not force and path.is_file():
-        _require_no_handwriting(path)
+        _require_no_hand_edits(path)
     if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
         with path.open("wb") as file:
             return export(workspace, request, file, progress)
@@ -62,7 +62,7 @@ def export_to(
         return export(workspace, request, replacement, progress)
 
 
-def _require_no_handwriting(path: Path) -> None:
+def _require_no_hand_edits(path: Path) -> None:
     with path.open(encoding="utf-8", errors="replace") as old:
         head = old.read(_HEAD)
         if exported_markdown.is_export(head):
@@ -96,10 +96,10 @@ class _Selection:
 
         def may_name(memory_id: str) -> bool:
             memory = view.memory(memory_id) if memory_id in selected else None
-            return memory is not None and _travels(memory) and self._admits(memory)
+            return memory is not None and _is_exportable(memory) and self._admits(memory)
 
         for batch in in_batches(ids, _CHUNK, "Exporting", self.progress):
-            for memory in filter(_travels, view.memories(batch)):
+            for memory in filter(_is_exportable, view.memories(batch)):
                 if not self._admits(memory):
                     self.withheld += 1
                     continue
@@ -112,7 +112,7 @@ class _Selection:
         return self.request.boundary.admits(memory.facts.boundary)
 
 
-def _travels(memory: Memory) -> bool:
+def _is_exportable(memory: Memory) -> bool:
     return memory.claim is not None and not memory.claim.retires and memory.standing is not Standing.WITHDRAWN
 
 

@@ -44,10 +44,10 @@ def _causes(view: ReadTransaction, memory: Memory, lost: Mapping[str, Sequence[L
         Cause(occasion=Occasion.ANCHOR, why=each.why, since=each.since, memory=each.correction, mark=each.occasion)
         for each in lost.get(memory.id, ())
     )
-    return (*anchors, *staleness.causes(memory, view.memory, view.now, _echoes(view, memory)))
+    return (*anchors, *staleness.causes(memory, view.memory, view.now, _matching_its_condition(view, memory)))
 
 
-def _echoes(view: ReadTransaction, memory: Memory) -> list[Memory]:
+def _matching_its_condition(view: ReadTransaction, memory: Memory) -> list[Memory]:
     claim = memory.claim
     if claim is None or len(awaited := set(terms(claim.reopen_conditions)) - _LEAD_IN) < _FEWEST_TERMS:
         return []

@@ -150,7 +150,7 @@ def _rows(
     ]
     close = chain(compared, _declared_by(view, whole.values()))
     rows = {row.id: row for row in triage.arrange(found, close, view.now, progress)}
-    for row in _second_looks(view):
+    for row in _checks_and_links(view):
         rows.setdefault(row.id, row)
     return dict(sorted(rows.items(), key=lambda item: item[1].queue.rank))
 
@@ -172,7 +172,7 @@ def _completed(view: ReadTransaction, row: PendingRow, memory: Memory, device: s
     return row._replace(flags=flags(memory, view.memory), snoozed_until=until)
 
 
-def _second_looks(view: ReadTransaction) -> Iterable[InboxRow]:
+def _checks_and_links(view: ReadTransaction) -> Iterable[InboxRow]:
     for due in due_in(view):
         yield InboxRow(
             id=due.id, queue=Queue.NEEDS_YOU, scope=due.scope, group="", matter=Matter.CHECK, reasons=(Attention.DUE,)

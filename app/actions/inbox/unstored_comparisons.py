@@ -29,15 +29,15 @@ class _Latest:
 
 def likely_pairs(workspace: Workspace, view: ReadTransaction, wanted: Collection[str] = ()) -> Sequence[Pair]:
     """Return the pairs that concern the wanted proposals and have not been stored yet."""
-    interim = _up_to_date(workspace.cache(_Latest).comparisons, view)
-    due = interim.behind if len(interim.behind) <= COMPARED_AT_ONCE else interim.behind.intersection(wanted)
-    if uncompared := sorted(due - interim.compared):
+    unstored = _up_to_date(workspace.cache(_Latest).comparisons, view)
+    due = unstored.behind if len(unstored.behind) <= COMPARED_AT_ONCE else unstored.behind.intersection(wanted)
+    if uncompared := sorted(due - unstored.compared):
         from muniment.app.actions.analysis.comparing import compare_by_words
 
-        found = (*interim.found, *compare_by_words(view, uncompared))
-        interim = replace(interim, compared=interim.compared | due, found=found)
-    workspace.cache(_Latest).comparisons = interim
-    return pairs.still_comparable(view, interim.found)
+        found = (*unstored.found, *compare_by_words(view, uncompared))
+        unstored = replace(unstored, compared=unstored.compared | due, found=found)
+    workspace.cache(_Latest).comparisons = unstored
+    return pairs.still_comparable(view, unstored.found)
 
 
 def _up_to_date(earlier: _UnstoredComparisons, view: ReadTransaction) -> _UnstoredComparisons:

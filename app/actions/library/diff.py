@@ -75,7 +75,7 @@ def between_times(workspace: Workspace, start: Instant, end: Instant | None = No
 def between_branches(workspace: Workspace, one: str | None, other: str | None) -> list[Difference]:
     """List what a packet on `other` may carry that one on `one` may not, and the reverse. None is the trunk."""
     with workspace.reading() as view:
-        (ours, we_hide), (theirs, they_hide) = _departures(view, one), _departures(view, other)
+        (ours, we_hide), (theirs, they_hide) = _held_and_hidden(view, one), _held_and_hidden(view, other)
         return [
             *(
                 difference(ChangeType.SUPERSEDED, old, other=they_hide[old.id], why=f"Replaced on {other}.")
@@ -108,7 +108,7 @@ def _possibly_changed(view: ReadTransaction, since: Instant) -> set[str]:
     return {each for each in subjects if each.startswith("m-")}.union(*map(memories_named, reached))
 
 
-def _departures(view: ReadTransaction, name: str | None) -> tuple[list[Memory], dict[str, str]]:
+def _held_and_hidden(view: ReadTransaction, name: str | None) -> tuple[list[Memory], dict[str, str]]:
     """Return what holds on a branch and, for each canonical memory that it hides, what hides it."""
     holding = [each for each in memories_on(view, name) if each.holds_at(view.now)] if name is not None else []
     hidden = {old.id: each.id for each in holding for old in displaced(each, view.memory) if old.in_force(view.now)}

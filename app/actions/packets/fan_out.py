@@ -35,15 +35,15 @@ class FanOut:
     """Every text starts with these whole lines. A provider's prompt cache serves them after the first worker."""
 
 
-def fan_out(workspace: Workspace, shared: PacketRequest, crew: Workers) -> FanOut:
+def fan_out(workspace: Workspace, shared: PacketRequest, given: Workers) -> FanOut:
     """`shared` gives everything but each worker's name, purpose and, if it has one, scope."""
-    if len({worker.recipient.casefold() for worker in crew.workers}) < len(crew.workers):
+    if len({worker.recipient.casefold() for worker in given.workers}) < len(given.workers):
         raise BadInput("Two workers have the same name.", "Give each its own, so that its return can be told apart.")
-    requests = [shared.but(**worker.model_dump(exclude_none=True)) for worker in crew.workers]
+    requests = [shared.but(**worker.model_dump(exclude_none=True)) for worker in given.workers]
     issued = issue_together(workspace, requests)
     return FanOut(issued, shared_prefix([each.packet.text for each in issued]))
 
 
 def shared_prefix(texts: Sequence[str]) -> str:
-    abreast = zip(*(text.splitlines(keepends=True) for text in texts), strict=False)
-    return "".join(lines[0] for lines in takewhile(lambda lines: len(set(lines)) == 1, abreast))
+    side_by_side = zip(*(text.splitlines(keepends=True) for text in texts), strict=False)
+    return "".join(lines[0] for lines in takewhile(lambda lines: len(set(lines)) == 1, side_by_side))

@@ -11,7 +11,9 @@ _DROPPED_THROUGH = "manifests dropped through"
 def drop_old_manifests(workspace: Workspace) -> None:
     """Such a packet can then no longer be replayed by its id. Its receipt still says who was served what, and when."""
     with workspace.reading() as view:
-        last, due = receipts.passing_packets(view, view.settings.get(_DROPPED_THROUGH, 0), view.wall - _KEPT_FOR)
+        last, due = receipts.prompt_and_tool_packets(
+            view, view.settings.get(_DROPPED_THROUGH, 0), view.wall - _KEPT_FOR
+        )
     if due:
         with workspace.writing() as change:
             receipts.drop_manifests(change, due)

@@ -15,7 +15,7 @@ from muniment.models.ledger.events import EventType
 from muniment.models.safety import SecretsChanged
 from muniment.models.team.membership import Authorised
 
-_PATIENCE = 5
+_KEYRING_TIMEOUT = 5
 
 
 def recover(home: Home, secret: str, *, use_keyring: bool, world: World | None = None) -> str:
@@ -80,7 +80,7 @@ def authorise_device(reviewer: Reviewer) -> None:
 
 def _surviving_keys(home: Home, secrets: Secrets) -> DeviceKeys | None:
     try:
-        keys = load_keys(home, _PATIENCE)
+        keys = load_keys(home, _KEYRING_TIMEOUT)
     except NoKeyring:
         return None
     return keys if (keys.root, keys.store) == (secrets.root, secrets.store) else None

@@ -10,7 +10,7 @@ from muniment.app.actions.review.recover import authorise_device, fresh_keys, re
 from muniment.app.actions.review.reviewer import Reviewer, keyring_entry
 from muniment.app.actions.review.transaction import review_transaction
 from muniment.app.actions.safety.audit import rebuild
-from muniment.app.actions.safety.backup_store import described, workbench
+from muniment.app.actions.safety.backup_store import described, scratch_folder
 from muniment.app.actions.safety.backups import note_elsewhere
 from muniment.app.actions.safety.erasure import scrub
 from muniment.app.actions.workspace import Workspace, World
@@ -60,8 +60,8 @@ def restore(
     entry = keyring_entry(keys) if use_keyring else None
 
     home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with workbench(home) as bench:
-        staged = Home(bench)
+    with scratch_folder(home) as scratch:
+        staged = Home(scratch)
         save_keys(staged, keys, entry)
         vault.save(staged)
         with closing(Workspace(staged, keys, world)) as workspace:

@@ -70,7 +70,7 @@ def build(home: Home) -> Reviewer:
     return reviewer
 
 
-def showpiece(workspace: Workspace) -> str:
+def first_to_show(workspace: Workspace) -> str:
     """Return the id of the proposal to show first: one that conflicts with a memory in force."""
     return list_records(workspace, Listing(state=PromotionState.PROPOSED, containing=NEW_PORT))[0].id
 

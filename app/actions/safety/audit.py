@@ -240,6 +240,6 @@ def _wrongly_bodiless(view: ReadTransaction, events: list[Event]) -> Iterator[Ev
     from_teammates = mirror_heads(view).keys() - inspection.own_heads(view.db).keys()
     privacy = Privacy(view.ledger.about, VerifiedReader(view.ledger, view.roster, view.ledger.snapshot()).memory)
     for event in events:
-        withheld = event.header.chain in from_teammates and privacy.stays_home(event)
+        withheld = event.header.chain in from_teammates and privacy.stays_on_device(event)
         if not withheld and event.id not in erased_traces and erased.isdisjoint(memories_named(event)):
             yield event

@@ -24,7 +24,7 @@ from muniment.models.safety import BACKUP_SUFFIX, Backup, BackupLabel
 _COPY = "ledger.db"
 _STAMP = "%Y%m%dT%H%M%SZ"
 _KEPT_FROM_UPGRADES = 3
-_PATIENCE = 120
+_LOCK_TIMEOUT = 120
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class BackupStore:
         """Older ones go only once the new one is safely on the disk."""
         kind = "upgrade" if before_upgrade else "auto"
         name = f"{self.workspace[:10]}_{to_datetime(now):{_STAMP}}_{kind}{BACKUP_SUFFIX}"
-        with workbench(self.home) as bench:
-            backup = self._write(self.home.backups / name, now, bench / _COPY)
+        with scratch_folder(self.home) as scratch:
+            backup = self._write(self.home.backups / name, now, scratch / _COPY)
             automatic = {_taken(path): path for path in self.files("auto")}
             surplus = [automatic[taken] for taken in automatic.keys() - worth_keeping(automatic)]
             for path in (*surplus, *self.files("upgrade")[:-_KEPT_FROM_UPGRADES]):
@@ -105,8 +105,8 @@ class BackupStore:
 
     def _revise(self, revised: Callable[[Path, BackupLabel, Path], BackupLabel | None]) -> list[Path]:
         unreadable = []
-        with workbench(self.home) as bench:
-            copy = bench / _COPY
+        with scratch_folder(self.home) as scratch:
+            copy = scratch / _COPY
             for path in self.files():
                 try:
                     if label := revised(path, archive.label_of(path), copy):
@@ -118,18 +118,18 @@ class BackupStore:
 
 
 @contextmanager
-def workbench(home: Home) -> Iterator[Path]:
+def scratch_folder(home: Home) -> Iterator[Path]:
     """Yield an empty folder for working copies. What a killed process left goes first: it may hold erased text."""
-    bench = home.backups / "unfinished"
-    with alone_in(home.backups, _PATIENCE):
-        shutil.rmtree(bench, ignore_errors=True)
+    scratch = home.backups / "unfinished"
+    with alone_in(home.backups, _LOCK_TIMEOUT):
+        shutil.rmtree(scratch, ignore_errors=True)
         for leftover in home.backups.glob(f".*{BACKUP_SUFFIX}.*"):
             leftover.unlink()
-        bench.mkdir()
+        scratch.mkdir()
         try:
-            yield bench
+            yield scratch
         finally:
-            shutil.rmtree(bench)
+            shutil.rmtree(scratch)
 
 
 def described(path: Path, label: BackupLabel) -> Backup:

@@ -22,7 +22,7 @@ from muniment.models.packets.returns import Returned
 
 RETURNS = "returns"
 """This is a subject of every return."""
-_PASSING = (Moment.PROMPT, Moment.TOOL)
+_PROMPT_AND_TOOL = (Moment.PROMPT, Moment.TOOL)
 
 
 class Served(NamedTuple):
@@ -69,13 +69,13 @@ def keep_manifest(view: ReadTransaction, packet_id: str, manifest: Manifest) -> 
     view.db.execute("REPLACE INTO manifest VALUES (?, ?)", (packet_id, data))
 
 
-def passing_packets(view: ReadTransaction, after: int, before: Instant) -> tuple[int, list[str]]:
+def prompt_and_tool_packets(view: ReadTransaction, after: int, before: Instant) -> tuple[int, list[str]]:
     """Return the packets of prompts and tool calls that were issued before a time, and the last one's event number."""
     query = (
         "SELECT event, packet_id FROM receipt JOIN event ON number = event WHERE event > ? AND issued_at < ? "
         "AND CAST(body AS TEXT) ->> '$.request.moment' IN (SELECT value FROM json_each(?)) ORDER BY event"
     )
-    rows = view.db.execute(query, (after, before, as_list(_PASSING))).fetchall()
+    rows = view.db.execute(query, (after, before, as_list(_PROMPT_AND_TOOL))).fetchall()
     return rows[-1][0] if rows else after, [packet_id for _, packet_id in rows]
 
 
@@ -91,7 +91,7 @@ def manifest_of(view: ReadTransaction, reference: str) -> Manifest | None:
     if found[1].listing:
         raise NotFound(f"{found[0]} records a read through a drop-in, which has no text.", "See `muniment report`.")
     row = view.db.execute("SELECT data FROM manifest WHERE packet_id = ?", found[:1]).fetchone()
-    if row is None and found[1].request.moment in _PASSING:
+    if row is None and found[1].request.moment in _PROMPT_AND_TOOL:
         why = f"{found[0]} came with a prompt or a tool call. Only its own device keeps its manifest, for 30 days."
         raise NotFound(why, "See `muniment report` for what it held.")
     if row is None:

@@ -13,5 +13,5 @@ def test_the_sample_has_a_teammate_and_a_dispute_and_keeps_its_mirror_in_its_own
         assert [each.name for each in team.members] == ["dana", "eli"]
         assert {(side.by, side.disposition) for side in dispute.sides} == {("dana", "promote"), ("eli", "reject")}
         assert Path(team.mirror).is_relative_to(tmp_path / "sample")
-        assert show(workspace, sample.showpiece(workspace)).content == sample.NEW_PORT
+        assert show(workspace, sample.first_to_show(workspace)).content == sample.NEW_PORT
         assert audit(workspace).ok

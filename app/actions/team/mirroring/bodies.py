@@ -25,7 +25,9 @@ def meant_for_all(view: ReadTransaction, events: Sequence[Event]) -> set[str]:
         return set()
     privacy, erased = Privacy(view.ledger.about, view.memory), mirrored.erased_among(view, events)
     return {
-        each.id for each in events if each.header.body and not (is_erased(each, erased) or privacy.stays_home(each))
+        each.id
+        for each in events
+        if each.header.body and not (is_erased(each, erased) or privacy.stays_on_device(each))
     }
 
 
