@@ -94,7 +94,6 @@ class MemoryCard(QFrame):
         now: Instant,
         *,
         title: str = "",
-        note: str = "",
         extra: Mapping[str, str] | None = None,
         beside: str = "",
     ) -> None:
@@ -104,7 +103,7 @@ class MemoryCard(QFrame):
         """
         self.record = record
         self.title.setText((title or describe.standing_chip(record).text).upper())
-        self.note.setText(" · ".join(filter(None, [record.id, "" if record.version == "v1" else record.version, note])))
+        self.note.setText(" · ".join(filter(None, [record.id, "" if record.version == "v1" else record.version])))
         length = max(len(record.content), len(beside))
         styled(self.text, role=next((role for longest, role in _ROLES.items() if length <= longest), ""))
         text = describe.text_of(record)
@@ -136,15 +135,14 @@ class Comparison(QWidget):
         now: Instant,
         *,
         titles: tuple[str, str] = ("", ""),
-        note: str = "",
         extra: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {}),
         tones: tuple[Tone, Tone] | None = (Tone.GOOD, Tone.DANGER),
     ) -> None:
-        """The note goes on the right. With no tones, no word is marked."""
+        """With no tones, no word is marked."""
         self.left.display(left, now, title=titles[0], extra=extra[0], beside=right.content if right else "")
         self.right.setVisible(right is not None)
         if right:
-            self.right.display(right, now, title=titles[1], note=note, extra=extra[1], beside=left.content)
+            self.right.display(right, now, title=titles[1], extra=extra[1], beside=left.content)
         if right and tones:
             ours, theirs = differing(self.left.text.text(), self.right.text.text())
             self.left.text.mark(ours, tones[0])

@@ -122,10 +122,10 @@ class AgentsPage(Page):
             self.grant.setText(f"{sentence(agent.grant.summary)}.")
             self._offered.review()
             self.context.read(
-                lambda workspace: agent_activity(workspace, agent.name), self._show_dealings, latest=self.agents
+                lambda workspace: agent_activity(workspace, agent.name), self._show_activity, latest=self.agents
             )
 
-    def _show_dealings(self, found: AgentActivity) -> None:
+    def _show_activity(self, found: AgentActivity) -> None:
         self.proposals.display(found.proposals)
         self.served.display(found.packets)
 

@@ -24,8 +24,8 @@ from muniment.ui.memory.editor import Editor
 from muniment.ui.memory.several import MOST_SHOWN, tally
 from muniment.ui.memory.verbs import EDIT, GUARD, PROMOTE, REJECT, RETIRE, RETRACT
 from muniment.ui.page_context import PageContext
-from muniment.ui.pages.inbox.borrowed import ask_to_escalate, ask_to_retract
 from muniment.ui.pages.inbox.case import Case
+from muniment.ui.pages.inbox.lazy_dialogs import ask_to_escalate, ask_to_retract
 from muniment.ui.widgets.describe import text_of
 from muniment.ui.widgets.dialog import Dialog
 from muniment.ui.widgets.fields import line

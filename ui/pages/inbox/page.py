@@ -11,8 +11,8 @@ from muniment.models.vocabulary import Queue
 from muniment.ui.commands import Command, Group
 from muniment.ui.feature import Page
 from muniment.ui.page_context import PageContext
-from muniment.ui.pages.inbox.borrowed import ask_for_chat, choose_client, choose_import, choose_project
 from muniment.ui.pages.inbox.decisions import Action
+from muniment.ui.pages.inbox.lazy_dialogs import ask_for_chat, choose_client, choose_import, choose_project
 from muniment.ui.pages.inbox.listing import Listing
 from muniment.ui.pages.inbox.review import Review
 from muniment.ui.places import Place

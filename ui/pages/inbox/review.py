@@ -17,10 +17,10 @@ from muniment.ui.memory.several import Several
 from muniment.ui.memory.verbs import scroll_commands
 from muniment.ui.page_context import PageContext
 from muniment.ui.pages.inbox import regrouping
-from muniment.ui.pages.inbox.borrowed import pick_memory
 from muniment.ui.pages.inbox.case import Case
 from muniment.ui.pages.inbox.case_view import CaseView
 from muniment.ui.pages.inbox.decisions import VERBS, Decide, Decisions
+from muniment.ui.pages.inbox.lazy_dialogs import pick_memory
 from muniment.ui.pages.inbox.read_ahead import ReadAhead
 from muniment.ui.pages.inbox.topic_view import TopicView
 from muniment.ui.painting import paint_now

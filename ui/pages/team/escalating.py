@@ -1,6 +1,6 @@
 """This dialog asks which teammate should decide."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from muniment.app.actions.review.members import escalate_to
 from muniment.app.actions.review.transaction import Outcome
@@ -11,7 +11,7 @@ from muniment.ui.widgets.fields import Choice, line
 from muniment.ui.words import tr
 
 
-def ask_to_escalate(context: PageContext, ids: Sequence[str], done: Callable[[Outcome], object] | None = None) -> None:
+def ask_to_escalate(context: PageContext, ids: Sequence[str]) -> None:
     def ask(names: dict[str, str]) -> None:
         if not names:
             context.say(tr("No other member can decide on that."))
@@ -22,8 +22,6 @@ def ask_to_escalate(context: PageContext, ids: Sequence[str], done: Callable[[Ou
         def escalated(outcome: Outcome) -> None:
             context.report(outcome, tr("Escalated to {name}.").format(name=names[whom.value]))
             dialog.accept()
-            if done:
-                done(outcome)
 
         def submit() -> None:
             to, reason = whom.value, why.text()
