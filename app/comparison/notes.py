@@ -15,6 +15,9 @@ from muniment.models.review.groups import Group
 
 _CHANGE = re.compile(rf"(?i)\b(?:{'|'.join(lexicon.ANNOUNCING)})\b")
 _FORBIDDING = re.compile(r"(?i)\b(?:never|do not|don['’]t|must not|avoid|forbidden|not allowed|instead of)\b")
+_FORBIDDING_HEADING = re.compile(
+    r"(?i)\W*(?:(?:what|things) (?:to )?)?(?:never|do not|don['’]?ts?|not to|avoid|forbidden)(?: do)?\W*"
+)
 _TEMPLATE_WORDS = re.compile(r"\bChosen option:")
 """Every decision record in the MADR layout has them, so they show nothing in common."""
 _WORD = re.compile(r"[^\W\d_]+")
@@ -117,7 +120,7 @@ class Note:
     @cached_property
     def body(self) -> Text:
         """This is the text without the headings that an importer put before it."""
-        text = self._entry[1] if self._entry else parted(self.content, self.source).text
+        text = self._entry[1] if self._entry else _without_headings(self.content, self.source)
         return self.whole if text == self.content else Text(_TEMPLATE_WORDS.sub("", text))
 
     @cached_property
@@ -153,6 +156,14 @@ class Note:
         """A proposal in an agent's words has no heading, so the other's heading is not held against it."""
         bare = self.body is self.whole or other.body is other.whole
         return max(self.beside(other).overlap(other.beside(self)), self.body.overlap(other.body) if bare else 0)
+
+
+def _without_headings(content: str, source: str) -> str:
+    """A line under a heading such as "Never" would say the opposite without it, so it keeps the denial."""
+    headings, text = parted(content, source)
+    if headings and _FORBIDDING_HEADING.fullmatch(headings[-1]) and not _FORBIDDING.search(text):
+        return f"Never {text[0].lower() + text[1:] if text.split()[0].istitle() else text}"
+    return text
 
 
 def _dice(one: Set[str], other: Set[str]) -> int:

@@ -203,3 +203,16 @@ def test_less_likeness_is_enough_beside_a_must_keep_caution():
 )
 def test_nothing_is_a_duplicate_where_a_literal_a_name_or_a_numeral_differs(one, other):
     assert Likeness.DUPLICATE not in relations(one, other) | relations(one, other, saying(entailment=1.0))
+
+
+@pytest.mark.parametrize("heading", ["Never", "Rules › 🚫 NEVER DO", "Don'ts", "What not to do", "Things to avoid"])
+def test_a_line_under_a_heading_that_forbids_is_read_as_a_prohibition(heading):
+    line = Note(f"{heading}: Commit generated files", source="AGENTS.md:9", imported=True)
+    assert relations(line, "Commit generated files.") == {Likeness.CONFLICT}
+    assert relations(line, "Never commit generated files.") == {Likeness.DUPLICATE}
+
+
+@pytest.mark.parametrize("line", ["Never: Do not commit generated files", "Do's and don'ts: Commit lock files"])
+def test_a_heading_does_not_reverse_a_line_that_speaks_for_itself(line):
+    note = Note(line, source="AGENTS.md:9", imported=True)
+    assert relations(note, line.partition(": ")[2]) == {Likeness.DUPLICATE}
