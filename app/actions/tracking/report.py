@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from muniment.app.actions.importing.batches import contradictions_of
 from muniment.app.actions.tracking.anchors import Paths, Sort, Tree, path_anchors
+from muniment.app.actions.tracking.folders import source_of
 from muniment.app.actions.tracking.instruction_file import InstructionFile, instruction_files
 from muniment.app.actions.tracking.lines import Line
 from muniment.app.actions.tracking.outdated import described, endings
@@ -15,6 +16,7 @@ from muniment.app.actions.tracking.slimming import movable, without
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.importers import client_files
+from muniment.app.importers.conditions import condition_of
 from muniment.app.importers.git_history import GitHistory
 from muniment.app.importers.outline import Statement
 from muniment.app.packets.terms import terms
@@ -76,12 +78,14 @@ def _costs(tracked: Tracked, files: Sequence[InstructionFile]) -> Iterator[FileC
     }
     for file in files:
         real = (tracked.root / file.path).resolve()
+        # A file with no statement, such as one that only includes another, still applies only to its folder.
+        when = file.applies_when if file.lines else condition_of(source_of(tracked, file.path, file.data), {})
         yield FileCost(
             path=well_formed(file.path),
             statements=len(file.lines),
             tokens=count_tokens(well_formed("\n".join(file.markdown.lines))),
             loaded_by=() if file.applies_when else tuple(title for title, paths in loaded.items() if real in paths),
-            applies=file.applies_when.label,
+            applies=when.label,
         )
 
 

@@ -88,3 +88,10 @@ def test_a_citation_is_checked_inside_the_repository_only(bench, shop, source, e
     citation = brief(bench.workspace, [memory_id])[0].citation
     assert (citation.exists, citation.quoted, citation.first_line) == expected
     assert bool(citation.lines) == citation.exists
+
+
+def test_a_nested_file_that_only_includes_another_applies_to_its_folder(bench, tmp_path):
+    shop = Repository(tmp_path / "shop", {"web/AGENTS.md": "- Use tabs.\n", "web/CLAUDE.md": "@AGENTS.md\n"})
+    shop.track(bench)
+    found = report(bench.workspace, tracked_at(bench.workspace, shop.root))
+    assert [each.applies for each in found.files] == ["to files web/**"] * 2
