@@ -4,12 +4,13 @@
 
 Each day has one repository's real revisions, and reworded corrections, reversals and paraphrases with some progress
 notes. The reviewer is a script. It judges rightly whatever a card puts side by side, and promotes each run unread. It
-uses the keyboard on two days and clicks on the last. With `--ask`, the agent names the memory that its proposal
+uses only keys on two days and only clicks on the last. With `--ask`, the agent names the memory that its proposal
 replaces whenever its receipt shows that one, which is the most that a real agent could do.
 """
 
 import random
 import sys
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
@@ -61,11 +62,12 @@ def live(bench, day, real, reworded, *, ask):
 class Reviewer:
     def __init__(self, ui, sides, *, mouse, screenshots):
         self.ui, self.sides, self.mouse, self.screenshots = ui, sides, mouse, screenshots
-        self.decisions, self._passed_over, self._merged = 0, None, False
+        self.decisions, self._tried = 0, Counter()
 
     def clear(self, place):
-        page = self.ui.go(place)
-        while page.listing.keys and self.decisions < 50:
+        page = self._go(place)
+        while page.listing.keys:
+            assert self.decisions < 100, "The reviewer is going round in circles."
             review = page.review
             if self.screenshots:
                 self.ui.window.grab().save(str(self.screenshots / f"{place.name}-{self.decisions:02}.png"))
@@ -75,6 +77,15 @@ class Reviewer:
                 self._decide_topic(review.topic)
             else:
                 self._decide_run(page)
+
+    def _go(self, place):
+        if self.mouse:
+            places = self.ui.workbench.sidebar.places
+            self._click_row(places, places.rows.index(next(each for each in places.entries if each.value is place)))
+        else:
+            self.ui.press(place.key)
+        assert self.ui.workbench.stage.place is place
+        return self.ui.page
 
     def _about(self, record):
         return self.sides.get(record.content, (record.content, ""))
@@ -101,23 +112,23 @@ class Reviewer:
         self._press("1")
 
     def _decide_run(self, page):
-        run = set(page.listing.ids([page.list.current]))
+        """A run is promoted, then its repeats are merged, and what is still left is decided singly."""
         items = page.review.several.table.values
-        key = "3" if all(each.content.startswith("Finished") for each in items) else "1"
-        if key == "1" and run == self._passed_over:
-            key = "2" if not self._merged else "G"
-            self._merged = key == "2"
-        if key == "G":
+        tried = min(self._tried[each.id] for each in items)
+        self._tried.update(each.id for each in items)
+        if all(each.content.startswith("Finished") for each in items):
+            self._press("3")
+        elif tried < 2:
+            self._press("2" if tried else "1")
+        elif self.mouse:
+            self._click_row(page.review.several.table, 0)
+        else:
             self.ui.press("G", "J")
-            return
-        self._press(key)
-        self._passed_over = run & set(page.listing.rows)
 
     def _pick(self, view, member):
         while view.picked != member:
             if self.mouse:
-                cell = view.table.visualRect(view.table.model().index(view.topic.members.index(member), 2))
-                QTest.mouseClick(view.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+                self._click_row(view.table, view.topic.members.index(member))
             else:
                 self.ui.press("N")
 
@@ -131,7 +142,7 @@ class Reviewer:
         else:
             self.ui.press(key)
         if self.ui.dialog:
-            self._click(self.ui.dialog.ok)
+            self._click(self.ui.dialog.ok) if self.mouse else self.ui.press("Ctrl+Return")
 
     def _choose(self, key):
         """Click the verb's button, or its line in the menu under More."""
@@ -145,7 +156,14 @@ class Reviewer:
             QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
             self.ui.settle()
 
+    def _click_row(self, view, row):
+        index = view.model().index(row, 0)
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
+        self.ui.settle()
+
     def _click(self, button):
+        assert button.isVisible()
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
         self.ui.settle()
 
