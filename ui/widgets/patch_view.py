@@ -1,5 +1,6 @@
 """This view shows a unified diff, with its added and removed lines in colour."""
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QColor, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -9,6 +10,12 @@ from muniment.ui.words import tr
 
 
 class _Colouring(QSyntaxHighlighter):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The appearance can change while the diff is on the screen."""
+        if event.type() is QEvent.Type.PaletteChange:
+            self.rehighlight()
+        return False
+
     def highlightBlock(self, text: str) -> None:
         shades, style = colours(), QTextCharFormat()
         if text.startswith(("--- ", "+++ ", "@@")):
@@ -22,5 +29,5 @@ class _Colouring(QSyntaxHighlighter):
 def patch_view(diff: str = "") -> QPlainTextEdit:
     view = text_box(diff, read_only=True, role="code")
     view.setAccessibleName(tr("The change"))
-    _Colouring(view.document())
+    view.installEventFilter(_Colouring(view.document()))
     return view

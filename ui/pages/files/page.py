@@ -86,7 +86,7 @@ class FilesPage(Page):
         add = partial(choose_project, self.context)
         top = row(self.project, Button(tr("Add a project…"), add), None, *self._buttons.values())
         self.project.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.project.setMinimumContentsLength(18)
+        self.project.setMinimumContentsLength(24)
         self._found = frame(column(self.findings, self._detail, spacing=8, grow=self.findings))
         listed = column(top, self.summary, self.files, self._found, margins=GUTTER, grow=self._found)
         listed.addStretch()

@@ -36,7 +36,7 @@ def _ask(context: PageContext, found: Slimmable) -> None:
     columns = {
         tr("Section"): lambda each: f"{each.path} › {each.heading}",
         tr("Tokens"): lambda each: f"{each.tokens:,}",
-        tr("Will be served"): lambda each: each.applies_when.label,
+        tr("Will apply"): lambda each: each.applies_when.label,
     }
     moves = TickTable[Move](tr("Sections to move"), columns)
     moves.display(found.moves)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtWidgets import QHeaderView
+
 from muniment.app.actions.library import records
 from muniment.app.actions.review.dispositions import keep_both, supersede
 from muniment.app.actions.review.reviewer import Reviewer
@@ -10,6 +12,7 @@ from muniment.app.actions.review.transaction import Outcome
 from muniment.models.files.imports import Contradiction
 from muniment.models.record import Record
 from muniment.ui.commands import Command
+from muniment.ui.markdown import MemoryText
 from muniment.ui.page_context import PageContext
 from muniment.ui.theme import Tone
 from muniment.ui.widgets.buttons import Button
@@ -30,8 +33,8 @@ class ConflictsDialog(Dialog):
         self.pairs: Table[Contradiction] = Table(
             tr("Likely contradictions"),
             {
-                tr("Left"): lambda each: each.one.source,
-                tr("Right"): lambda each: each.other.source,
+                tr("Left"): lambda each: MemoryText(each.one.content, each.one.source),
+                tr("Right"): lambda each: MemoryText(each.other.content, each.other.source),
             },
         )
         self.why, self.comparison = Banner(), Comparison()
@@ -48,9 +51,10 @@ class ConflictsDialog(Dialog):
             self.buttons.insertWidget(at, Button.of(command))
         self.cancel.hide()
         self.resize(900, 640)
+        self.pairs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.pairs.moved.connect(self._load)
         self.pairs.display(found)
-        self.pairs.fit_height(3)
+        self.pairs.fit_height(5)
         self.ask()
 
     def _load(self) -> None:
@@ -70,7 +74,7 @@ class ConflictsDialog(Dialog):
             )
 
     def _settled(self, result: tuple[Contradiction, Outcome]) -> None:
-        self._context.report(result[1], tr("Settled a contradiction."))
+        self._context.report(result[1], tr("Settled the pair."))
         self.error.hide()
         self.pairs.display([each for each in self.pairs.values if each != result[0]])
         if not self.pairs.values:

@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QWidget
 
 from muniment.models.record import Record
 from muniment.models.review.topics import Fate, Topic
+from muniment.ui.markdown import BETWEEN_HEADINGS
 from muniment.ui.page_context import PageContext
 from muniment.ui.theme import Tone
 from muniment.ui.widgets import describe
 from muniment.ui.widgets.card import MemoryCard
 from muniment.ui.widgets.layout import GUTTER, column, scrolling
-from muniment.ui.widgets.table import Table
+from muniment.ui.widgets.table import Remarked, Table
 from muniment.ui.widgets.text import Prose, label
 from muniment.ui.words import ago, counted, name_of, tr
 
@@ -35,7 +36,7 @@ class TopicView(QWidget):
         self.picked: Record | None = None
         self._left_out: set[str] = set()
         self.title, self.card = label(role="title"), MemoryCard(Tone.ACCENT)
-        columns = {tr("Will be"): self._fate, tr("Now"): self._standing, tr("Wording"): describe.text_of}
+        columns = {tr("Will be"): self._fate, tr("Wording"): self._wording}
         self.table = Table[Record](tr("Wordings"), columns, key=lambda each: each.id, whole=True)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setMinimumHeight(230)
@@ -86,6 +87,10 @@ class TopicView(QWidget):
 
     def _fate(self, member: Record) -> str:
         return _FATES[self.fates.get(member.id, Fate.LEFT)]
+
+    def _wording(self, member: Record) -> Remarked:
+        text = describe.text_of(member)
+        return Remarked(text, " · ".join(filter(None, (self._standing(member), BETWEEN_HEADINGS.join(text.headings)))))
 
     def _standing(self, member: Record) -> str:
         if member.in_force:
