@@ -1,6 +1,7 @@
 """A topic is decided, and memories are regrouped, by key presses in the real window."""
 
 from muniment.app.actions.inbox.queues import inbox
+from muniment.ui.pages.inbox.sweeping import sweep_library
 from muniment.ui.places import Place
 
 OLD, RIVAL, NEW = (f"Lint with `{tool} lint` before you push." for tool in ("make", "task", "just"))
@@ -51,3 +52,26 @@ def test_one_proposal_supersedes_several_from_its_topic(ui, bench):
     ui.notice()
     ui.press("W", "1")
     assert bench.in_force() == {NEW}
+
+
+def test_each_row_of_a_run_names_the_nearest_memory_in_force(ui, bench):
+    bench.confirm("Invoices are mailed as PDF files every month.")
+    for text in (
+        "Support staff can search old invoices and PDF receipts from the admin dashboard.",
+        "Fonts are bundled.",
+    ):
+        bench.propose(text)
+    ui.notice()
+    rows = ui.go(Place.ROUTINE).review.several.table.model()
+    near, alone = (rows.index(at, 0).data() for at in range(2))
+    assert near.endswith("Nearest in force: “Invoices are mailed as PDF files every month.”")
+    assert "Nearest" not in alone
+
+
+def test_the_sweep_lists_each_pair_by_its_words(ui, bench):
+    texts = {f"The admin port is {port}." for port in (8441, 8442)}
+    for text in texts:
+        bench.confirm(text)
+    sweep_library(ui.context)
+    ui.settle()
+    assert {ui.dialog.pairs.model().index(0, side).data() for side in range(2)} == texts

@@ -1,4 +1,4 @@
-"""These actions gather what belongs with a proposal: the rest of its topic, and its twins in other projects."""
+"""These actions gather what belongs with a proposal: the rest of its topic, its nearest memory, and its twins."""
 
 from collections.abc import Sequence
 
@@ -30,6 +30,19 @@ def topic_of(workspace: Workspace, ids: Sequence[str]) -> Topic:
             members=tuple(map(view.record, members)),
             plans={each.id: plan(each, members, relations) for each in members},
         )
+
+
+def nearest_held(workspace: Workspace, ids: Sequence[str]) -> dict[str, Record]:
+    """Map each proposal to its first neighbour in force. A conflict that was not noticed is often with that one."""
+    nearest = {
+        item.id: each.id
+        for item in inbox_items(workspace, ids, as_listed=True)
+        for each in reversed(item.neighbours)
+        if not (each.waiting or each.turned_down)
+    }
+    with workspace.reading() as view:
+        held = {each.id: view.record(each) for each in view.memories(sorted(set(nearest.values())))}
+    return {proposal: held[other] for proposal, other in nearest.items() if other in held and held[other].in_force}
 
 
 def twins_elsewhere(workspace: Workspace, item: Record) -> list[Record]:
