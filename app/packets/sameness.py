@@ -24,6 +24,7 @@ def wording_key(claim: Claim) -> str:
     parts = (
         *(headings[-1:] if leans else ()),
         said[:1].lower() + said[1:],
+        "caution" * (claim.kind is Kind.CAUTION),  # The same words under "Never" say the opposite.
         claim.use_guidance,
         claim.reopen_conditions,
     )

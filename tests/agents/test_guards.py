@@ -47,6 +47,14 @@ def test_asking_is_left_to_the_agent_where_the_client_cannot_ask(bench, shop, cl
     assert session.run("npm i").decision == decision
 
 
+def test_a_subagent_that_had_to_ask_may_go_on_once_the_person_has_answered(bench, shop):
+    guarded(bench, NEVER, Guard.ASK)
+    session = Session(bench, shop, "codex").started()
+    assert session.run("npm i", agent_id="helper").decision == "deny"
+    session.prompt("yes")
+    assert session.run("npm i", agent_id="helper").decision is None
+
+
 @pytest.mark.parametrize("client", ["claude-code", "codex"])
 def test_a_guard_on_paths_stops_changes_and_stops_reading_only_if_it_says_so(bench, shop, client):
     guarded(bench, "Never edit `gen/` by hand.")

@@ -74,6 +74,12 @@ def test_what_two_files_say_alike_is_served_once(bench, tmp_path):
     assert (text.count("sign your commits"), text.count("Port: 80"), "Left out" in text) == (1, 2, False)
 
 
+def test_the_same_words_under_an_opposite_heading_are_not_a_repeat(bench, tmp_path):
+    adopt(bench, tmp_path / "AGENTS.md", "## Never\n- Commit the generated client files\n")
+    adopt(bench, tmp_path / "CLAUDE.md", "## Always\n- Commit the generated client files\n")
+    assert bench.packet().text.count("generated client files") == 2
+
+
 def overflow(bench):
     return [
         bench.confirm(f"Never touch table {number} on its own.", kind="caution", stakes="high") for number in range(40)

@@ -10,11 +10,12 @@ from muniment.app.actions.serving.session_state import session_state
 from muniment.app.actions.workspace import Workspace
 from muniment.app.packets import drawing
 from muniment.app.store.packets import sessions
+from muniment.app.store.read_transaction import ReadTransaction
 from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import BudgetTooSmall, Unavailable
 from muniment.models.packets.moments import GUARD_LABELS, Drawn, Moment
 from muniment.models.packets.packet import Manifest
-from muniment.models.packets.sessions import ToolCall
+from muniment.models.packets.sessions import SessionNotes, ToolCall
 from muniment.models.vocabulary import Guard
 
 _MOST_NAMED = 3
@@ -39,7 +40,7 @@ def tripped_by(workspace: Workspace, session: Session, call: ToolCall, *, client
             return None
         touch = touch_of(call, session.folder, state.folder)
         guarded = (state.reader.memory(each.id) for each in drawing.meeting(state.corpus, touch) if each.guard)
-        resting = frozenset() if client_asks else state.notes.answered
+        resting = frozenset() if client_asks else _main_notes(state.view, session, state.notes).answered
         tripped = [
             memory
             for memory in guarded
@@ -55,8 +56,10 @@ def tripped_by(workspace: Workspace, session: Session, call: ToolCall, *, client
 
     def with_receipt(change: WriteTransaction, manifest: Manifest) -> None:
         notes = sessions.notes_of(change, session.key) or state.notes
-        asked = notes.asked | set(ids) if guard is Guard.ASK else notes.asked
-        sessions.keep_notes(change, session.key, notes.but(served=notes.served | set(ids), asked=asked))
+        sessions.keep_notes(change, session.key, notes.but(served=notes.served | set(ids)))
+        if guard is Guard.ASK:
+            main = _main_notes(change, session, SessionNotes(folder=notes.folder))
+            sessions.keep_notes(change, session.main.key, main.but(asked=main.asked | set(ids)))
 
     try:
         occasion = Occasion(Drawn(due=ids))
@@ -64,3 +67,8 @@ def tripped_by(workspace: Workspace, session: Session, call: ToolCall, *, client
     except (BudgetTooSmall, Unavailable):  # No text is served without a receipt, but the guard still holds.
         packet = f"Its words could not be served just now. The tool `explain` gives them for {', '.join(ids)}."
     return Tripped(guard, " ".join(each.wording.content for each in named), packet)
+
+
+def _main_notes(view: ReadTransaction, session: Session, otherwise: SessionNotes) -> SessionNotes:
+    """The person answers in the main context, also when it was a subagent that had to ask."""
+    return sessions.notes_of(view, session.main.key) or otherwise

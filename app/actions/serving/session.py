@@ -1,7 +1,7 @@
 """This value describes an agent's session to the actions that serve it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from muniment.app.ledger.encoding import letters
@@ -22,6 +22,11 @@ class Session:
     started_in: Path | None = None
     """Some clients say where the session started."""
     environment: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def main(self) -> "Session":
+        """It is the context that the person writes to, which is this one unless this is a subagent's."""
+        return replace(self, subagent="")
 
     @property
     def key(self) -> str:

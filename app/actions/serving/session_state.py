@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -71,7 +71,7 @@ def session_state(workspace: Workspace, session: Session, *, moved: bool = False
     """A session keeps the project that it started in, unless it is `moved` by starting again. So do its subagents."""
     with workspace.reading() as view:
         notes = sessions.notes_of(view, session.key)
-        parent = sessions.notes_of(view, replace(session, subagent="").key) if session.subagent else None
+        parent = sessions.notes_of(view, session.main.key) if session.subagent else None
     if notes is None or (moved and not session.subagent):
         folder = parent.folder if parent else well_formed(str(session.started_in or session.folder))
         notes = SessionNotes(folder=folder, interest=parent.interest if parent else {})
