@@ -142,7 +142,6 @@ class _Chooser:
         corpus, moment = self.cards.corpus, self.basis.request.moment
         yield from self.pool.drawn.ids
         if moment is Moment.ASKED:
-            yield from filter(self.scores.get, self._conflicts())
             yield from self._relevant(selection)
         elif moment is Moment.START:
             yield from (each for each in corpus.by_priority if corpus.eligible[each].weight != Weight.MUST_KEEP)

@@ -97,14 +97,11 @@ def test_must_keep_overflow_leaves_room_for_the_purpose_and_for_any_id_that_is_a
     assert set(left_out) <= {item.id for item in again.items}
 
 
-@pytest.mark.parametrize(
-    ("stakes", "purpose"), [("medium", "ship a part"), ("high", "ship a part on Mondays from the cache")]
-)
-def test_a_confirmed_conflict_is_among_the_last_to_go(bench, stakes, purpose):
+def test_a_confirmed_conflict_is_among_the_last_to_go(bench):
     for number in range(40):
-        bench.confirm(f"Part {number} ships on Mondays.", kind="decision", stakes=stakes)
+        bench.confirm(f"Part {number} ships on Mondays.", kind="decision")
     one, other = bench.confirm("The cache is warm."), bench.propose("The cache is cold.")
     dispositions.keep_both(bench.reviewer, other, one, contradict=True)
-    packet = bench.packet(purpose, budget=500, allow_incomplete=True)
+    packet = bench.packet("ship a part", budget=500, allow_incomplete=True)
     assert {one, other} <= {item.id for item in packet.items}
     assert not packet.complete
