@@ -56,14 +56,18 @@ def clock(folder, random, scale):
             new = muniment("propose", f"Migrate only on day {days}", "--supersedes", old)["id"]
             muniment("promote", new, *muniment.unlock)
             assert [item["id"] for item in muniment(*PACKET)["items"]] == [new]
-            muniment("audit")
+            problems = json.loads(muniment.captured("audit")[1])["problems"]
+            assert ["ahead of this computer's clock" in each for each in problems] == ([True] if days > 1 else [])
             print(json.dumps(new))
 
         ended = fork(in_the_past)
         assert ended.status == 0, ended.err
         (old,) = ended.acknowledged()
         assert [record["id"] for record in muniment("list")] == [old]
-    assert muniment("backup", "--list")[-1] == backups[-1]
+        muniment("audit")
+    kept = muniment("backup", "--list")
+    assert backups
+    assert all(backup in kept for backup in backups), (backups, kept)
     yield "A clock set back 1, 400 and 15,000 days: decisions hold at once, and afterwards"
 
 

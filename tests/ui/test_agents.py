@@ -68,6 +68,7 @@ def test_a_client_of_another_workspace_is_not_shown_as_connected_here(ui, tmp_pa
     ui.settle()
     assert "No agent yet" in ui.text()
     ui.press("Ctrl+PgDown")
+    ui.press("Ctrl+PgDown")
     assert ui.page.clients.model().index(0, 1).data() == f"Connected to another workspace: {tmp_path / 'other'}"
 
 

@@ -140,10 +140,10 @@ def test_a_declared_replacement_goes_the_declared_way_from_either_card(ui, bench
 
 def test_a_proposal_whose_target_changed_is_shown_against_the_new_version(ui, bench):
     old = bench.confirm("Builds run on runner A.")
-    bench.propose("Builds run on runner B.", supersedes=old)
+    first = bench.propose("Builds run on runner B.", supersedes=old)
     bench.propose("Builds run on runner C.", supersedes=old, agent="cursor")
+    promote(bench.reviewer, [first])
     ui.notice()
-    ui.press("S")
     assert "Target changed" in ui.text()
     assert [each.marked for each in cards(ui)] == [["C"], ["B"]]
     ui.press("E")

@@ -52,7 +52,8 @@ def test_a_result_is_labelled_as_the_rules_and_its_packet_verifies(bench):
     assert not issued.packet.manifest.request.return_contract.human_review_required
     assert bench.packet(recipient="cursor").manifest.request.return_contract.human_review_required
     root = verify.trust_root(bench.workspace)
-    assert verify.verify(issued.envelope, root).packet.approvers[memory].name == shown.decided_by
+    (approver,) = verify.verify(issued.envelope, root).packet.approvers[memory]
+    assert approver.by == shown.decided_by
     verdict = verify.verify(issued.envelope, root, workspace=bench.workspace).verdict
     assert (verdict.authentic, verdict.current, verdict.reproducible) == (True, True, True)
 

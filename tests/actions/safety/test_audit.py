@@ -49,7 +49,7 @@ def test_a_workspace_that_nobody_tampered_with_passes(lived_in):
         ("memory", "UPDATE memory SET data = replace(data, 'runner B', 'runner C')"),
         ("memory", "DELETE FROM memory WHERE number = 2"),
         ("memory", "UPDATE memory SET id = 'm-invented' WHERE number = 2"),
-        ("entry", "INSERT INTO entry VALUES (999, 'm-invented', '', 0, NULL, 0, 1, 0, 0, '')"),
+        ("entry", "UPDATE entry SET rowid = 999 WHERE rowid = (SELECT min(rowid) FROM entry)"),
         ("mention", "DELETE FROM mention WHERE event = 3"),
         ("mention", "INSERT INTO mention VALUES ('m-invented', 2)"),
         ("chain", "UPDATE chain SET seq = seq - 1"),

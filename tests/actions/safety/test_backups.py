@@ -148,7 +148,7 @@ def test_a_backup_is_taken_before_a_migration_even_one_that_fails(bench, monkeyp
     bench.confirm(RULE)
     with monkeypatch.context() as newer:
         newer.setattr(schema, "SCHEMA", "9999")
-        newer.setattr(schema, "migrate", lambda database: 1 / 0)
+        newer.setattr(schema, "migrate", lambda database, root: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             Workspace.open(bench.workspace.home)
     (file,) = bench.workspace.backups.files("upgrade")

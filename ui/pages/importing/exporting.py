@@ -23,7 +23,7 @@ _NAMES = {ExportFormat.JSONL: "memory.jsonl", ExportFormat.MARKDOWN: "memory.md"
 
 def ask_to_export(context: PageContext) -> None:
     dialog = Dialog(context.window, tr("Export"), tr("Choose a file…"), tr("An exported file is not encrypted."))
-    form = dialog.field(tr("As"), Choice(_FORMS))
+    form = dialog.field(tr("As"), Choice(_FORMS, ExportFormat.JSONL))
     scope = dialog.field(tr("Project"), ProjectField(context, context.scope or ""))
     boundary = dialog.field(tr("Visible up to"), Choice(titled(Boundary), Boundary.INTERNAL))
 
