@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from muniment.app.packets import grouped, seed
+from muniment.app.packets import grouped, seed, text
 from muniment.app.packets.cards import Card
 from muniment.app.packets.selection import Line
 from muniment.app.packets.text import Frame, Outline
@@ -18,6 +18,7 @@ ENTRY = re.compile(
     r"^(?:  )?[A-Z]-\w+: (?:\[(?P<status>[^\]\n]*)\] )?.*(?:\n  \| .*)* -> seed\.md#(?P<id>m-\w+)$", re.MULTILINE
 )
 
+_LAST_SLOT_TOKENS = 500
 _MOST_FILE_TOKENS = 270
 _SHARE_FOR_FILES = 4
 """The changed files take at most a quarter of the budget."""
@@ -37,11 +38,19 @@ def entry(said: Claim | Record, placement: Placement, status: Sequence[str], abo
 
 
 def frame(outline: Outline) -> Frame:
-    return seed.frame(outline, _observations)
+    """The lines of artifacts only repeat the index, so they give way where the last slot would pass its limit."""
+    frames = (seed.frame(outline, _observations, room) for room in range(seed.ARTIFACT_TOKENS, 0, -10))
+    fitting = (each for each in frames if _last_slot_tokens(outline, each) <= _LAST_SLOT_TOKENS)
+    return next(fitting, None) or seed.frame(outline, _observations, 0)
 
 
 def reserve(outline: Outline) -> Frame:
     return seed.reserve(outline, _observations)
+
+
+def _last_slot_tokens(outline: Outline, frame: Frame) -> int:
+    closing = text.closing(outline.basis, text.LONGEST_PACKET_ID, len(outline.items))
+    return count_tokens("\n".join([*frame.tail[frame.tail.index(seed.STATE) :], closing]))
 
 
 def _observations(outline: Outline, observed: Observed) -> list[str]:

@@ -15,8 +15,6 @@ from muniment.models.vocabulary import Standing
 VERSIONS = {Format.TEXT: grouped.RENDERER, Format.SEED: grouped_seed.RENDERER}
 """A new packet of each format is rendered with these."""
 
-_LONGEST_PACKET_ID = "p-" + "a0" * 8
-
 _LIKE_AN_ITEM = re.compile(r"^ *(?:\[m-|[A-Z]-\w+: )", re.MULTILINE)
 
 _Placed = Sequence[tuple[Item, Placement]]
@@ -38,7 +36,7 @@ class Renderer(NamedTuple):
     def room(self, outline: Outline, eligible: int) -> Cost:
         """Return what the longest possible frame leaves, so that ids which are not yet known cannot sway selection."""
         head, tail = self.reserve(outline)
-        closing = self.closing(outline.basis, _LONGEST_PACKET_ID, max(2, eligible))
+        closing = self.closing(outline.basis, text.LONGEST_PACKET_ID, max(2, eligible))
         return Cost.limit(outline.basis.request).minus(Cost.of([*head, *tail, closing]))
 
 

@@ -29,7 +29,7 @@ Observations = Callable[[Outline, Observed], list[str]]
 
 _POINTER_TOKENS = 200
 # With the next move and the closing line, these keep the last slot within 500 tokens.
-_ARTIFACT_TOKENS = 110
+ARTIFACT_TOKENS = 110
 _OBSERVED_TOKENS = 230
 
 _LETTERS = {
@@ -94,7 +94,9 @@ def _file_by_file(outline: Outline, observed: Observed) -> list[str]:
     return [state, *files, *unlisted(observed.changed - len(files))]
 
 
-def frame(outline: Outline, observations: Observations = _file_by_file) -> Frame:
+def frame(
+    outline: Outline, observations: Observations = _file_by_file, artifact_tokens: int = ARTIFACT_TOKENS
+) -> Frame:
     codes = [code(each.id, each.kind) for each in outline.items if _constrains(each, each.tier)]
     place = folder(outline)
     heads = (_pointer(outline, place, codes[:shown], len(codes) - shown) for shown in range(min(len(codes), 50), 0, -1))
@@ -106,7 +108,7 @@ def frame(outline: Outline, observations: Observations = _file_by_file) -> Frame
     next_move = _next_move(code(loops[0].id, Kind.OPEN_LOOP), len(loops)) if loops else "Next move: none is queued."
     return Frame(
         head=next(fitting, _pointer(outline, place, [], len(codes))),
-        tail=_state(outline, _first(artifacts, _ARTIFACT_TOKENS), next_move, observations),
+        tail=_state(outline, _first(artifacts, artifact_tokens), next_move, observations),
     )
 
 

@@ -27,6 +27,7 @@ MUST_KEEP, IN_FORCE, OPEN, RULED_OUT, DISPUTED = HEADINGS = (
     "## Ruled out",
     "## Disputed, not settled",
 )
+LONGEST_PACKET_ID = "p-" + "a0" * 8
 FENCE = "\n  | "
 ENTRY = re.compile(r"\[(?P<id>\S+) (?P<status>[^\]\n]*)\] .*", re.DOTALL)
 DOUBTFUL = frozenset(EpistemicStatus) - {EpistemicStatus.FACT, EpistemicStatus.DECISION, EpistemicStatus.OPEN}

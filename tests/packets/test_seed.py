@@ -12,6 +12,7 @@ from muniment.app.actions.packets.verify import replay, trust_root, verify
 from muniment.app.actions.review import dispositions
 from muniment.app.packets.renderers import says_only
 from muniment.app.packets.seed import STATE
+from muniment.app.packets.text import LONGEST_PACKET_ID
 from muniment.app.packets.tokens import count_tokens
 from muniment.models.errors import BudgetTooSmall
 from muniment.models.instants import DAY
@@ -116,7 +117,7 @@ def test_every_slot_keeps_its_limit_and_the_whole_keeps_its_budget(bench, reposi
         assert packet.tokens <= budget
         assert len(packet.text.encode()) <= 3 * budget
         assert count_tokens(packet.text.partition("\n## ")[0]) <= 200
-        assert count_tokens(STATE + packet.text.partition(STATE)[2]) <= 500
+        assert count_tokens(STATE + packet.text.replace(packet.id, LONGEST_PACKET_ID).partition(STATE)[2]) <= 500
     assert len(packet.items) == 121
     assert re.search(r"^Artifact A-\w+: src/parts/part_\d+\.py$", packet.text, re.MULTILINE)
 
