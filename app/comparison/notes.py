@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from muniment.app.comparison import lexicon
-from muniment.app.comparison.statements import Statement, read
+from muniment.app.comparison.statements import Statement, read, sentences
 from muniment.app.packets.terms import terms
 from muniment.models.memories.graph import Connection, Observation, read_sentence
 from muniment.models.memories.headings import parted, place_in_file
@@ -52,8 +52,8 @@ class Text:
     @cached_property
     def parts(self) -> set[frozenset[str]]:
         """These are the words of the whole, and of each sentence that could be replaced by itself."""
-        sentences = (_telling_words(clause) for each in self.statements for clause in each.text.split("; "))
-        return {self.words, *(each for each in sentences if len(each) >= _FEWEST_WORDS)}
+        clauses = (_telling_words(clause) for each in sentences(self.content) for clause in each.split("; "))
+        return {self.words, *(each for each in clauses if len(each) >= _FEWEST_WORDS)}
 
     @cached_property
     def label(self) -> frozenset[str]:

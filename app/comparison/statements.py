@@ -56,8 +56,11 @@ class Statement:
 
 
 def read(text: str) -> tuple[Statement, ...]:
-    sentences = _SENTENCE_END.split(text, _MOST_SENTENCES)
-    return tuple(_statement(each.strip()) for each in sentences if each.strip())
+    return tuple(map(_statement, sentences(text)))
+
+
+def sentences(text: str) -> list[str]:
+    return [each.strip() for each in _SENTENCE_END.split(text, _MOST_SENTENCES) if each.strip()]
 
 
 def _statement(sentence: str) -> Statement:

@@ -77,7 +77,8 @@ def with_day_said(text: str, said_at: Instant | None) -> str:
 def day_said(text: str, recorded_at: Instant) -> date:
     """Return the day that the text says it was said on, or else the day on which it was recorded."""
     said = _DAY_SAID.search(text)
-    return next(_in_figures(said[1] if said else ""), to_datetime(recorded_at).date())
+    recorded = to_datetime(recorded_at).date()
+    return next(_in_figures(said[1]), recorded) if said else recorded
 
 
 def days_named(text: str, said: date) -> list[date]:

@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from pydantic_core import to_json
 
 from muniment.app.actions.workspace import Workspace
+from muniment.app.runtime.pace import tick_after
 from muniment.models.errors import MunimentError
 from muniment.models.progress import Progress, silent
 from muniment.models.value import Value
 
 _TICK = 1.0
+_SETTLING = 0.05
+"""An agent's calls come in bursts, so paused jobs wait this many seconds for the next one."""
 _LAST_ROUND = 8.0
 _LONGEST_PAUSE = 2.0
 
@@ -85,6 +88,7 @@ class Scheduler:
         self._snapshot: object = None
         self._stopping = threading.Event()
         self._calls = 0
+        self._last_active = self._last_call = time.monotonic()
         self._calls_changed = threading.Condition()
         self._ticker = threading.Thread(target=self._tick_until_stopped, name="scheduler", daemon=True)
 
@@ -93,13 +97,15 @@ class Scheduler:
 
     def abandon(self) -> None:
         """Start no more jobs, and wait for none."""
-        self._stopping.set()
+        with self._calls_changed:
+            self._stopping.set()
+            self._calls_changed.notify_all()
 
     def stop(self) -> None:
         """End the running jobs. The last round keeps an agent's final proposals from waiting for the next process."""
         if self._stopping.is_set():
             return
-        self._stopping.set()
+        self.abandon()
         ending = threading.Thread(target=self._finish, daemon=True)
         ending.start()
         ending.join(_LAST_ROUND)
@@ -114,11 +120,13 @@ class Scheduler:
         finally:
             with self._calls_changed:
                 self._calls -= 1
+                self._last_active = self._last_call = time.monotonic()
                 self._calls_changed.notify_all()
 
     def _tick_until_stopped(self) -> None:
-        while not self._stopping.wait(_TICK):
-            changed = self._memory_changed()
+        while self._await_tick():
+            if changed := self._memory_changed():
+                self._last_active = time.monotonic()
             for job in self._jobs:
                 if changed and job.on_change:
                     self._due[job.name] = 0
@@ -128,6 +136,16 @@ class Scheduler:
                     self._runs[job.name] = run = threading.Thread(target=self._run, args=(job,), daemon=True)
                     run.start()
 
+    def _await_tick(self) -> bool:
+        """Return false if the scheduler is stopping. A call cuts a slow tick short."""
+        if not self._stopping.wait(_TICK):
+            active = self._last_active
+            with self._calls_changed:
+                self._calls_changed.wait_for(
+                    lambda: self._last_active != active or self._stopping.is_set(), tick_after(active, _TICK) - _TICK
+                )
+        return not self._stopping.is_set()
+
     def _memory_changed(self) -> bool:
         before = self._snapshot
         with suppress(MunimentError, OSError), self._workspace().reading() as view:  # The jobs report the failure.
@@ -136,14 +154,17 @@ class Scheduler:
 
     def _run(self, job: Job) -> None:
         report = run_job(job, self._workspace, silent if job.essential else self._pause)
-        rest = 0 if job.on_change and report.result else job.every
+        rest = job.every
+        if job.on_change and report.result:
+            rest, self._last_active = 0, time.monotonic()
         self._due[job.name] = min(self._due[job.name], time.monotonic() + rest)
         if not self._stopping.is_set():
             self._listener(report)
 
     def _pause(self, stage: str, done: int, total: int) -> None:
-        with self._calls_changed:
-            self._calls_changed.wait_for(lambda: not self._calls, _LONGEST_PAUSE)
+        deadline = time.monotonic() + _LONGEST_PAUSE
+        while (now := time.monotonic()) < deadline and (self._calls or now < self._last_call + _SETTLING):
+            time.sleep(_SETTLING)
         if self._stopping.is_set():
             raise _Stopped("The job was stopped.", "It will run again.")
 

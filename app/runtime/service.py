@@ -23,6 +23,7 @@ from muniment.app.runtime.channel import Channel
 from muniment.app.runtime.client import START_TIMEOUT, installation
 from muniment.app.runtime.endpoint import Endpoint
 from muniment.app.runtime.environment import share_environment
+from muniment.app.runtime.pace import tick_after
 from muniment.app.runtime.program_files import ProgramFiles
 from muniment.app.runtime.service_files import ServiceFiles
 
@@ -74,7 +75,7 @@ class Service:
         threading.Thread(target=self._accept, daemon=True).start()
         self._files.mark_ready()
         try:
-            while not self._leaving.wait(_TICK):
+            while not self._leaving.wait(tick_after(self._last_used, _TICK)):
                 self._watch()
         finally:
             self.leave()

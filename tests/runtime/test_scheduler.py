@@ -1,8 +1,10 @@
 import threading
+import time
 
 import pytest
 
 from muniment.app.runtime import scheduler
+from muniment.app.runtime.pace import tick_after
 from muniment.app.runtime.scheduler import Job, Scheduler, run_job
 from tests.support.service import eventually
 
@@ -53,3 +55,19 @@ def test_a_bug_in_a_job_is_reported_without_its_message(bench):
 
     failure = run_job(Job("Broken", broken, every=1), lambda: bench.workspace).failure
     assert ("ValueError" in failure, "memory" in failure) == (True, False)
+
+
+def test_an_idle_process_looks_for_work_less_and_less_often_but_within_a_quarter_of_a_minute():
+    now = time.monotonic()
+    assert [round(tick_after(now - idle, 1)) for idle in (0, 5, 40, 120, 86_400)] == [1, 1, 5, 15, 15]
+
+
+def test_a_call_ends_the_long_wait_of_an_idle_scheduler(schedule, monkeypatch):
+    waits = []
+    monkeypatch.setattr(scheduler, "tick_after", lambda active, fastest: waits.append(active) or 3600)
+    running, reports = schedule(Job("Quick", lambda *_: None, every=0))
+    eventually(lambda: waits)
+    assert not reports
+    with running.answering():
+        pass
+    eventually(lambda: reports)

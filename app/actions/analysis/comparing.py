@@ -49,7 +49,7 @@ def compare_by_words(view: ReadTransaction, ids: Sequence[str]) -> list[Pair]:
 def nearest_in_force(view: ReadTransaction, text: str, scope: str) -> list[str]:
     """List what holds at this scope and shares enough words with the text to be worth reading, nearest first."""
     ours = Note(text)
-    held = (each for each in Shortlist(view).by_words(text, _QUICK_SHORTLIST) if each.group in _IN_FORCE)
+    held = (each for each in Shortlist(view).decided_by_words(text, _QUICK_SHORTLIST) if each.group in _IN_FORCE)
     nearest = islice(_reaching(scope, held), _COMPARED[Group.IN_FORCE])
     overlaps = {each.id: ours.overlap(note_of(each)) for each in nearest}
     return sorted((each for each in overlaps if overlaps[each] >= _WORTH_READING), key=lambda each: -overlaps[each])

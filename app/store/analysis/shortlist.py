@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -15,12 +15,14 @@ from muniment.app.store.memories.waiting import AWAITING, COMPARABLE, TURNED_DOW
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.instants import FOREVER, Instant
 from muniment.models.memories.graph import GRAPH_TAG
+from muniment.models.progress import in_batches
 from muniment.models.review.groups import Group
 from muniment.models.scopes import overlaps
 
 _COMMON = 1_500
 """A word that so many memories hold tells little by itself, and is slow to look up."""
 _MOST_TERMS = 24
+_LOADED_AT_ONCE = 10
 _GROUP = (
     f"CASE WHEN {AWAITING} THEN '{Group.WAITING}' WHEN {TURNED_DOWN} THEN '{Group.TURNED_DOWN}' "
     f"WHEN must_keep AND kind = 'caution' THEN '{Group.CAUTION}' ELSE '{Group.IN_FORCE}' END"
@@ -66,10 +68,20 @@ class Shortlist:
         return [found[each] for each in ids if each in found]
 
     def by_words(self, text: str, limit: int) -> list[Candidate]:
-        """Return the memories that share most with the text, best first: up to `limit` that wait, and as many others.
+        """Return the memories that share most with the text, best first: up to `limit` that wait, and as many others."""
+        best, waiting = self._ranked(text), self._waiting
+        groups = (islice((each for each in best if (each in waiting) is waits), limit) for waits in (False, True))
+        return self._numbers([each for group in groups for each in group])
 
-        Rare words count most, and ties go to the older. Common words count only all together.
-        """
+    def decided_by_words(self, text: str, limit: int) -> Iterator[Candidate]:
+        """Yield those of `by_words` that do not wait. They are loaded a few at a time, as they are asked for."""
+        waiting = self._waiting
+        best = list(islice((each for each in self._ranked(text) if each not in waiting), limit))
+        for numbers in in_batches(best, _LOADED_AT_ONCE):
+            yield from self._numbers(numbers)
+
+    def _ranked(self, text: str) -> list[int]:
+        """Rare words count most, and ties go to the older. Common words count only all together."""
         quoted = [f'"{term}"' for term in list(dict.fromkeys(terms(text)))[:_MOST_TERMS]]
         lists = [held for each in quoted if len(held := self._holders(each)) < _COMMON]
         if common := sorted(each for each in quoted if len(self._holders(each)) == _COMMON):
@@ -79,10 +91,7 @@ class Shortlist:
             weight = math.log(100 * _COMMON / (len(held) + 1))
             for number in held:
                 scores[number] += weight
-        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-        waiting = self._waiting
-        groups = (islice((each for each in best if (each in waiting) is waits), limit) for waits in (False, True))
-        return self._numbers([each for group in groups for each in group])
+        return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
     @cached_property
     def _waiting(self) -> set[int]:

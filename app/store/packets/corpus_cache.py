@@ -90,12 +90,14 @@ def _events_between(view: ReadTransaction, then: Heads, now: Heads, most: int) -
 
 
 def _still_holding(findings: Findings, view: ReadTransaction, then: Heads, now: Heads) -> Findings:
-    """Return a copy, since another thread may still be adding to the findings at the earlier snapshot."""
+    """If a memory has changed, return a copy, since another thread may be checking it at the earlier snapshot."""
     since = _events_between(view, then, now, _EVENTS_WORTH_READING) if findings.memories else None
     if since is None or any(event.type == EventType.MEMORY_ERASED or _reaches_far(event) for event in since):
         return Findings()
     lines = view.ledger.lines_of(each for event in since for each in memories_named(event))
-    return findings.without({each for event in lines for each in memories_named(event)})
+    changed = {each for event in lines for each in memories_named(event)}
+    are_new = not any(within(then, event) for event in lines) and findings.memories.keys().isdisjoint(changed)
+    return findings if are_new else findings.without(changed)
 
 
 def _reaches_far(event: Event) -> bool:
