@@ -68,7 +68,7 @@ class Shortlist:
         return [found[each] for each in ids if each in found]
 
     def by_words(self, text: str, limit: int) -> list[Candidate]:
-        """Return the memories that share most with the text, best first: up to `limit` that wait, and as many others."""
+        """Return what shares most with the text, best first: up to `limit` memories that wait, and as many others."""
         best, waiting = self._ranked(text), self._waiting
         groups = (islice((each for each in best if (each in waiting) is waits), limit) for waits in (False, True))
         return self._numbers([each for group in groups for each in group])
