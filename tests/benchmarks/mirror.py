@@ -19,7 +19,7 @@ from pathlib import Path
 from unittest import mock
 
 from muniment.app.actions.intake.propose import record
-from muniment.app.actions.review import dispositions
+from muniment.app.actions.review import dispositions, members
 from muniment.app.actions.team.mirroring import send
 from muniment.app.actions.team.sync import RECHECKED_IN_BACKGROUND, move_mirror
 from muniment.app.keys.home import Home
@@ -31,6 +31,7 @@ from muniment.app.store import mirrored
 from muniment.models.ledger.events import EventType, Lane
 from muniment.models.memories.claim import Claim
 from muniment.models.packets.packet import Issuance
+from muniment.models.vocabulary import Role
 from tests.bench import Bench
 from tests.mirror import seaweed
 from tests.support.team import Team
@@ -171,7 +172,7 @@ def sizing(stack, folder, writers):
     print(f"  A background sync that finds nothing new takes {idle * 1000:.0f} ms of CPU.")
 
 
-def admission(stack, folder, writers=20, each=50):
+def admission(stack, folder, writers=20, each=200):
     """Time a new member's first sync. Every event was synced alone, and half of them are receipts."""
     team = new_team(stack, folder)
     dana = team.dana
@@ -181,7 +182,10 @@ def admission(stack, folder, writers=20, each=50):
         for number in range(each):
             (dana.issue if number % 2 else dana.propose)(sentence())
             dana.sync(recheck=0)
-    rate = len(dana.event_ids()) / timed(lambda: team.add("fay", "server"))[0]
+    fay, applicant = team.ask("fay", server=True)
+    members.admit(dana.reviewer, applicant, Role.SERVER, ())
+    dana.sync(recheck=0)
+    rate = len(dana.event_ids()) / timed(fay.sync)[0]
     print(f"A new member reads {rate:,.0f} events a CPU second.", flush=True)
 
 

@@ -58,8 +58,9 @@ def prepared_models(workspace: Workspace, progress: Progress = silent) -> Models
         return Models(matrix_of(workspace, view, embedder), _inference(store))
 
 
-def analyse_words(workspace: Workspace, progress: Progress = silent) -> None:
-    _catch_up(workspace, pairs.WORDS, None, progress, None)
+def analyse_words(workspace: Workspace, progress: Progress = silent, *, newest_only: bool = False) -> None:
+    """Compare by words whatever is due, or with `newest_only` one batch of it."""
+    _catch_up(workspace, pairs.WORDS, None, progress, 1 if newest_only else None)
 
 
 def contradictions(workspace: Workspace, ids: Sequence[str], progress: Progress = silent) -> list[Pair]:

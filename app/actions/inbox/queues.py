@@ -92,18 +92,26 @@ def inbox_items_in(
 
 
 def inbox(workspace: Workspace, progress: Progress = silent, limit: int | None = None) -> list[InboxItem]:
-    """Return all of it, or its first items, compared by words and rules at the least."""
+    """Return all of it, or its first items, compared by words and rules at the least.
+
+    For its first items, it does not wait for a long backlog to be compared. `uncompared` says how much is left.
+    """
     from muniment.app.actions.analysis.analyse import analyse_words
 
-    with workspace.reading() as view:
-        behind = len(pairs.backlog(view, pairs.WORDS).ids)
-    if behind > COMPARED_AT_ONCE:
+    if uncompared(workspace):
         with suppress(Unavailable):  # Storing the results only saves time: `inbox_items` can do without.
-            analyse_words(workspace, progress)
+            analyse_words(workspace, progress, newest_only=limit is not None)
     rows = inbox_rows(workspace, all_lapsed=False) if limit is not None else []
     if limit is None or sum(row.queue is not Queue.LAPSED for row in rows) < limit:
         rows = inbox_rows(workspace)
     return inbox_items(workspace, [row.id for row in rows[:limit]])
+
+
+def uncompared(workspace: Workspace) -> int:
+    """Count the memories that the order of the queues does not yet reflect. A few are compared on the spot."""
+    with workspace.reading() as view:
+        behind = len(pairs.backlog(view, pairs.WORDS).ids)
+    return behind if behind > COMPARED_AT_ONCE else 0
 
 
 def waiting(workspace: Workspace) -> Waiting:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from muniment.app.actions.inbox.queues import inbox
+from muniment.app.actions.inbox.queues import inbox, uncompared
 from muniment.app.actions.safety.clock import clock_warning
 from muniment.app.actions.workspace import Workspace
 from muniment.app.cli.options import MOST_LISTED, Json
@@ -25,6 +25,11 @@ def command(
         replaced = _replaced_texts(workspace, items)
         if warning := clock_warning(workspace):
             complain(warning)
+        if limit is not None and (behind := uncompared(workspace)):
+            complain(
+                f"{behind:,} older proposals have not been compared yet, so a conflict among them may not be listed "
+                "first. Run `muniment analyse`."
+            )
     rows = ((each.id, each.queue.label, each.provenance.author, _why(each), _in_full(each, replaced)) for each in items)
     answer_in_table(items, ("Id", "Queue", "From", "Why", "Proposal"), rows, "Nothing awaits review.", as_json)
 

@@ -23,6 +23,8 @@ _EDITION = 2
 _STORED_EDITION = "pairs edition"
 _REVISION = "pairs revision"
 _HORIZON = "compared through, by "
+_COMPARED = f"EXISTS (SELECT 1 FROM compared WHERE id = memory.id AND :method IN (method, '{WORDS}'))"
+_ARRIVED = f"number > :noted AND +standing = 'confirmed' AND +fingerprint IS NOT NULL AND NOT {_COMPARED}"
 
 
 class Backlog(NamedTuple):
@@ -43,18 +45,16 @@ class Backlog(NamedTuple):
 
 
 def backlog(view: ReadTransaction, method: str) -> Backlog:
-    query = f"SELECT id, method FROM memory LEFT JOIN compared USING (id) WHERE {AWAITING} ORDER BY +number DESC"
-    new: list[str] = []
-    done: list[str] = []
-    current = _is_current(view)
-    for memory_id, used in view.db.execute(query):
-        (done if current and used and method in (WORDS, used) else new).append(memory_id)
     noted = view.settings.get(_HORIZON + method, 0)
-    query = (
-        "SELECT id FROM memory WHERE number > ?1 AND +standing = 'confirmed' AND +fingerprint IS NOT NULL "
-        "AND NOT EXISTS (SELECT 1 FROM compared WHERE id = memory.id AND ?2 IN (method, ?3)) LIMIT ?4"
-    )
-    arrived = [memory_id for (memory_id,) in view.db.execute(query, (noted, method, WORDS, len(done) + 1))]
+    known = {"current": _is_current(view), "method": method, "noted": noted}
+
+    def ids(condition: str, most: int = -1) -> list[str]:
+        query = f"SELECT id FROM memory WHERE {condition} LIMIT :most"
+        return [memory_id for (memory_id,) in view.db.execute(query, known | {"most": most})]
+
+    new = ids(f"{AWAITING} AND NOT (:current AND {_COMPARED}) ORDER BY +number DESC")
+    done = ids(f"{AWAITING} AND :current AND {_COMPARED} ORDER BY +number DESC") if ids(_ARRIVED, 1) else []
+    arrived = ids(_ARRIVED, len(done) + 1)
     (last,) = view.db.execute("SELECT coalesce(max(number), 0) FROM memory").fetchone()
     arrived, outdated = (arrived, []) if len(arrived) <= len(done) else ([], done)
     return Backlog(new, arrived, outdated, last, moved=last != noted)

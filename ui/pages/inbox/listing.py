@@ -1,6 +1,9 @@
 """A listing says what a queue holds, and how each of its rows reads."""
 
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from functools import partial
+from itertools import filterfalse
 
 from muniment.app.actions.library.records import records, snooze_ends
 from muniment.app.actions.workspace import Workspace
@@ -37,6 +40,7 @@ class Listing:
     ) -> None:
         self.rows = {row.id: row for row in rows}
         self._opened = frozenset(opened)
+        self._grouped = partial(Listing, by_run=by_run, by_topic=by_topic, opened=self._opened)
         groups: dict[str, list[str]] = {}
         for row in self.rows.values():
             in_topic = by_topic and row.cluster and row.in_topic and _DECIDED_ALONE.isdisjoint(row.reasons)
@@ -47,6 +51,20 @@ class Listing:
         self.keys: list[str] = []
         for key, ids in groups.items():
             self.keys += ids if key not in self.runs else [key, *ids] if key in self._opened else [key]
+
+    def without(self, ids: Iterable[str]) -> "Listing":
+        """Return the listing without these rows. It is grouped anew only if one of them was in a group."""
+        gone = [each for each in ids if each in self.rows]
+        if not gone:
+            return self
+        rows = self.rows.copy()
+        for each in gone:
+            del rows[each]
+        if any(each in self._group_of for each in gone):
+            return self._grouped(rows.values())
+        shorter = copy(self)
+        shorter.rows, shorter.keys = rows, list(filterfalse(set(gone).__contains__, self.keys))
+        return shorter
 
     def is_topic(self, key: str) -> bool:
         return key.startswith(_TOPIC)

@@ -47,6 +47,7 @@ class QueuePage(Page):
         super().__init__(context)
         self._queue = QUEUES[place]
         self.listing = Listing()
+        self._listed_from: object = None
         self._opened: set[str] = set()
         self._leaving: dict[str, int] = {}
         """These were decided here. Each has the number of the last reading of the queues that may still list it."""
@@ -82,10 +83,13 @@ class QueuePage(Page):
         queues = self.context.queues
         if not queues.rows:
             return
-        self._leaving = {key: reading for key, reading in self._leaving.items() if reading >= queues.ended}
-        ours = (each for each in queues.of(self._queue, self.context.scope) if each.id not in self._leaving)
-        by_run, by_topic = self._queue is Queue.ROUTINE, self._queue is Queue.NEEDS_YOU
-        self.listing = Listing(ours, by_run=by_run, by_topic=by_topic, opened=self._opened)
+        if self._listed_from != (source := (queues.ended, self.context.scope, frozenset(self._opened))):
+            self._listed_from = source
+            self._leaving = {key: reading for key, reading in self._leaving.items() if reading >= queues.ended}
+            ours = queues.of(self._queue, self.context.scope)
+            by_run, by_topic = self._queue is Queue.ROUTINE, self._queue is Queue.NEEDS_YOU
+            self.listing = Listing(ours, by_run=by_run, by_topic=by_topic, opened=self._opened)
+        self.listing = self.listing.without(self._leaving)
         self._content.show()
         self._content.set_empty(not self.listing.keys)
         self.hint(_HINTS if self.listing.keys else ())
