@@ -1,11 +1,10 @@
 """A corpus is the memory that one request may draw on. Ranking sees nothing else, so nothing else sways a packet."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, filterfalse
+from itertools import filterfalse
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from muniment.app.governance.policy import GOVERNING_KINDS
 from muniment.app.ledger.encoding import letters, opaque, opaque_scope
 from muniment.app.packets.generality import for_place_in_section, generality
 from muniment.app.packets.sameness import wording_key
+from muniment.app.packets.term_index import TermIndex
 from muniment.app.packets.terms import terms
 from muniment.models.files.imports import IMPORTER
 from muniment.models.instants import FOREVER, Instant
@@ -289,24 +289,13 @@ class Corpus:
         return sorted(warm, key=attrgetter("id"))
 
     @cached_property
-    def total_terms(self) -> int:
-        return self._all_terms[0].count(" ") - len(self.eligible)
-
-    def holding(self, term: str) -> dict[str, str]:
-        """Return the terms of each eligible memory that contains this term, by its id."""
-        text, ends, entries = self._all_terms
-        wanted, found, start = f" {term} ", {}, 0
-        while (at := text.find(wanted, start)) >= 0:
-            index = bisect_right(ends, at)
-            found[entries[index].id], start = entries[index].terms or "", ends[index]
-        return found
+    def index(self) -> TermIndex:
+        """Its places are those of `in_order`."""
+        return TermIndex([entry.terms or "" for entry in self.in_order])
 
     @cached_property
-    def _all_terms(self) -> tuple[str, list[int], list[Entry]]:
-        """One string is searched far faster than many, and is ready sooner than an index."""
-        entries = list(self.eligible.values())
-        texts = [entry.terms or "" for entry in entries]
-        return "".join(texts), list(accumulate(map(len, texts))), entries
+    def in_order(self) -> list[Entry]:
+        return list(self.eligible.values())
 
     def _admit(self, entries: Iterable[Entry]) -> None:
         scope, boundary = self.visibility.scope, self.visibility.boundary

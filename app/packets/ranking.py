@@ -5,8 +5,9 @@ A released ranker never changes: a better one gets a new name here.
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
+from itertools import chain, islice
 
 from muniment.app.packets.corpus import Corpus
 from muniment.app.packets.terms import terms
@@ -17,6 +18,7 @@ FUSED = "bm25-porter+meaning/1"
 
 _WORDS_AT_MOST = 450
 """The best match by words is worth as much as a cosine of this many thousandths."""
+_POSTINGS_WORTH_ADDING, _MOST_SCORED = 20_000, 2_000
 
 Scores = Mapping[str, int]
 
@@ -29,11 +31,20 @@ def by_terms(corpus: Corpus, query: Iterable[str]) -> Scores:
     """Return each memory's BM25 score for these terms."""
     scores: Counter[str] = Counter()
     for term in query:
-        scores.update(postings(term, corpus))
+        scores.update(_postings(term, corpus))
     return scores
 
 
-def postings(term: str, corpus: Corpus) -> Scores:
+def by_telling_terms(corpus: Corpus, query: Collection[str]) -> Scores:
+    """Return the scores of `by_terms`. Where that would be slow, only the holders of the rarest terms are scored."""
+    holders = sorted(map(corpus.index.holding, query), key=len)
+    if sum(map(len, holders)) <= _POSTINGS_WORTH_ADDING:
+        return by_terms(corpus, query)
+    places = set(islice(chain.from_iterable(holders), _MOST_SCORED))
+    return _scored(corpus, places, {term: rarity_of(term, corpus) for term in query})
+
+
+def _postings(term: str, corpus: Corpus) -> Scores:
     """Return the term's score in each memory that holds it."""
     if term not in corpus.postings:
         corpus.postings[term] = _bm25(term, corpus)
@@ -43,6 +54,10 @@ def postings(term: str, corpus: Corpus) -> Scores:
 def rarity(holders: int, corpus: Corpus) -> int:
     """Return a term's inverse document frequency, in thousandths. Decimal's logarithm is the same on every platform."""
     return int(1000 * (Decimal(2 * len(corpus.eligible) + 2) / (2 * holders + 1)).ln())
+
+
+def rarity_of(term: str, corpus: Corpus) -> int:
+    return rarity(len(corpus.index.holding(term)), corpus)
 
 
 def fused(basis: Basis, corpus: Corpus) -> Scores:
@@ -73,13 +88,17 @@ def best(scores: Scores, limit: int) -> list[str]:
 
 
 def _bm25(term: str, corpus: Corpus) -> dict[str, int]:
+    return _scored(corpus, corpus.index.holding(term), {term: rarity_of(term, corpus)})
+
+
+def _scored(corpus: Corpus, places: Iterable[int], weights: Mapping[str, int]) -> dict[str, int]:
     """Score in thousandths, with k1 = 1.2 and b = 0.75."""
-    holders = corpus.holding(term).items()
-    size, total = len(corpus.eligible), corpus.total_terms
-    weight = rarity(len(holders), corpus)
+    size, total, entries = len(corpus.eligible), corpus.index.total_terms, corpus.in_order
     scores = {}
-    for memory_id, text in holders:
-        words = text.split()
-        count = words.count(term)
-        scores[memory_id] = 1 + weight * 22 * count * total // ((10 * count + 3) * total + 9 * len(words) * size)
+    for place in places:
+        words, score = (entries[place].terms or "").split(), 0
+        for term in weights.keys() & words:
+            count = words.count(term)
+            score += 1 + weights[term] * 22 * count * total // ((10 * count + 3) * total + 9 * len(words) * size)
+        scores[entries[place].id] = score
     return scores

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from muniment.app.governance.conditions.shell import Run
 from muniment.app.packets.corpus import Corpus
-from muniment.app.packets.ranking import best, by_terms, postings, rarity
+from muniment.app.packets.ranking import best, by_telling_terms, rarity, rarity_of
 from muniment.app.packets.terms import terms
 
 LONGEST_QUERY = 4_000
@@ -69,9 +69,9 @@ def is_query(prompt: str) -> bool:
 def of_prompt(corpus: Corpus, prompt: str, near: Mapping[str, int]) -> Bearing:
     """`near` holds a model's cosines, in thousandths. A prompt that is not about the work bears on nothing."""
     query = query_terms(prompt) if is_query(prompt) else []
-    words = by_terms(corpus, query)
+    words = by_telling_terms(corpus, query)
     nearest = [each for each in best(near, 2) if near[each] >= _CLOSE_COSINE]
-    known = sum(bool(postings(term, corpus)) for term in query)
+    known = sum(bool(corpus.index.holding(term)) for term in query)
     if known < max(_FEWEST_WORDS, len(query) // 3):
         return Bearing({}, [*(each for each in best(words, 2) if _coverage(corpus, query, each) >= _COVERS), *nearest])
     scores = Counter(_spread(corpus, words, _PROMPT))
@@ -81,7 +81,7 @@ def of_prompt(corpus: Corpus, prompt: str, near: Mapping[str, int]) -> Bearing:
 
 
 def of_path(corpus: Corpus, path: str) -> Mapping[str, int]:
-    return _spread(corpus, by_terms(corpus, query_terms(path)), _PATH)
+    return _spread(corpus, by_telling_terms(corpus, query_terms(path)), _PATH)
 
 
 def of_commands(corpus: Corpus, runs: Iterable[Run]) -> Mapping[str, int]:
@@ -92,13 +92,13 @@ def of_commands(corpus: Corpus, runs: Iterable[Run]) -> Mapping[str, int]:
         if run.words[0] not in _ONLY_LOOKING
     )
     query = query_terms(" ".join(word for words in plain for word in words[:3]))
-    return _spread(corpus, by_terms(corpus, query), _COMMAND)
+    return _spread(corpus, by_telling_terms(corpus, query), _COMMAND)
 
 
 def _coverage(corpus: Corpus, query: list[str], memory_id: str) -> int:
     """Return the percentage of the query that one memory holds. Rare words count most, and unknown ones most of all."""
-    weights = {term: rarity(len(postings(term, corpus)), corpus) for term in query}
-    held = sum(weight for term, weight in weights.items() if memory_id in postings(term, corpus))
+    weights = {term: rarity_of(term, corpus) for term in query}
+    held = sum(weights[term] for term in weights.keys() & (corpus.eligible[memory_id].terms or "").split())
     return 100 * held // (sum(weights.values()) or 1)
 
 

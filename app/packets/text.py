@@ -167,12 +167,12 @@ def already_held(count: int) -> Exclusion:
 
 
 def conditional(count: int) -> Exclusion:
-    why = f"{count} more apply only to some files, commands or topics; get_packet takes paths."
+    why = f"Only for some files, commands or topics: {count} more; get_packet takes paths."
     return Exclusion(reason="conditional", why=why, count=count)
 
 
 def more_apply(count: int) -> Exclusion:
-    return Exclusion(reason="over_budget", why=f"{count} more apply here; get_packet takes paths.", count=count)
+    return Exclusion(reason="over_budget", why=f"Left out: {count} more for here; get_packet takes paths.", count=count)
 
 
 def heading(memory: Memory, placement: Placement) -> str:

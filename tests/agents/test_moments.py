@@ -160,7 +160,7 @@ def test_a_client_without_hooks_names_its_paths(bench, shop, agent):
     bench.confirm("Write a down migration.", paths=["db/**"], must_keep=True)
     bench.confirm("Use the design tokens.", paths=["*.css"])
     codex = agent(folder=shop)
-    assert "2 more apply only to some files" in codex.packet()
+    assert "Only for some files, commands or topics: 2 more" in codex.packet()
     for path in ("db/0001.sql", "./db/0001.sql", str(shop / "db/0001.sql")):
         text = codex("get_packet", purpose="use the design", paths=[path])
         assert ("down migration" in text, "design tokens" in text) == (True, False)

@@ -74,6 +74,15 @@ def test_what_two_files_say_alike_is_served_once(bench, tmp_path):
     assert (text.count("sign your commits"), text.count("Port: 80"), "Left out" in text) == (1, 2, False)
 
 
+def test_a_link_counts_by_the_file_that_it_leads_to(bench):
+    rule = "Always follow [the style guide]({}) in new code"
+    for file, link in {"AGENTS.md": "docs/style.md", ".claude/CLAUDE.md": "../docs/style.md"}.items():
+        bench.confirm(rule.format(link), source=f"{file}:1", kind="instruction")
+    assert bench.packet().text.count("the style guide") == 1
+    bench.confirm(rule.format("docs/style.md") + "!", source="web/AGENTS.md:1", kind="instruction")
+    assert bench.packet().text.count("the style guide") == 2
+
+
 def test_the_same_words_under_an_opposite_heading_are_not_a_repeat(bench, tmp_path):
     adopt(bench, tmp_path / "AGENTS.md", "## Never\n- Commit the generated client files\n")
     adopt(bench, tmp_path / "CLAUDE.md", "## Always\n- Commit the generated client files\n")

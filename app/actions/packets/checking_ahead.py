@@ -7,7 +7,9 @@ _AT_ONCE = 20
 
 
 def check_ahead(workspace: Workspace, progress: Progress) -> None:
-    """Check what this process's recipients could be served next. Each batch has a transaction of its own."""
+    """Index and check what this process's recipients could be served next. Each batch has a transaction of its own."""
+    for corpus in workspace.corpus_cache.corpora():
+        corpus.index.complete(progress)
     for batch in in_batches(workspace.corpus_cache.unchecked(), _AT_ONCE, "Checking", progress):
         with workspace.reading() as view:
             reader = workspace.corpus_cache.reader(view)

@@ -44,6 +44,11 @@ class CorpusCache:
                 self._snapshot = snapshot
             return VerifiedReader(view.ledger, view.roster, snapshot, self._findings)
 
+    def corpora(self) -> list[Corpus]:
+        """Return those of the latest requests."""
+        with self._lock:
+            return list(self._corpora.values())
+
     def unchecked(self) -> list[str]:
         """Return what was eligible for the latest requests and has not yet been read from its signed events."""
         with self._lock:
