@@ -8,12 +8,13 @@ import random
 import tempfile
 from pathlib import Path
 
-from tests.faults import fuzz, kills, limits, mishaps, service_kills
+from tests.faults import fuzz, kills, limits, long_writes, mishaps, service_kills
 from tests.faults.processes import isolate
 
 PARTS = (
     kills.kills,
     service_kills.service,
+    long_writes.long,
     mishaps.flips,
     mishaps.clock,
     mishaps.upgrade,

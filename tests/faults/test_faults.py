@@ -18,7 +18,7 @@ def run(*parts, scale, within=()):
 
 
 def test_kills_flips_a_wrong_clock_and_an_upgrade_lose_nothing_acknowledged():
-    run("kills", "service", "flips", "clock", "upgrade", scale=0.02)
+    run("kills", "service", "long", "flips", "clock", "upgrade", scale=0.02)
 
 
 def test_a_full_or_read_only_disk_fails_clearly_and_applies_nothing():

@@ -14,7 +14,7 @@ from tests.benchmarks.speed.ours import Store
 
 MIDDLE, WAITING = peers.SIZE, 5_000
 HISTORIES = (2_000, 20_000)
-PARTS = ("agents", "large", "history", "window", "models")
+PARTS = ("agents", "idle", "large", "history", "window", "models")
 
 
 def row(work: str, ours: float, against: str, theirs: float, *, least: float = 0, most: float = 0) -> str:
@@ -67,11 +67,13 @@ def measure(scratch: Path, cache: Path, parts: list[str], size: int, models: Pat
             services.callback(made.stop_service)
             return made
 
-        if {"agents", "large", "models"} & set(parts):
+        if {"agents", "idle", "large", "models"} & set(parts):
             (middle := store("middle")).adopt(MIDDLE)
             reference, mem0 = peers.reference(cache, scratch / "reference"), peers.mem0(cache, scratch / "mem0")
         if "agents" in parts:
             yield from agents(middle, reference, mem0)
+        if "idle" in parts:
+            yield row("An idle service's CPU in a minute, ms", 1000 * middle.idle_minute(), "0.1%", 60, most=1)
         if "large" in parts:
             yield from large(store("large"), size, middle, mem0)
         if "models" in parts and models:

@@ -1,6 +1,7 @@
 """Building a Muniment store and timing its doors, each as a real process: encrypted, durable and signed."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -145,15 +146,20 @@ class Store:
         self.run(MUNIMENT, "analyse")
         return quantiles(json.loads(self.run(*_PROBE, "keys", self.passphrase)[1]), n=20)[-1]
 
+    def idle_minute(self) -> float:
+        """Return the CPU seconds that the service uses in the third minute after a session's last call."""
+        with Server(_SERVER, self.settings) as server:
+            server.time_calls("get_packet", [{"purpose": "Warm the service."}])
+            pid = service_status(self.home).pid
+            time.sleep(120)
+            before = _cpu_seconds(pid)
+            time.sleep(60)
+            return _cpu_seconds(pid) - before
+
     def _let_the_service_settle(self) -> None:
         """Wait until it has used almost no CPU for four seconds."""
-        stat = Path(f"/proc/{service_status(self.home).pid}/stat")
-
-        def ticks() -> int:
-            return sum(map(int, stat.read_text().rpartition(") ")[2].split()[11:13]))
-
-        before = -100
-        while (now := ticks()) - before > 4:
+        pid, before = service_status(self.home).pid, -1.0
+        while (now := _cpu_seconds(pid)) - before > 0.045:
             before = now
             time.sleep(4)
 
@@ -168,6 +174,11 @@ class Store:
         if ("[m-" in printed) != serves:
             raise RuntimeError(f"The hook's answer to {event} was not the expected one: {printed}")
         return seconds
+
+
+def _cpu_seconds(pid: int) -> float:
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def _packet_time(server: Server) -> float:
