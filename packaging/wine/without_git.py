@@ -9,13 +9,15 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def skip_where_git_is_needed(monkeypatch: pytest.MonkeyPatch) -> None:
-    """Muniment's own calls go ahead, since it must cope with a missing git."""
+    """Apart from a git mirror's, Muniment's own calls go ahead, since it must cope with a missing git."""
     run = subprocess.run
 
     def run_unless_git(command: list[str], *more: object, **options: object) -> object:
-        is_the_test_s = not inspect.stack(0)[1].frame.f_globals["__name__"].startswith("muniment.")
-        if command[0] == "git" and is_the_test_s and not shutil.which("git"):
-            pytest.skip("git is not installed")
+        if command[0] == "git" and not shutil.which("git"):
+            modules = (each.frame.f_globals["__name__"] for each in inspect.stack(0)[1:])
+            caller = next(each for each in modules if each != "muniment.app.git")
+            if caller == "muniment.app.mirror.git" or not caller.startswith("muniment."):
+                pytest.skip("git is not installed")
         return run(command, *more, **options)
 
     monkeypatch.setattr(subprocess, "run", run_unless_git)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+import sys
 import time
 from contextlib import ExitStack
 
@@ -137,4 +138,7 @@ def test_two_running_servers_sync_by_themselves_and_their_proposals_reach_the_in
             time.sleep(0.3)
         asyncio.run(work(urls["two"], "Just before stopping"))
     cli("sync")
+    if sys.platform == "win32":  # A process that is terminated there gets no last round.
+        at("two")("sync")
+        at("dana")("sync")
     assert {each["content"] for each in cli.json("inbox")} == {"While running", "Just before stopping"}

@@ -116,6 +116,7 @@ def test_the_endpoint_in_an_address_outranks_the_variables(s3_url, s3_endpoint):
 )
 def test_half_a_source_of_credentials_is_none(half, tmp_path):
     only = {half: "invented", "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "absent"), "HOME": str(tmp_path)}
+    only["USERPROFILE"] = only["HOME"]
     with mock.patch.dict(os.environ, only, clear=True), pytest.raises(Unavailable, match="AWS_SECRET_ACCESS_KEY"):
         profile()
 

@@ -77,7 +77,9 @@ class Team:
             seat.workspace.close()
 
     def seat(self, name):
-        self.seats.append(Seat(Home(self.folder / name), self.dana.now))
+        """Some file systems take two names that differ only in case for one, so the later gets a folder of its own."""
+        is_taken = any(seat.home.path.name.lower() == name.lower() for seat in self.seats)
+        self.seats.append(Seat(Home(self.folder / (f"{name} again" if is_taken else name)), self.dana.now))
         return self.seats[-1]
 
     def ask(self, name, *, server=False):

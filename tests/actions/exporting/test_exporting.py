@@ -173,6 +173,7 @@ def test_every_byte_outside_the_block_is_left_alone(bench, tmp_path):
     mine = b"\xef\xbb\xbf" + b"".join(b"- rule %d caf\xe9 \r\n" % n for n in range(300)) + b"no newline"
     path = write(tmp_path / "shop/CLAUDE.md", mine)
     path.chmod(0o640)
+    mode = path.stat().st_mode
     assert Path(keep(bench, path).backup).read_bytes() == mine
     write(path, path.read_bytes() + b"after\n")
     bench.confirm("Use uv", kind="decision")
@@ -182,7 +183,7 @@ def test_every_byte_outside_the_block_is_left_alone(bench, tmp_path):
     assert (before, after) == (mine + b"\r\n\r\n", b"\r\nafter\n")
     assert b"Use uv" in block
     assert block.count(b"\n") == block.count(b"\r\n")
-    assert (path.stat().st_mode & 0o777, [each.name for each in path.parent.iterdir()]) == (0o640, ["CLAUDE.md"])
+    assert (path.stat().st_mode, [each.name for each in path.parent.iterdir()]) == (mode, ["CLAUDE.md"])
 
 
 def test_a_hand_edit_of_the_block_becomes_proposals(bench, tmp_path):

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -83,6 +84,7 @@ def test_a_workspace_is_replaced_only_on_request_and_then_kept(cli, backup, monk
     assert contents(cli, "--state", "proposed") == ["After the backup"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to restore over a database that is open")
 def test_a_process_that_outlives_a_restore_acknowledges_nothing_more(bench):
     file = Path(back_up(bench.workspace).path)
     restore(bench.workspace.home, file, PASSPHRASE, use_keyring=False, replace=True)
