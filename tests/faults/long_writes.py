@@ -56,7 +56,12 @@ class _Agent:
     def work(self):
         """Start a session and propose. Return the seconds that the slower of the two took."""
         number, started = next(self._numbers), time.monotonic()
-        start = {"hook_event_name": "SessionStart", "source": "startup", "session_id": str(number), "cwd": os.getcwd()}
+        start = {
+            "hook_event_name": "SessionStart",
+            "source": "startup",
+            "session_id": str(number),
+            "cwd": str(Path.cwd()),
+        }
         told = subprocess.check_output([MUNIMENT, "hook"], input=json.dumps(start), env=self.environment, text=True)
         assert _RULE in told, told
         served = time.monotonic()
