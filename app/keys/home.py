@@ -59,6 +59,11 @@ class Home:
         return self.path / "backups"
 
     @property
+    def file_backups(self) -> Path:
+        """Here are plain copies of instruction files, from before an export or a slimming changed them."""
+        return self.path / "file-backups"
+
+    @property
     def replaced(self) -> Path:
         """A restore puts here the workspace that it replaces."""
         return self.path / "replaced"

@@ -63,7 +63,7 @@ def keep_in_file(workspace: Workspace, path: Path, request: PacketRequest) -> Ke
 
 def _back_up(workspace: Workspace, path: Path, document: str) -> Path:
     """Copy the file out of the repository. Its block is emptied, so that no memory lingers in plain text."""
-    backup = workspace.home.path / "file-backups" / f"{letters(bytes(path))}-{path.name}"
+    backup = workspace.home.file_backups / f"{letters(bytes(path))}-{path.name}"
     backup.parent.mkdir(mode=0o700, exist_ok=True)
     emptied = with_block(document, "", "") if find_block(document) else document
     write_private(backup, emptied.encode(errors="surrogateescape"))

@@ -62,6 +62,6 @@ def undo_slimming(reviewer: Reviewer, tracked: Tracked) -> list[str]:
 
 
 def _copy_of(reviewer: Reviewer, file: Path) -> Path:
-    folder = reviewer.workspace.home.path / "file-backups"
+    folder = reviewer.workspace.home.file_backups
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder / f"{letters(bytes(file))}-before-slimming-{file.name}"

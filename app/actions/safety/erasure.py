@@ -1,6 +1,7 @@
 """This module removes erased text from all that this device manages, and names what it does not manage."""
 
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import PurePosixPath
 
 from muniment.app.actions.packets.seeds import remove_seeds
 from muniment.app.actions.safety.backups import BACKUPS_ELSEWHERE
@@ -16,6 +17,7 @@ from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.errors import Unavailable
 from muniment.models.instants import Instant, local
 from muniment.models.ledger.events import Event, EventType
+from muniment.models.memories.headings import place_in_file
 from muniment.models.memories.memory import Memory
 from muniment.models.safety import Remnant
 from muniment.models.vocabulary import Boundary
@@ -85,6 +87,7 @@ def beyond_reach(workspace: Workspace, erased: Collection[Memory]) -> list[Remna
         Remnant(where=str(file), why="A return that was not taken in may quote it. Delete it.")
         for file in sorted(workspace.home.path.glob("returns/*.refused"))
     ]
+    remnants += _copied_files(workspace, erased)
     remnants.append(
         Remnant(
             where="Exports, and whatever it was first taken from",
@@ -124,3 +127,11 @@ def _sent_out(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
             why="The next sync rewrites its files, and teammates' copies go when they sync. A git history, its clones "
             "and a bucket's old versions keep the encrypted text.",
         )
+
+
+def _copied_files(workspace: Workspace, erased: Iterable[Memory]) -> Iterator[Remnant]:
+    places = filter(None, (place_in_file(each.claim.source) for each in erased if each.claim))
+    names = tuple(f"-{PurePosixPath(file).name}" for file, _ in places)
+    for copy in sorted(workspace.home.file_backups.glob("*")):
+        if copy.name.endswith(names):
+            yield Remnant(where=str(copy), why="It may be a plain copy of the file that this came from. Delete it.")

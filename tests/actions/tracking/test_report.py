@@ -1,6 +1,7 @@
 import pytest
 
 from muniment.app.actions.inbox.briefing import brief
+from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.slimming import slim, undo_slimming
 from muniment.app.actions.tracking import patching
 from muniment.app.actions.tracking.adding import addition
@@ -68,6 +69,16 @@ def test_a_slimmed_rule_stays_in_force_comes_when_it_applies_and_can_be_put_back
     assert "Name classes" in session.edit("web/site.css")
     undo_slimming(bench.reviewer, tracked)
     assert (shop.read(), proposals(bench), len(bench.in_force())) == (STYLES + AGENTS, [], 4)
+
+
+def test_erasing_a_slimmed_rule_names_the_copy_that_was_kept_for_the_undo(bench, shop):
+    shop.commit({"AGENTS.md": STYLES + AGENTS, "web/site.css": "a {}\n"})
+    shop.track(bench)
+    found = slimmable(bench.workspace, tracked_at(bench.workspace, shop.root))
+    slim(bench.reviewer, found.moves[:1], found.patches(found.moves[:1]))
+    (copy,) = bench.workspace.home.file_backups.iterdir()
+    assert "Name classes" in copy.read_text()
+    assert str(copy) in {each.where for each in erase(bench.reviewer, found.moves[0].ids[0]).beyond_reach}
 
 
 @pytest.mark.parametrize(
