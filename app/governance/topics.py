@@ -23,12 +23,15 @@ def plan(picked: Memory, members: Sequence[Memory], relations: Relations) -> dic
             return Fate.PICKED
         if relation(picked, member) is Likeness.DUPLICATE:
             return Fate.MERGED
-        if not any(relation(each, member) for each in near):
+        ties = {(relation(picked, each), relation(each, member)) for each in near if relation(each, member)}
+        if not ties:
             return Fate.LEFT
         if member.standing is not Standing.CONFIRMED:
             return Fate.REJECTED if picked.standing is Standing.CONFIRMED else Fate.SUPERSEDED
         if picked.standing is Standing.CONFIRMED and not relation(picked, member):
             return Fate.LEFT  # They stood together before the proposal came.
+        if ties == {(Likeness.REVISES, Likeness.REVISES)}:
+            return Fate.LEFT  # Two guesses in a row are too weak to end what is in force.
         return Fate.SUPERSEDED if covers(picked.wording, member.wording) else Fate.MARKED
 
     near = [picked, *(each for each in members if relation(picked, each))]

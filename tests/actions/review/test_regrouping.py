@@ -6,7 +6,9 @@ from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.inbox.topics import topic_of, twins_elsewhere
 from muniment.app.actions.review import dispositions, regrouping
 from muniment.app.actions.review.undo import undo
+from muniment.app.governance import topics
 from muniment.models.errors import Refused
+from muniment.models.review.inbox import Likeness
 from muniment.models.review.topics import Fate
 
 OLD, NEW = "Lint with `make lint` before you push.", "Lint with `just lint` before you push."
@@ -22,6 +24,15 @@ def test_picking_a_wording_settles_its_whole_topic_in_one_decision(bench):
     assert (bench.in_force(), bench.show(picked).must_keep, inbox(bench.workspace)) == ({NEW}, True, [])
     undo(bench.reviewer)
     assert (bench.in_force(), len(inbox(bench.workspace))) == ({OLD}, 3)
+
+
+@pytest.mark.parametrize(("tie", "fate"), [(Likeness.REVISES, Fate.LEFT), (Likeness.CONFLICT, Fate.SUPERSEDED)])
+def test_what_is_in_force_is_not_ended_by_two_guesses_in_a_row(bench, tie, fate):
+    known, between, picked = ids = bench.confirm("One."), bench.propose("Two."), bench.propose("Three.")
+    with bench.workspace.reading() as view:
+        members = [view.memory(each) for each in ids]
+    relations = {frozenset((picked, between)): Likeness.REVISES, frozenset((between, known)): tie}
+    assert topics.plan(members[-1], members, relations) == {known: fate, between: Fate.SUPERSEDED, picked: Fate.PICKED}
 
 
 def test_keeping_what_is_in_force_rejects_its_challengers(bench):
