@@ -77,7 +77,10 @@ def unwrapped(prose: str) -> str:
 
 
 def rows(table: Block) -> list[tuple[int, str]]:
-    """Return each row with its line, and each cell with its column's heading."""
+    """Return each row with its line, and each cell with its column's heading.
+
+    A row that only repeats the header, or draws a rule, is left out.
+    """
     header, *body = (row for group in table.children for row in group.children)
     headings = [text_of(cell) for cell in header.children]
     if not body:
@@ -87,7 +90,11 @@ def rows(table: Block) -> list[tuple[int, str]]:
         said = zip(headings, map(text_of, row.children), strict=False)
         return [f"{heading}: {text}" if heading else text for heading, text in said if text]
 
-    return [(line_of(row), "; ".join(cells(row))) for row in body]
+    def says_something(row: Block) -> bool:
+        texts = [text_of(cell) for cell in row.children]
+        return texts != headings and bool("".join(texts).strip("-:="))
+
+    return [(line_of(row), "; ".join(cells(row))) for row in body if says_something(row)]
 
 
 def _shown(match: re.Match[str]) -> str:

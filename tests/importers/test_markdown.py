@@ -64,6 +64,11 @@ def test_each_statement_makes_sense_alone_and_names_its_line(tmp_path, saved):
     assert found == [(f"CLAUDE.md:{line}", kind, content) for line, kind, content in SAID]
 
 
+def test_a_repeated_header_or_a_rule_inside_a_table_is_no_statement(tmp_path):
+    table = "| Host | Role |\n|---|---|\n" * 2 + "| atlas | builds |\n| :-: | |\n"
+    assert [each.content for each in claims(tmp_path / "CLAUDE.md", table.encode())] == ["Host: atlas; Role: builds"]
+
+
 @pytest.mark.parametrize(
     ("text", "count"),
     [
