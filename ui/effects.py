@@ -14,6 +14,8 @@ _BRIEFLY = {
     EffectKind.MUST_KEEP_DROPPED: tr("It is no longer must-keep"),
     EffectKind.MUST_KEEP_REPLACED: tr("It replaced the must-keep {memory}"),
     EffectKind.LEFT_BEHIND: tr("This was not taken over: {before}"),
+    EffectKind.REACH_TAKEN_OVER: tr("Like what it replaces, it applies {after}"),
+    EffectKind.REACH_WIDENED: tr("It applies {after}, and no longer only {before}"),
     EffectKind.TAKEN_OVER: tr("The survivor took over {after}"),
     EffectKind.BOUNDARY_RAISED: tr("Every version is now {after}"),
     EffectKind.NO_ROOM: tr("Must-keep has no room for {memory}"),

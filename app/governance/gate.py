@@ -154,6 +154,22 @@ def with_reach(claim: Claim, proposer: Proposer, replaced: Sequence[Memory]) -> 
     return claim
 
 
+def reach_to_take_over(claim: Claim, replaced: Sequence[Memory]) -> dict[str, Any]:
+    """Return the fields that a stored claim must take from what it is about to replace, so that none is lost.
+
+    A stored claim does not say which fields were named, so each one at its default counts as unnamed.
+    """
+    changes: dict[str, Any] = {}
+    boundary, olds = highest(each.facts.boundary for each in replaced), [each.wording for each in replaced]
+    if claim.boundary is Boundary.INTERNAL and not claim.boundary.admits(boundary):
+        changes["boundary"] = boundary
+    if not claim.applies_when and olds[0].applies_when and len({each.applies_when for each in olds}) == 1:
+        changes["applies_when"] = olds[0].applies_when
+    if changes and not claim.scope and len({each.scope for each in olds}) == 1:
+        changes["scope"] = olds[0].scope
+    return changes
+
+
 def inherited_boundary(proposer: Proposer, replaced: Sequence[Memory]) -> Boundary:
     """Return the highest boundary among what a claim replaces and the packet that it was made from."""
     return highest([proposer.packet_boundary, *(each.facts.boundary for each in replaced)])

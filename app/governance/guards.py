@@ -1,5 +1,7 @@
 """These rules say which guard a memory has when its reviewer names none."""
 
+from collections.abc import Iterable
+
 from muniment.app.governance.succession import accepted
 from muniment.models.memories.memory import Lookup, Memory
 from muniment.models.vocabulary import Guard, PromotionState, Relation, Standing
@@ -12,5 +14,8 @@ def default_guard(memory: Memory, lookup: Lookup) -> Guard:
     if not memory.wording.applies_when.guardable:
         return Guard.REMIND
     links = (link for link in memory.outgoing(Relation.SUPERSEDES) if link.state is not PromotionState.REJECTED)
-    guards = (old.guard for link in links if (old := lookup(link.target)))
-    return max(guards, key=lambda guard: guard.rank, default=Guard.REMIND)
+    return strictest_guard(filter(None, (lookup(link.target) for link in links)))
+
+
+def strictest_guard(memories: Iterable[Memory]) -> Guard:
+    return max((each.guard for each in memories), key=lambda guard: guard.rank, default=Guard.REMIND)

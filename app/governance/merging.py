@@ -8,6 +8,7 @@ another proposal. Whatever cannot be taken over is named.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from muniment.app.governance.guards import strictest_guard
 from muniment.app.governance.lineage import highest
 from muniment.models.fields import MAX_LIST, MAX_NOTE
 from muniment.models.instants import Instant, iso
@@ -61,7 +62,7 @@ def merger(survivor: Memory, others: Sequence[Memory], now: Instant) -> Merger:
     held = [each for each in everyone if each.standing is Standing.CONFIRMED and now < each.until]
     all_proposals = not held and survivor.standing is not Standing.CONFIRMED
     claims = [kept, *(each.wording for each in others if each in held or all_proposals)]
-    guard = max((each.guard for each in held), key=lambda each: each.rank, default=Guard.REMIND)
+    guard = strictest_guard(held)
     ends = [claim.valid_to for claim in claims]
     wanted: dict[str, Any] = {
         "stakes": max((each.wording.stakes for each in everyone), key=lambda stakes: stakes.rank),

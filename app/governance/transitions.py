@@ -46,7 +46,7 @@ _AS_STORED = {
 }
 _INSTEAD = {
     Standing.CONFIRMED: "Retire it if it is no longer true, or retract it if it never was.",
-    Standing.SUPERSEDED: "Decide on its successor, or undo the supersession.",
+    Standing.SUPERSEDED: "Decide on its successor {successors}, or undo the supersession.",
 }
 _SERVED = frozenset({Disposition.PROMOTE, Disposition.RETIRE})
 
@@ -77,6 +77,7 @@ def require_allowed(memory: Memory, decision: Disposition | Change) -> None:
     if not _allows(memory.standing, decision, by_rule=bool(memory.rule)):
         pending = memory.standing in UNDECIDED
         remedy = "Promote or reject it." if pending else _INSTEAD.get(memory.standing, "Undo that decision first.")
+        remedy = remedy.format(successors=" or ".join(memory.successors))
         raise Refused(f"You cannot {decision.label} {memory.id}: it is {memory.standing.label}.", remedy)
 
 

@@ -14,6 +14,8 @@ class EffectKind(Word):
     GUARD_WEAKENED = "guard_weakened"
     BOUNDARY_LOWERED = "boundary_lowered"
     BOUNDARY_RAISED = "boundary_raised"
+    REACH_TAKEN_OVER = "reach_taken_over"
+    REACH_WIDENED = "reach_widened"
     NO_ROOM = "no_room"
     TAKEN_OVER = "taken_over"
     LEFT_BEHIND = "left_behind"
@@ -28,6 +30,8 @@ _SENTENCES = {
     EffectKind.GUARD_WEAKENED: "The guard of {memory} falls from {before} to {after}.",
     EffectKind.BOUNDARY_LOWERED: "The boundary of {memory} falls from {before} to {after}.",
     EffectKind.BOUNDARY_RAISED: "The boundary of {memory} rises from {before} to {after}, in every version.",
+    EffectKind.REACH_TAKEN_OVER: "Like what it replaces, {memory} applies {after}.",
+    EffectKind.REACH_WIDENED: "{memory} applies {after}, though what it replaces applied only {before}.",
     EffectKind.NO_ROOM: "{memory} is not made must-keep, since must-keep would fill over half of a packet.",
     EffectKind.TAKEN_OVER: "{memory} takes over from its duplicate: {after}.",
     EffectKind.LEFT_BEHIND: "{memory} does not take over from its duplicate: {before}.",

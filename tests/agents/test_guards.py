@@ -8,6 +8,7 @@ from muniment.app.actions.review.undo import undo
 from muniment.app.actions.review.writing import edit
 from muniment.app.actions.serving.delivery import guards
 from muniment.app.governance.conditions.suggesting import suggested_condition
+from muniment.models.memories.conditions import AppliesWhen
 from muniment.models.vocabulary import Guard
 from tests.support.sessions import Session
 
@@ -32,6 +33,17 @@ def test_a_blocked_command_is_denied_every_time_with_the_memory_as_the_reason(be
         assert (reply.decision, NEVER in reply) == ("deny", True)
     assert [session.run(each).printed for each in ("echo npm", "pnpm i")] == ["", ""]
     assert [each.firings.blocked for each in guards(bench.workspace)] == [2]
+
+
+def test_a_path_that_is_named_in_full_counts_from_its_repositorys_root(bench, shop):
+    full = shop.as_posix()
+    proposed = guarded(bench, "Leave the schema alone.", applies_when={"paths": [f"{full}/db/**", "/docs/*.md"]})
+    assert bench.show(proposed.changed[0]).applies_when.paths == ("/db/**", "/docs/*.md")
+    on = AppliesWhen(paths=(f"{full}/vendor/", f"!{full}/vendor/ours.py"))
+    set_guard(bench.reviewer, bench.confirm("Do not touch the vendor folder."), Guard.BLOCK, on=on)
+    session = Session(bench, shop).started()
+    files = ("db/1.sql", "vendor/a.py", "vendor/ours.py", "web/vendor/a.py")
+    assert [session.edit(each).decision for each in files] == ["deny", "deny", None, None]
 
 
 @pytest.mark.parametrize(

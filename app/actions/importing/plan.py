@@ -15,7 +15,7 @@ from muniment.models.memories.claim import Claim, Reference
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.omissions import Remark, Skipped
 from muniment.models.progress import Progress
-from muniment.models.vocabulary import Guard, PromotionState, Relation
+from muniment.models.vocabulary import PromotionState, Relation
 
 _STANDS = (None, PromotionState.CONFIRMED)
 
@@ -45,7 +45,7 @@ class Plan:
         return not (number in self.known or number in self.twins or number in self.refused)
 
     def claim_of(self, number: int, entry: Entry) -> Claim:
-        """Return the entry's claim, with the reach and guard that it takes over from what it replaces."""
+        """Return the entry's claim, with the reach that it takes over from what it replaces."""
         known = self.raised.get(number)
         claim = repeats.with_another_boundary(known, entry.claim) if known else entry.claim
         if replaced := self.replaced.get(number):
@@ -55,8 +55,6 @@ class Plan:
         stated = claim.applies_when if "applies_when" in claim.model_fields_set else old.wording.applies_when
         if (condition := self.revision.conditions.get(number, stated)) != claim.applies_when:
             claim = claim.but(applies_when=condition)
-        if old.guard is not Guard.REMIND and claim.claimed.guard is None:
-            claim = claim.but(claimed=claim.claimed.but(guard=old.guard))
         return claim
 
     def report(self) -> ImportReport:
@@ -133,6 +131,7 @@ class _Planner:
         claim, view = entry.claim, self._view
         stored = view.with_text(claim.content)
         restated = stored if claim.use_guidance else list(map(revisions.as_read_today, stored))
+        restated = [self._changes.as_in_file(number, claim, each) for each in restated]
         too_wide = (each for each in restated if self._changes.lacks_condition(number, claim, each))
         if not self._adopting and (copy := next(too_wide, None)):
             self._too_wide[entry.where.rpartition(":")[0]] = None  # One note, rather than a proposal for each line.

@@ -13,8 +13,9 @@ from muniment.app.importers.conditions import condition_in_guidance
 from muniment.app.packets.terms import terms
 from muniment.app.store.memories.batches import Noted, add_reading, is_undone, readings
 from muniment.app.store.read_transaction import ReadTransaction
+from muniment.models.files.imports import IMPORTER
 from muniment.models.memories.claim import Claim
-from muniment.models.memories.conditions import AppliesWhen
+from muniment.models.memories.conditions import ALWAYS, AppliesWhen
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
@@ -86,6 +87,13 @@ class Changes:
             old = old.but(valid_from=None)  # A version that only restates another is dated back to its start.
         return any(getattr(old, name) != getattr(claim, name) for name in _REACH)
 
+    def as_in_file(self, number: int, claim: Claim, known: Memory) -> Memory:
+        """Restate a line that the document gave last without the condition that it took over from a reviewer."""
+        differs = known.wording.applies_when != claim.applies_when and self.gave_last(number, known)
+        if differs and known.wording.author == IMPORTER and condition_in_file(self._view, known) == claim.applies_when:
+            return known.but(claim=known.wording.but(applies_when=claim.applies_when))
+        return known
+
     def lacks_condition(self, number: int, claim: Claim, known: Memory) -> bool:
         """Say whether the first release imported this very line, and missed the condition that its file gives it."""
         imported_then = self.gave_last(number, known) and known.id in self._past_of[number].by_first_release
@@ -118,7 +126,7 @@ class Changes:
                 head = newest_versions(old, view.memory)[0]
                 if old.id in pairs and head.claim and head.standing in LIVE and head.id not in still_said:
                     revision.replaces[pairs[old.id]] = head
-                    if self._new[pairs[old.id]].applies_when == as_read_today(old).wording.applies_when:
+                    if self._new[pairs[old.id]].applies_when == condition_in_file(view, old):
                         revision.conditions[pairs[old.id]] = as_read_today(head).wording.applies_when
                 elif not self._notices(old):
                     revision.removed.append((document.label, old))
@@ -138,6 +146,21 @@ def as_read_today(memory: Memory) -> Memory:
     if claim is None or condition is None:
         return memory
     return memory.but(claim=claim.but(applies_when=condition, use_guidance=""))
+
+
+def condition_in_file(view: ReadTransaction, memory: Memory) -> AppliesWhen:
+    """Return the condition that an import last set in the memory's lineage. Any later one came from somebody else."""
+    seen = set()
+    while memory.claim and memory.id not in seen:
+        seen.add(memory.id)
+        condition = as_read_today(memory).wording.applies_when
+        links = (link for link in memory.outgoing(Relation.SUPERSEDES) if link.state is not PromotionState.REJECTED)
+        earlier = next((each for each in view.memories(link.target for link in links) if each.claim), None)
+        changed_it = earlier is None or as_read_today(earlier).wording.applies_when != condition
+        if memory.claim.author == IMPORTER and changed_it:
+            return condition
+        memory = earlier or memory
+    return ALWAYS
 
 
 def pair_rewrites(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:

@@ -12,6 +12,7 @@ An import takes the same steps through the same functions, a whole file at a tim
 
 from collections.abc import Collection, Sequence
 
+from muniment.app.actions.intake.absolute_paths import with_rooted_paths
 from muniment.app.actions.intake.advice import with_advice
 from muniment.app.actions.intake.amending import amended, completed_from, take_back
 from muniment.app.actions.intake.hearing import credited
@@ -82,6 +83,7 @@ def submit(
     if request and (earlier := change.ledger.about(request)):
         return _receipt_again(change, earlier[0], draft)
 
+    draft = with_rooted_paths(draft)
     links = [(each.type, change.get(each.to, by.may_know_of).id) for each in draft.references]
     if first := None if retires else amended(change, draft, links, by):
         draft = completed_from(first, draft, by)

@@ -11,6 +11,7 @@ from muniment.app.actions.importing.writing import Writing
 from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import ReviewTransaction, review_transaction
+from muniment.app.governance.guards import strictest_guard
 from muniment.app.governance.must_keep import at_adoption
 from muniment.app.governance.succession import accepted
 from muniment.models.errors import Refused
@@ -44,20 +45,23 @@ def adopt_reading(
             if (duplicate := review.change.get(copy)).standing in OPEN and writing.ids[number]:
                 review.rule(duplicate, Disposition.MERGE, to=writing.ids[number])
         report = writing.finish()
-        return report.but(
-            decided=len(adoption.decided), notes=(*report.notes, *_remarks(review, reading.name, adoption.decided))
-        )
+        return report.but(decided=len(adoption.decided), notes=(*report.notes, *_remarks(adoption, reading.name)))
 
 
-def _remarks(review: ReviewTransaction, where: str, decided: Iterable[str]) -> list[Remark]:
+def _remarks(adoption: "Adoption", where: str) -> list[Remark]:
+    review = adoption.review
     remarks = [Remark(where=where, why=str(effect)) for effect in review.effects()]
+    if retired := adoption.retired:
+        first = excerpt(retired[0].wording.content)
+        why = f"Retired {len(retired):,} that the files no longer say, such as “{first}” ({retired[0].id})."
+        remarks.append(Remark(where=where, why=why))
     if left_out := review.must_keep_load.left_out:
         why = (
             f"Must-keep would fill over half of a packet, so {len(left_out):,} more that look high-stakes, such as "
             f"“{excerpt(left_out[0].wording.content)}”, are served only when they are relevant."
         )
         remarks.append(Remark(where=where, why=why))
-    if waiting := review.awaiting_second(decided):
+    if waiting := review.awaiting_second(adoption.decided):
         why = f"The two-person policy holds back {len(waiting):,} of these until another reviewer approves them too."
         remarks.append(Remark(where=where, why=why))
     return remarks
@@ -69,12 +73,18 @@ class Adoption:
 
     review: ReviewTransaction
     decided: set[str] = field(default_factory=set)
+    retired: list[Memory] = field(default_factory=list)
+    """These were in force, and their files no longer say them."""
     _superseded: list[str] = field(default_factory=list)
 
     def take(self, memory: Memory, said: Claim, replaced: Sequence[Memory]) -> None:
         """What a person has decided stands, unless the very record that they adopted now says that it has ended."""
         state = said.claimed.promotion_state or PromotionState.CONFIRMED
-        if memory.standing in OPEN and memory.id not in self.decided and (wanted := _decision(memory, said, state)):
+        if (
+            memory.standing in OPEN
+            and memory.id not in self.decided
+            and (wanted := _decision(memory, said, state, replaced))
+        ):
             if wanted.disposition is Disposition.PROMOTE and state is PromotionState.CONFIRMED:
                 wanted = wanted.but(must_keep=at_adoption(memory, said, replaced, self.review.must_keep_load))
             if memory.standing is not Standing.APPROVED_ONCE or self.review.adds_approval(memory, wanted):
@@ -93,7 +103,7 @@ class Adoption:
                 self.review.record(memory, Decided(disposition=Disposition.RETIRE, version=memory.event))
                 self.decided.add(memory.id)
         for notice in change.memories(notices):
-            accept_retirement(self.review, notice)
+            self.retired += accept_retirement(self.review, notice)
 
     def _decide_links(self, ties: Sequence[Tie]) -> None:
         """A link counts only from a record that was accepted, and not against a person's earlier decision on it."""
@@ -127,7 +137,7 @@ class Adoption:
                 )
 
 
-def _decision(memory: Memory, said: Claim, state: PromotionState) -> Decided | None:
+def _decision(memory: Memory, said: Claim, state: PromotionState, replaced: Sequence[Memory]) -> Decided | None:
     claimed, finer = said.claimed, said.claimed.standing.lower()
     if state is PromotionState.REJECTED:
         disposition = Disposition.RETRACT if finer == Standing.RETRACTED else Disposition.REJECT
@@ -135,7 +145,7 @@ def _decision(memory: Memory, said: Claim, state: PromotionState) -> Decided | N
     if state is PromotionState.SUPERSEDED and finer == Standing.MERGED:
         return Decided(disposition=Disposition.MERGE, version=memory.event)
     if state in (PromotionState.CONFIRMED, PromotionState.SUPERSEDED):
-        guard = claimed.guard if claimed.guard and said.applies_when.guardable else Guard.REMIND
+        guard = (claimed.guard or strictest_guard(replaced)) if said.applies_when.guardable else Guard.REMIND
         return Decided(
             disposition=Disposition.PROMOTE,
             version=memory.event,

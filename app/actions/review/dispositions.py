@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from muniment.app.actions.intake.links import require_distinct
 from muniment.app.actions.review.merging import merge_into
-from muniment.app.actions.review.promotion import put_in_force, replace
+from muniment.app.actions.review.promotion import put_in_force
+from muniment.app.actions.review.regrouping import supersede_all
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, review_transaction
 from muniment.app.governance import transitions
@@ -50,9 +51,7 @@ def keep_both(
 
 
 def supersede(reviewer: Reviewer, old: str, new: str, *, must_keep: bool | None = None, reason: str = "") -> Outcome:
-    with review_transaction(reviewer, reason) as review:
-        replaced = review.change.get(old)
-        return review.each([new], lambda memory: replace(review, replaced, memory, must_keep))
+    return supersede_all(reviewer, [old], new, must_keep=must_keep, reason=reason)
 
 
 def reject(

@@ -31,7 +31,10 @@ def set_guard(
 
         def decide(memory: Memory) -> str:
             if memory.standing not in (Standing.CONFIRMED, Standing.APPROVED_ONCE) and not promoting:
-                raise Refused(f"{memory.id} is {memory.standing.label}.", "Only a memory in force can have a guard.")
+                now = f" Its successor is {' or '.join(memory.successors)}." if memory.successors else ""
+                raise Refused(
+                    f"{memory.id} is {memory.standing.label}.{now}", "Only a memory in force can have a guard."
+                )
             when = memory.wording.applies_when if on is None else on
             if not when.guardable and guard is not Guard.REMIND:
                 raise _nothing_to_guard(memory)

@@ -8,7 +8,7 @@ from muniment.app.actions.review.merging import merge_into, require_nothing_lost
 from muniment.app.actions.review.promotion import put_in_force, replace
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
-from muniment.app.actions.review.writing import record_signed
+from muniment.app.actions.review.writing import record_signed, successor_for
 from muniment.app.governance import gate
 from muniment.app.governance.lineage import heirs
 from muniment.app.governance.merging import merger
@@ -34,7 +34,7 @@ def supersede_all(
 ) -> Outcome:
     with review_transaction(reviewer, reason) as review:
         replaced = _distinct(review, olds)
-        return review.each([new], lambda memory: _replace_all(review, replaced, memory.id, must_keep))
+        return review.each_anew([new], lambda memory: _supersede(review, replaced, memory.id, must_keep))
 
 
 def decide_topic(reviewer: Reviewer, fates: Mapping[str, Fate], *, reason: str = "") -> Outcome:
@@ -52,7 +52,7 @@ def decide_topic(reviewer: Reviewer, fates: Mapping[str, Fate], *, reason: str =
         for link in picked.outgoing(Relation.SUPERSEDES):
             if link.state is PromotionState.PROPOSED and fates.get(link.target) in (Fate.LEFT, Fate.MARKED):
                 review.link(picked, Relation.SUPERSEDES, link.target, confirmed=False)
-        _replace_all(review, having(Fate.SUPERSEDED), picked.id, None)
+        picked = change.get(_supersede(review, having(Fate.SUPERSEDED), picked.id, None))
         if change.get(picked.id).standing is not Standing.CONFIRMED:
             put_in_force(review, change.get(picked.id), None)
         for rival in having(Fate.REJECTED):
@@ -153,6 +153,13 @@ def _write(review: ReviewTransaction, like: Memory, changes: Mapping[str, Any]) 
     fields["content"] = Draft.parse({"content": fields["content"]}).content
     claim = gate.to_claim(Draft.model_construct(**fields), gate.Proposer(author=f"human:{review.reviewer.name}"))
     return record_signed(review, claim)
+
+
+def _supersede(review: ReviewTransaction, olds: Sequence[Memory], new: str, must_keep: bool | None) -> str:
+    """Return the id of the successor, which may be a copy of the one that was named."""
+    successor = successor_for(review, olds, review.change.get(new))
+    _replace_all(review, olds, successor, must_keep)
+    return successor
 
 
 def _replace_all(review: ReviewTransaction, olds: Sequence[Memory], new: str, must_keep: bool | None) -> None:

@@ -17,11 +17,11 @@ from muniment.app.actions.workspace import Workspace, World
 from muniment.app.keys.device import give_up, installing, save_keys, save_marker
 from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
-from muniment.app.ledger.events import admit
-from muniment.app.store.safety import archive
-from muniment.models.errors import Damaged, Refused, Unavailable
+from muniment.app.ledger.events import admit, exhibit
+from muniment.app.store.safety import archive, inspection
+from muniment.models.errors import Damaged, MunimentError, Refused, Unavailable
 from muniment.models.instants import local
-from muniment.models.ledger.events import EventType, Exhibit
+from muniment.models.ledger.events import Event, EventType, Exhibit
 from muniment.models.progress import Progress, silent
 from muniment.models.safety import Restored
 
@@ -65,7 +65,7 @@ def restore(
         save_keys(staged, keys, entry)
         vault.save(staged)
         with closing(Workspace(staged, keys, world)) as workspace:
-            _fill(workspace, file, secrets, progress)
+            _fill(workspace, file, secrets, _tombstones_at(home, world) if replace else [], progress)
             if file.resolve().parent != home.backups.resolve():
                 note_elsewhere(workspace, backup)
         making_room = _setting_aside(home, world) if replace and home.is_occupied() else nullcontext()
@@ -76,7 +76,15 @@ def restore(
     return Restored(workspace=workspace.id, backup=backup, replaced=set_aside)
 
 
-def _fill(workspace: Workspace, file: Path, secrets: Secrets, progress: Progress) -> None:
+def _tombstones_at(home: Home, world: World) -> list[Event]:
+    """Return the erasures of the workspace that is about to be replaced. One that cannot be read has none."""
+    with suppress(MunimentError), Workspace.open(home, world) as old, old.reading() as view:
+        about_erased = view.ledger.about(*inspection.erased_ids(view.db))
+        return [admit(exhibit(each)) for each in about_erased if each.type == EventType.MEMORY_ERASED]
+    return []
+
+
+def _fill(workspace: Workspace, file: Path, secrets: Secrets, tombstones: list[Event], progress: Progress) -> None:
     copy = workspace.home.path / "ledger.db"
     archive.unpack(file, copy)
     try:
@@ -87,16 +95,16 @@ def _fill(workspace: Workspace, file: Path, secrets: Secrets, progress: Progress
     reviewer = reviewer_of(workspace, secrets)
     authorise_device(reviewer)
     with suppress(Refused):  # A member who may not erase gets the tombstones at the next sync.
-        _renew_tombstones(reviewer)
+        _renew_tombstones(reviewer, tombstones)
     scrub(workspace)
 
 
-def _renew_tombstones(reviewer: Reviewer) -> None:
-    """Text erased after the backup was taken is gone from it, and needs a tombstone on the chains that go on."""
+def _renew_tombstones(reviewer: Reviewer, of_the_replaced: list[Event]) -> None:
+    """What was erased after the backup was taken stays erased, and needs a tombstone on the chains that go on."""
     with review_transaction(reviewer) as review:
         change = review.change
         shown: list[object] = change.settings.get(archive.LATER_TOMBSTONES, [])
-        for tombstone in (admit(Exhibit.model_validate(each)) for each in shown):
+        for tombstone in (*(admit(Exhibit.model_validate(each)) for each in shown), *of_the_replaced):
             counts = tombstone.type == EventType.MEMORY_ERASED and change.roster.permits(tombstone)
             if counts and (memory := change.memory(tombstone.subject)) and not memory.erased:
                 review.sign(EventType.MEMORY_ERASED, [memory.id])

@@ -6,11 +6,16 @@ from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import Disposition, Relation, Standing
 
 
-def accept_retirement(review: ReviewTransaction, notice: Memory) -> None:
-    """What it names is retired, or rejected if it never held. The notice itself holds at no time."""
+def accept_retirement(review: ReviewTransaction, notice: Memory) -> list[Memory]:
+    """What it names is retired, or rejected if it never held. The notice itself holds at no time.
+
+    It returns those that were retired.
+    """
     if notice.standing is Standing.RETIRED:
-        return
-    for target in review.change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES)):
-        if target.claim and target.standing in LIVE:
-            review.rule(target, Disposition.REJECT if target.standing in UNDECIDED else Disposition.RETIRE)
+        return []
+    targets = review.change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES))
+    live = [each for each in targets if each.claim and each.standing in LIVE]
+    for target in live:
+        review.rule(target, Disposition.REJECT if target.standing in UNDECIDED else Disposition.RETIRE)
     review.record(notice, Decided(disposition=Disposition.RETIRE, version=notice.event))
+    return [each for each in live if each.standing not in UNDECIDED]

@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from muniment.app.actions.intake import propose
+from muniment.app.actions.intake.absolute_paths import with_rooted_paths
 from muniment.app.actions.review.promotion import put_in_force, replace, require_same_targets
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, ReviewTransaction, review_transaction
 from muniment.app.governance import gate
+from muniment.app.governance.merging import reach_of
 from muniment.app.governance.must_keep import after_edit
 from muniment.app.governance.transitions import Change, require_allowed
 from muniment.models.memories.claim import Claim, Draft, Wording
 from muniment.models.memories.conditions import CONDITION_FIELDS
-from muniment.models.memories.memory import CARRIED_LINKS, Memory
+from muniment.models.memories.memory import AWAITING_REVIEW, CARRIED_LINKS, Memory
 from muniment.models.progress import Progress, silent
 from muniment.models.review.effects import EffectKind
+from muniment.models.scopes import encloses
 from muniment.models.vocabulary import Disposition, Guard, PromotionState, Relation, Standing
 
 
@@ -62,7 +65,7 @@ def revise(
     if parts := {name: changes[name] for name in CONDITION_FIELDS if name in changes}:
         others = {name: value for name, value in changes.items() if name not in parts}
         changes = {**others, "applies_when": dict(before.applies_when) | parts}
-    typed = Draft.parse({"content": "unchanged", **changes})
+    typed = with_rooted_paths(Draft.parse({"content": "unchanged", **changes}))
     for remark in typed.remarks:
         review.tell(EffectKind.READ_AS, old, after=remark)
     edits = {name: getattr(typed, name) for name in changes if getattr(typed, name) != getattr(before, name)}
@@ -91,6 +94,23 @@ def restate(review: ReviewTransaction, proposal: Memory, changes: Mapping[str, A
     propose.propose_links(review.change, copy, links, [review.batch])
     review.rule(proposal, Disposition.MERGE, to=copy)
     return copy
+
+
+def successor_for(review: ReviewTransaction, replaced: Sequence[Memory], new: Memory) -> str:
+    """Return the id to put in force where it is the reviewer, and not its proposer, who says what a proposal replaces.
+
+    If the proposal's silence would lower a boundary or drop a condition, this is a copy that takes those over.
+    """
+    olds = [each for each in replaced if each.claim and each.standing is Standing.CONFIRMED]
+    named_one = not {link.target for link in new.outgoing(Relation.SUPERSEDES)}.isdisjoint(each.id for each in olds)
+    if not olds or named_one or new.standing not in AWAITING_REVIEW or not new.claim or new.claim.retires:
+        return new.id
+    if changes := gate.reach_to_take_over(new.wording, olds):
+        new = review.change.get(restate(review, new, changes))
+        review.tell(EffectKind.REACH_TAKEN_OVER, new, after=f"{reach_of(new.wording)}, and is {new.facts.boundary}")
+    elif not any(encloses(each.wording.scope, new.wording.scope) for each in olds):
+        review.tell(EffectKind.REACH_WIDENED, new, before=reach_of(olds[0].wording), after=reach_of(new.wording))
+    return new.id
 
 
 def copy_of(review: ReviewTransaction, memory: Memory, changes: Mapping[str, Any]) -> str:

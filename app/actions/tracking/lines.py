@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from muniment.app.actions.importing.reading import Entry, Reading
+from muniment.app.actions.importing.revisions import condition_in_file
 from muniment.app.governance.succession import newest_versions
 from muniment.app.store.memories.tracked import LEFT_OUT, key_of
 from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER
 from muniment.models.memories.claim import Claim
+from muniment.models.memories.conditions import ALWAYS
 from muniment.models.memories.headings import parted
 from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.scopes import encloses
@@ -55,7 +57,8 @@ def memory_for(view: ReadTransaction, claim: Claim, noted_id: str | None) -> Mem
     noted = noted and latest_restatement(view, noted)
     if noted and noted.claim and noted.standing in LIVE:
         return noted
-    same = [latest_restatement(view, each) for each in view.with_text(claim.content) if _can_be_said_by(each, claim)]
+    said = (each for each in view.with_text(claim.content) if _can_be_said_by(view, each, claim))
+    same = [latest_restatement(view, each) for each in said]
     # Someone who copies a memory into a file by hand, or pulls a teammate's patch, puts it under a heading.
     copied = view.with_text(parted(claim.content, claim.source).text)
     same += [each for each in copied if each.in_force(view.now) and encloses(each.wording.scope, claim.scope)]
@@ -73,10 +76,11 @@ def memory_for(view: ReadTransaction, claim: Claim, noted_id: str | None) -> Mem
     )
 
 
-def _can_be_said_by(memory: Memory, claim: Claim) -> bool:
+def _can_be_said_by(view: ReadTransaction, memory: Memory, claim: Claim) -> bool:
     """An agent's undecided copy never counts, since adopting the file would then promote whatever came with it."""
     known = memory.wording
     reaches = encloses(known.scope, claim.scope) and (
-        known.applies_when == claim.applies_when or not known.applies_when
+        known.applies_when in (claim.applies_when, ALWAYS)
+        or (known.author == IMPORTER and condition_in_file(view, memory) == claim.applies_when)
     )
     return reaches and (known.author == IMPORTER or memory.promoted_at is not None or memory.standing not in LIVE)

@@ -51,6 +51,10 @@ def test_a_reworded_line_keeps_the_condition_that_its_reviewer_gave_it(bench, tm
     bench.wait(1_000)
     adopt(bench, tmp_path / "AGENTS.md", "Never run npm or yarn in this project.")
     assert reach(bench)[:2] == ("Never run npm or yarn in this project.", WHEN)
+    assert propose(bench, tmp_path / "AGENTS.md").added == 0
+    bench.wait(1_000)
+    adopt(bench, tmp_path / "AGENTS.md", "Never run npm or yarn in this repository.")
+    assert reach(bench)[:2] == ("Never run npm or yarn in this repository.", WHEN)
 
 
 def test_what_the_first_release_imported_with_guidance_is_known_and_still_follows_its_file(

@@ -5,11 +5,13 @@ from muniment.app.actions.analysis.sweep import sweep
 from muniment.app.actions.inbox.queues import inbox
 from muniment.app.actions.inbox.topics import topic_of, twins_elsewhere
 from muniment.app.actions.review import dispositions, regrouping
+from muniment.app.actions.review.guarding import set_guard
 from muniment.app.actions.review.undo import undo
 from muniment.app.governance import topics
 from muniment.models.errors import Refused
 from muniment.models.review.inbox import Likeness
 from muniment.models.review.topics import Fate
+from muniment.models.vocabulary import Guard
 
 OLD, NEW = "Lint with `make lint` before you push.", "Lint with `just lint` before you push."
 
@@ -121,3 +123,22 @@ def test_a_sweep_lists_contradictions_and_repeats_until_they_are_ruled_on(bench)
     assert [each.relation for each in sweep(bench.workspace)] == ["conflict", "duplicate"]
     dispositions.keep_both(bench.reviewer, tabs, spaces, contradict=False)
     assert [each.relation for each in sweep(bench.workspace)] == ["duplicate"]
+
+
+def test_a_successor_that_the_reviewer_chose_keeps_the_boundary_condition_and_guard_that_it_did_not_name(bench):
+    old = bench.confirm(OLD, scope="shop", boundary="confidential", applies_when={"commands": ["git push"]})
+    set_guard(bench.reviewer, old, Guard.ASK)
+    outcome = dispositions.supersede(bench.reviewer, old, named := bench.propose(NEW))
+    now = bench.show(outcome.changed[0])
+    assert (now.content, now.scope, now.boundary, now.guard) == (NEW, "shop", "confidential", "ask")
+    assert (now.provenance.author, bench.show(named).boundary) == ("agent:codex", "confidential")
+    assert "applies in shop, to running git push, and is confidential" in str(outcome.effects[0])
+    assert not bench.packet("lint", scope="blog", boundary="confidential").items
+    undo(bench.reviewer)
+    assert (bench.in_force(), [each.id for each in inbox(bench.workspace)]) == ({OLD}, [named])
+
+
+def test_a_successor_with_only_a_wider_scope_keeps_its_id_and_the_reviewer_is_told(bench):
+    outcome = dispositions.supersede(bench.reviewer, bench.confirm(OLD, scope="shop"), named := bench.propose(NEW))
+    assert outcome.changed == (named,)
+    assert "applies everywhere, though what it replaces applied only in shop" in str(outcome.effects[0])

@@ -84,6 +84,15 @@ def test_a_workspace_is_replaced_only_on_request_and_then_kept(cli, backup, monk
     assert contents(cli, "--state", "proposed") == ["After the backup"]
 
 
+def test_restoring_your_own_older_backup_over_a_workspace_brings_back_nothing_that_it_erased(cli, tmp_path):
+    cli("promote", secret := cli.json("propose", "The door code is 4711.")["id"], *cli.unlock)
+    cli("backup", "-o", tmp_path / "mine")
+    cli("erase", secret, "--yes", *cli.unlock)
+    cli("restore", tmp_path / "mine", "--replace", "--no-keyring", *cli.unlock)
+    assert (cli.json("show", secret)["standing"], cli.json("audit")["ok"]) == ("erased", True)
+    assert "4711" not in cli("show", secret).out + cli("search", "door").out
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to restore over a database that is open")
 def test_a_process_that_outlives_a_restore_acknowledges_nothing_more(bench):
     file = Path(back_up(bench.workspace).path)

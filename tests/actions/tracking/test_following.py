@@ -2,14 +2,17 @@ import pytest
 
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.erase import erase
+from muniment.app.actions.review.guarding import set_guard
 from muniment.app.actions.review.project import rename_project
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.review.writing import edit
 from muniment.app.actions.tracking import folders, following
 from muniment.models.errors import BadInput
+from muniment.models.memories.conditions import AppliesWhen
+from muniment.models.vocabulary import Guard
 from tests.actions.tracking.conftest import AGENTS
 from tests.support.importing import in_state, write
-from tests.support.repositories import Repository, proposals, saying
+from tests.support.repositories import Repository, fix, proposals, saying
 
 EDITED = AGENTS.replace("with npm", "with pnpm")
 
@@ -18,6 +21,33 @@ def test_a_repository_goes_into_its_project_and_tracking_again_adds_nothing(benc
     assert [each.scope for each in in_state(bench, "confirmed")] == ["shop"] * 3
     again = shop.track(bench, adopt=False)
     assert (again.added, again.already_known, again.retirements) == (0, 3, 0)
+
+
+@pytest.mark.parametrize("adopting", [False, True])
+def test_a_guard_outlasts_every_rewording_of_its_line(bench, shop, adopting):
+    set_guard(bench.reviewer, saying(bench, "on Fridays"), Guard.BLOCK, on=AppliesWhen(commands=("git tag",)))
+    for day in ("Mondays", "Tuesdays"):
+        bench.wait(1_000)
+        for wording in (f"{day} only", day):
+            shop.commit({"AGENTS.md": AGENTS.replace("Fridays", wording)})
+            waiting = proposals(bench)
+        if adopting:
+            shop.track(bench)
+        else:
+            dispositions.promote(bench.reviewer, [each.id for each in waiting if each.content.endswith(f"{day}.")])
+        now = bench.show(saying(bench, "Tag releases"))
+        assert now.content.endswith(f"{day}.")
+        assert (now.guard, now.applies_when.commands) == ("block", ("git tag",))
+        assert proposals(bench) == []
+    dispositions.retire(bench.reviewer, [now.id])
+    fix(bench)
+    assert "Tag releases" not in shop.read()
+
+
+def test_adopting_again_names_what_it_retires(bench, shop):
+    shop.commit({"AGENTS.md": AGENTS.replace("- Install packages with npm.\n", "")})
+    assert len(proposals(bench)) == 1
+    assert "Retired 1 that the files no longer say, such as “Tooling: Install" in shop.track(bench).notes[-1].why
 
 
 def test_a_committed_edit_is_a_proposal_that_names_its_author_and_what_it_replaces(bench, shop):
