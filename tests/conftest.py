@@ -37,8 +37,7 @@ def isolated_home(tmp_path, monkeypatch, request):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     # A slot records its own costs, so child processes unlock it cheaply too. The vault's tests use the real ones.
     monkeypatch.setattr(vault, "NEW_SLOT", vault.Slot(salt="", iterations=1, memory_kib=32))
-    if not request.config.getoption("--service"):
-        monkeypatch.setenv(SWITCH, "off")
+    monkeypatch.setenv(SWITCH, "on" if request.config.getoption("--service") else "off")
     yield
     for folder in (*tmp_path.glob("*/service/"), *tmp_path.glob("*/*/service/")):
         stop_service(Home(folder.parent))
