@@ -17,7 +17,8 @@ def with_rooted_paths(draft: Draft) -> Draft:
 def _rooted(written: str) -> str:
     negation, glob = ("!", written[1:]) if written.startswith("!") else ("", written)
     path = Path(os.path.expanduser(glob))  # noqa: PTH111  # It never raises.
-    root = working_tree(path) if path.is_absolute() and glob.isprintable() else None
+    is_local = path.is_absolute() and not glob.startswith("//")  # Looking at a network share would connect to it.
+    root = working_tree(path) if is_local and glob.isprintable() else None
     # A leading slash can also stand for the root, as in `/app/**` of a repository that is itself at `/app`.
     if root is None or os.path.lexists(root / root.relative_to(root.anchor)):
         return written
