@@ -8,7 +8,7 @@ from muniment.app.governance.screening import fingerprint
 from muniment.models.instants import Instant
 from muniment.models.memories.memory import LIVE, Lookup, Memory
 from muniment.models.review.effects import Effect, EffectKind, excerpt
-from muniment.models.vocabulary import Standing
+from muniment.models.vocabulary import Guard, Standing
 
 
 def effects_of(before: Mapping[str, Memory], after: Lookup, now: Instant) -> Iterator[Effect]:
@@ -35,6 +35,8 @@ def _of_force(old: Memory, new: Memory, holding: list[Memory]) -> Iterator[Effec
     heir = max(holding, key=lambda each: (each.must_keep, each.guard.rank), default=None)
     if heir and heir.guard.rank < old.guard.rank:
         yield _effect(EffectKind.GUARD_WEAKENED, new, old.guard, heir.guard)
+    elif heir is None and old.guard is not Guard.REMIND:
+        yield _effect(EffectKind.GUARD_WEAKENED, new, old.guard, "none")
     if not old.must_keep:
         return
     if heir is None:

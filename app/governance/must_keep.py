@@ -2,7 +2,8 @@
 
 1. A memory that was promoted before keeps what it has, and one that replaces a must-keep memory becomes must-keep.
 2. Adoption takes a file's word, and otherwise keeps high stakes. Promotion also keeps governing kinds at medium stakes.
-3. Where an importer only guessed the stakes, the default is must-keep only while that leaves half of a packet free.
+3. Where an importer only guessed the stakes, the default is must-keep only while that leaves half of a packet free,
+   and an edit of a line that was not must-keep does not make it so.
 """
 
 from collections import Counter
@@ -83,7 +84,13 @@ def at_promotion(memory: Memory, replaced: Sequence[Memory], load: MustKeepLoad)
     if accepted(memory) or memory.standing is Standing.APPROVED_ONCE:
         return memory.must_keep
     claim = memory.wording
-    return by_stakes(claim) and (not _is_guess(claim) or load.has_room_for(claim, replaced))
+    return is_due(claim, replaced) and (not _is_guess(claim) or load.has_room_for(claim, replaced))
+
+
+def is_due(claim: Claim, replaced: Sequence[Memory]) -> bool:
+    """Say whether its stakes and kind ask for must-keep. An edited line of a file asks for no more than before."""
+    as_before = any(accepted(each) and each.claim and each.claim.stakes.rank >= claim.stakes.rank for each in replaced)
+    return by_stakes(claim) and not (as_before and _is_guess(claim))
 
 
 def after_edit(old: Memory) -> bool | None:

@@ -1,7 +1,7 @@
 """This module works out which records of a file have changed, and which are gone, when it is imported again."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -16,11 +16,13 @@ from muniment.app.store.read_transaction import ReadTransaction
 from muniment.models.files.imports import IMPORTER
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.conditions import ALWAYS, AppliesWhen
+from muniment.models.memories.headings import parted, place_in_file
 from muniment.models.memories.memory import LIVE, UNDECIDED, Memory
 from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 _ALIKE = 0.35
 _ALIKE_IN_PLACE = 0.2
+_ALIKE_ELSEWHERE = 0.7
 _VALUE_WORDS = 2
 _HEADINGS = re.compile(r"(?:[^:›]*› )*(?:[^:›]*: )?")
 _REACH = ("applies_when", "use_guidance", "valid_from")
@@ -88,9 +90,9 @@ class Changes:
         return any(getattr(old, name) != getattr(claim, name) for name in _REACH)
 
     def as_in_file(self, number: int, claim: Claim, known: Memory) -> Memory:
-        """Restate a line that the document gave last without the condition that it took over from a reviewer."""
+        """Restate a line that the document gave last with the file's condition, in place of a reviewer's."""
         differs = known.wording.applies_when != claim.applies_when and self.gave_last(number, known)
-        if differs and known.wording.author == IMPORTER and condition_in_file(self._view, known) == claim.applies_when:
+        if differs and has_reviewers_condition(self._view, known):
             return known.but(claim=known.wording.but(applies_when=claim.applies_when))
         return known
 
@@ -110,33 +112,45 @@ class Changes:
             self._still_said.add(known.id)
 
     def note_new(self, number: int, claim: Claim) -> None:
-        if number in self._past_of:
+        if number in self._past_of or (self._pasts and place_in_file(claim.source)):
             self._new[number] = claim
 
     def settle(self) -> Revision:
         view, still_said = self._view, self._still_said
         revision = Revision({}, [], [], {})
         revision.removed.extend((label, view.get(memory_id)) for label, memory_id in self._dropped)
+        gone = {
+            document: [each for each in view.memories(past.last) if each.id not in still_said and each.claim]
+            for document, past in self._pasts.items()
+        }
+        pairs = self._pairs(gone)
         for document, past in self._pasts.items():
-            gone = [each for each in view.memories(past.last) if each.id not in still_said and each.claim]
-            pairs = dict(
-                pair_rewrites(gone, [(number, self._new[number]) for number in document.numbers if number in self._new])
-            )
-            for old in gone:
+            for old in gone[document]:
                 head = newest_versions(old, view.memory)[0]
                 if old.id in pairs and head.claim and head.standing in LIVE and head.id not in still_said:
                     revision.replaces[pairs[old.id]] = head
-                    if self._new[pairs[old.id]].applies_when == condition_in_file(view, old):
+                    if has_reviewers_condition(view, head):
                         revision.conditions[pairs[old.id]] = as_read_today(head).wording.applies_when
-                elif not self._notices(old):
+                elif not retirement_notices(view, old):
                     revision.removed.append((document.label, old))
             for old in view.memories(sorted(past.ever - still_said)):
-                revision.notices.extend(each.id for each in self._notices(old) if each.standing in UNDECIDED)
+                revision.notices.extend(each.id for each in retirement_notices(view, old) if each.standing in UNDECIDED)
         return revision._replace(removed=[each for each in revision.removed if each[1].standing in LIVE])
 
-    def _notices(self, memory: Memory) -> list[Memory]:
-        sources = self._view.memories(link.source for link in memory.incoming(Relation.SUPERSEDES))
-        return [each for each in sources if each.claim and each.claim.retires]
+    def _pairs(self, gone: Mapping[Document, Sequence[Memory]]) -> dict[str, int]:
+        """Pair what is gone with its rewrite in the same file, or else with a line that is new in another."""
+        pairs: dict[str, int] = {}
+        for document, olds in gone.items():
+            pairs |= pair_rewrites(olds, [(each, self._new[each]) for each in document.numbers if each in self._new])
+        taken = set(pairs.values())
+        left = [each for olds in gone.values() for each in olds if each.id not in pairs]
+        arrived = [(number, claim) for number, claim in self._new.items() if number not in taken]
+        return pairs | dict(pair_rewrites(left, arrived, _likeness_after_a_move))
+
+
+def retirement_notices(view: ReadTransaction, memory: Memory) -> list[Memory]:
+    sources = view.memories(link.source for link in memory.incoming(Relation.SUPERSEDES))
+    return [each for each in sources if each.claim and each.claim.retires and each.standing is not Standing.WITHDRAWN]
 
 
 def as_read_today(memory: Memory) -> Memory:
@@ -148,8 +162,13 @@ def as_read_today(memory: Memory) -> Memory:
     return memory.but(claim=claim.but(applies_when=condition, use_guidance=""))
 
 
-def condition_in_file(view: ReadTransaction, memory: Memory) -> AppliesWhen:
-    """Return the condition that an import last set in the memory's lineage. Any later one came from somebody else."""
+def has_reviewers_condition(view: ReadTransaction, memory: Memory) -> bool:
+    """Say whether its condition is another than its file gave it. That one then outlasts every change to the file."""
+    return as_read_today(memory).wording.applies_when != _last_imported_condition(view, memory)
+
+
+def _last_imported_condition(view: ReadTransaction, memory: Memory) -> AppliesWhen:
+    """A version that only took over the condition of the one before it does not count."""
     seen = set()
     while memory.claim and memory.id not in seen:
         seen.add(memory.id)
@@ -163,7 +182,9 @@ def condition_in_file(view: ReadTransaction, memory: Memory) -> AppliesWhen:
     return ALWAYS
 
 
-def pair_rewrites(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int]]:
+def pair_rewrites(
+    gone: Sequence[Memory], new: Sequence[tuple[int, Claim]], alike: Callable[[Claim, Claim], float] | None = None
+) -> Iterator[tuple[str, int]]:
     """Yield the id of each memory that is gone, with the number of the new entry that is most likely its rewrite.
 
     In a long rewrite, only those at about the same place are compared.
@@ -173,7 +194,7 @@ def pair_rewrites(gone: Sequence[Memory], new: Sequence[tuple[int, Claim]]) -> I
     for place, old in enumerate(gone):
         middle = place * len(new) // len(gone)
         for number, claim in new[max(0, middle - reach) : middle + reach]:
-            likeness = 1.0 if claim.object_id == object_id(old) else _likeness(old.wording, claim)
+            likeness = 1.0 if claim.object_id == object_id(old) else (alike or _likeness)(old.wording, claim)
             if likeness >= (_ALIKE_IN_PLACE if claim.source == old.wording.source else _ALIKE):
                 scored.append((-likeness, number, old.id))
     taken: set[object] = set()
@@ -193,6 +214,14 @@ def _likeness(old: Claim, new: Claim) -> float:
         return likeness
     only_a_value = start and max(len(these), len(those)) <= _VALUE_WORDS  # As in "Port: 8080".
     return max(likeness, _ALIKE_IN_PLACE) if only_a_value else likeness
+
+
+def _likeness_after_a_move(old: Claim, new: Claim) -> float:
+    """Another file has other headings, and many lines, so only a close match of the words below them counts."""
+    these, those = (_words(parted(each.content, each.source).text) for each in (old, new))
+    likeness = 2 * len(these & those) / (len(these) + len(those) or 1)
+    comparable = old.scope == new.scope and place_in_file(old.source) and len(these) > _VALUE_WORDS
+    return likeness if comparable and likeness >= _ALIKE_ELSEWHERE else 0
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from muniment.app.actions.review.retirement import accept_retirement
 from muniment.app.actions.review.transaction import ReviewTransaction
 from muniment.app.governance import transitions
 from muniment.app.governance.guards import default_guard
-from muniment.app.governance.must_keep import at_promotion, by_stakes
+from muniment.app.governance.must_keep import at_promotion, is_due
 from muniment.app.governance.records import changed_targets
 from muniment.app.governance.succession import newest_versions
 from muniment.models.errors import Refused
@@ -33,7 +33,8 @@ def put_in_force(
     replaced = review.change.memories(link.target for link in proposed if link.relation is Relation.SUPERSEDES)
     if must_keep is None:
         must_keep = at_promotion(memory, [*replaced, *replacing], review.must_keep_load)
-        if not must_keep and memory.promoted_at is None and not memory.rulings and by_stakes(memory.wording):
+        is_first = memory.promoted_at is None and not memory.rulings
+        if not must_keep and is_first and is_due(memory.wording, [*replaced, *replacing]):
             review.tell(EffectKind.NO_ROOM, memory)
     was_undecided = memory.standing is not Standing.CONFIRMED
     guard = guard or default_guard(memory, review.change.memory)

@@ -1,6 +1,7 @@
 """An undo signs new events that withdraw those of an earlier decision."""
 
 from muniment.app.actions.library.log import log_entry
+from muniment.app.actions.review.project_names import undo_renaming
 from muniment.app.actions.review.reviewer import Reviewer
 from muniment.app.actions.review.transaction import Outcome, review_transaction
 from muniment.app.governance.state import memories_named
@@ -27,7 +28,8 @@ def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", prog
     """Withdraw a whole decision or import, named by its id or by any of its events; by default one's own last."""
     with review_transaction(reviewer, reason, progress) as review:
         change = review.change
-        events = change.ledger.about(_named(change, which) if which else _last(change, reviewer))
+        decision = _named(change, which) if which else _last(change, reviewer)
+        events = change.ledger.about(decision)
         if final := next((event for event in events if event.type not in UNDOABLE), None):
             raise Refused(
                 f"{final.batch} ({log_entry(change, final).what}) cannot be undone.",
@@ -39,6 +41,7 @@ def undo(reviewer: Reviewer, which: str | None = None, *, reason: str = "", prog
         _require_nothing_rests_on(change, live)
         for event in reporting(live, "Undoing", progress):
             review.sign(EventType.EVENT_WITHDRAWN, memories_named(event), Withdrawn(event=event.id))
+        undo_renaming(change, decision)
         return review.outcome(ids) if live else review.outcome([], ids)
 
 

@@ -1,5 +1,6 @@
 """These actions say which scope a repository's agents work in. Worktrees and clones share one; namesakes do not."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -71,7 +72,11 @@ def rename(change: WriteTransaction, old: str, new: str) -> None:
     known = all_projects(change)
     if not any(each.scope == old for each in known):
         raise NotFound(f"No project is named {old!r}.", "See `muniment project list`.")
-    _store(change, [each.but(scope=new) if each.scope == old else each for each in known])
+    name_folders(change, {each.folder: new for each in known if each.scope == old})
+
+
+def name_folders(change: WriteTransaction, scopes: Mapping[str, str]) -> None:
+    _store(change, [each.but(scope=scopes.get(each.folder, each.scope)) for each in all_projects(change)])
 
 
 def _subfolder(project: str, folder: Path) -> str:

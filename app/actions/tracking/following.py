@@ -7,7 +7,8 @@ from functools import cache, partial
 from muniment.app.actions.importing.choosing import rewritten
 from muniment.app.actions.importing.proposing import import_reading
 from muniment.app.actions.importing.reading import Document, Entry, Reading
-from muniment.app.actions.importing.revisions import pair_rewrites
+from muniment.app.actions.importing.revisions import pair_rewrites, retirement_notices
+from muniment.app.actions.intake.amending import take_back
 from muniment.app.actions.tracking.authorship import Authorship
 from muniment.app.actions.tracking.commits import check_anchors
 from muniment.app.actions.tracking.folders import read_files
@@ -25,7 +26,7 @@ from muniment.models.files.imports import IMPORTER, ImportReport
 from muniment.models.memories.claim import Reference
 from muniment.models.memories.memory import LIVE, UNDECIDED
 from muniment.models.omissions import Remark
-from muniment.models.vocabulary import Relation, Standing
+from muniment.models.vocabulary import PromotionState, Relation, Standing
 
 Importer = Callable[[Reading], ImportReport]
 
@@ -92,6 +93,7 @@ def take_in(
     report = (importer or partial(import_reading, workspace))(found.reading)
     with workspace.writing() as change:
         _note_lines(change, found)
+        _withdraw_what_was_reverted(change, found)
         if starting:
             stored.put_folder(change, found.tracked)
     check_anchors(workspace, found.tracked)
@@ -175,9 +177,10 @@ def _spare_from_retirement(change: WriteTransaction, found: Survey) -> None:
     for memory in said.values():
         if memory.standing in UNDECIDED:  # A proposal to replace it is waiting already.
             spared |= {link.target for link in memory.outgoing(Relation.SUPERSEDES)}
-        elif memory.successors:  # Our patch was dropped, so the older line is outdated again.
-            spared.add(newest_versions(memory, change.memory)[0].id)
     noted = [line for line in found.lines if line.key in notes.lines]
+    # Our patch was dropped, so the older line is outdated again. One that had been forgotten comes as an edit instead.
+    outdated = (line.memory for line in noted if line.memory and line.memory.successors)
+    spared.update(newest_versions(each, change.memory)[0].id for each in outdated)
     for document in found.reading.documents:
         last = change.memories(_owned(change, document).ids)
         current = [latest_restatement(change, memory).id for memory in last]
@@ -204,6 +207,23 @@ def _note_lines(change: WriteTransaction, found: Survey) -> None:
     absent = frozenset(noted) - {line.key for line in (*found.lines, *found.committed, *found.on_disk)}
     now = notes.but(digest=versions.digest, files=tuple(versions.followed), lines=noted, absent=absent)
     stored.put_file_notes(change, tracked, now.but(uncommitted=uncommitted))
+
+
+def _withdraw_what_was_reverted(change: WriteTransaction, found: Survey) -> None:
+    """A line that is back needs no retirement. A proposed line that is gone from every version needs no decision."""
+    notes = stored.file_notes(change, found.tracked)
+    standing = (
+        line for line in found.lines if line.entry.claim.claimed.promotion_state is not PromotionState.SUPERSEDED
+    )
+    said = {notes.lines.get(line.key) for line in standing}
+    absent = {notes.lines[key] for key in notes.absent} - said
+    for memory in change.memories(sorted(filter(None, said | absent))):
+        for notice in retirement_notices(change, memory):
+            if memory.id in absent and memory.claim and memory.claim.author == IMPORTER:
+                take_back(change, memory)
+            targets = change.memories(link.target for link in notice.outgoing(Relation.SUPERSEDES))
+            if all(each.id in said or each.standing is Standing.WITHDRAWN for each in targets):
+                take_back(change, change.get(notice.id))
 
 
 def _current_notes(view: ReadTransaction, tracked: Tracked) -> FileNotes:

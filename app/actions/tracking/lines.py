@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from muniment.app.actions.importing.reading import Entry, Reading
-from muniment.app.actions.importing.revisions import condition_in_file
+from muniment.app.actions.importing.revisions import has_reviewers_condition
 from muniment.app.governance.succession import newest_versions
 from muniment.app.store.memories.tracked import LEFT_OUT, key_of
 from muniment.app.store.read_transaction import ReadTransaction
@@ -79,8 +79,8 @@ def memory_for(view: ReadTransaction, claim: Claim, noted_id: str | None) -> Mem
 def _can_be_said_by(view: ReadTransaction, memory: Memory, claim: Claim) -> bool:
     """An agent's undecided copy never counts, since adopting the file would then promote whatever came with it."""
     known = memory.wording
+    same_file = known.source.rpartition(":")[0] == claim.source.rpartition(":")[0]
     reaches = encloses(known.scope, claim.scope) and (
-        known.applies_when in (claim.applies_when, ALWAYS)
-        or (known.author == IMPORTER and condition_in_file(view, memory) == claim.applies_when)
+        known.applies_when in (claim.applies_when, ALWAYS) or (same_file and has_reviewers_condition(view, memory))
     )
     return reaches and (known.author == IMPORTER or memory.promoted_at is not None or memory.standing not in LIVE)

@@ -10,7 +10,7 @@ from muniment.app.actions.tracking.instruction_file import InstructionFile, inst
 from muniment.app.actions.tracking.lines import Line, line_number
 from muniment.app.actions.tracking.markdown_file import Edit, MarkdownFile
 from muniment.app.actions.tracking.outdated import Ending, described, endings
-from muniment.app.actions.tracking.rewording import own_words, removal, replacement
+from muniment.app.actions.tracking.rewording import own_words, removal, replacement, sequel
 from muniment.app.actions.workspace import Workspace
 from muniment.app.governance.screening import screen
 from muniment.app.keys.files import rewriting
@@ -100,15 +100,19 @@ def _fix(file: InstructionFile, found: Sequence[Ending]) -> Patch:
     """Each successor is written once, at the first line that it replaces, unless the file says it already."""
     said = {line.memory.id for line in file.lines if line.memory}
     edits: dict[int, Edit] = {}
+    further: list[Edit] = []
     for ending in found:
         statement = file.statements[ending.line.number]
-        successor = next((each for each in ending.successors if each.id not in said), None)
-        if successor and statement.line not in edits:
+        unsaid = [each for each in ending.successors if each.id not in said] if statement.line not in edits else []
+        for successor in sorted(unsaid, key=lambda each: (each.recorded_at, each.tick)):
             said.add(successor.id)
             text = words_for(successor, file, file.context_of(ending.line))
-            edits[statement.line] = replacement(file.markdown, statement, text)._replace(memory=successor.id)
+            if statement.line in edits:
+                further.append(sequel(file.markdown, statement, text)._replace(memory=successor.id))
+            else:
+                edits[statement.line] = replacement(file.markdown, statement, text)._replace(memory=successor.id)
         edits.setdefault(statement.line, removal(file.markdown, statement))
-    return patch_of(file, edits.values(), [described(file, ending) for ending in found])
+    return patch_of(file, [*edits.values(), *further], [described(file, ending) for ending in found])
 
 
 def _placed(file: InstructionFile) -> list[Line]:

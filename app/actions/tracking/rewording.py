@@ -39,6 +39,15 @@ def replacement(file: MarkdownFile, statement: Statement, text: str) -> Edit:
     return Edit(statement.line, statement.last, as_lines(text, *markers_of(written[0])))
 
 
+def sequel(file: MarkdownFile, statement: Statement, text: str) -> Edit:
+    """Add another statement of the same form below this one: a row, a bullet or a paragraph."""
+    first = file.line(statement.line)
+    outer, bullet = markers_of(first)
+    if header := _table_header(file, statement.line):
+        return Edit(statement.last + 1, statement.last, [_table_row(header[0], first, text)])
+    return Edit(statement.last + 1, statement.last, [*[outer.rstrip()] * (not bullet), *as_lines(text, outer, bullet)])
+
+
 def own_words(content: str, context: str) -> str:
     """Return a memory's content without those headings and leads that the file has above it already."""
     shared = 0

@@ -1,18 +1,22 @@
+import re
+
 import pytest
 
 from muniment.app.actions.review import dispositions
 from muniment.app.actions.review.erase import erase
 from muniment.app.actions.review.guarding import set_guard
 from muniment.app.actions.review.project import rename_project
+from muniment.app.actions.review.regrouping import split
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.review.writing import edit
-from muniment.app.actions.tracking import folders, following
+from muniment.app.actions.tracking import folders, following, patching
 from muniment.models.errors import BadInput
 from muniment.models.memories.conditions import AppliesWhen
 from muniment.models.vocabulary import Guard
 from tests.actions.tracking.conftest import AGENTS
 from tests.support.importing import in_state, write
 from tests.support.repositories import Repository, fix, proposals, saying
+from tests.support.sessions import Session
 
 EDITED = AGENTS.replace("with npm", "with pnpm")
 
@@ -42,6 +46,85 @@ def test_a_guard_outlasts_every_rewording_of_its_line(bench, shop, adopting):
     dispositions.retire(bench.reviewer, [now.id])
     fix(bench)
     assert "Tag releases" not in shop.read()
+
+
+def guarded(bench, words, **when):
+    set_guard(bench.reviewer, saying(bench, words), Guard.BLOCK, on=AppliesWhen(**when))
+    bench.wait(1_000)
+
+
+def promote_all(bench):
+    waiting = proposals(bench)
+    dispositions.promote(bench.reviewer, [each.id for each in waiting])
+    bench.wait(1_000)
+    return len(waiting)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {
+            "AGENTS.md": AGENTS.replace("- Install packages with npm.\n", ""),
+            "CLAUDE.md": "# Node\n- Install packages with npm.\n",
+        },
+        {"AGENTS.md": None, "CLAUDE.md": AGENTS.replace("with npm", "with npm ci")},
+    ],
+)
+def test_a_guard_follows_its_line_to_another_file(bench, shop, change):
+    guarded(bench, "with npm", commands=("yarn",))
+    shop.commit(change)
+    assert (promote_all(bench), bench.show(saying(bench, "with npm")).guard, proposals(bench)) == (1, "block", [])
+
+
+def test_new_globs_move_a_files_lines_but_not_a_guard_and_add_no_must_keep(bench, shop):
+    rules = "---\nglobs: {}\n---\n- Leave the generated client alone.\n- Always name a component after its file.\n"
+    shop.commit({".cursor/rules/app.mdc": rules.format("app/**")})
+    shop.track(bench)
+    guarded(bench, "generated client", paths=("gen/client.ts",))
+    for globs in (("app/**", "lib/**"), ("app/**",)):
+        shop.commit({".cursor/rules/app.mdc": rules.format(",".join(globs))})
+        assert promote_all(bench) == 1
+        kept, moved = (bench.show(saying(bench, each)) for each in ("generated client", "a component"))
+        assert (kept.applies_when.paths, kept.guard) == (("gen/client.ts",), "block")
+        assert (moved.applies_when.paths, moved.must_keep) == (globs, False)
+
+
+@pytest.mark.parametrize("edited", [EDITED, AGENTS.replace("# Tooling", "# Tools")])
+def test_reverting_an_approved_edit_proposes_to_replace_it(bench, shop, edited):
+    guarded(bench, "with npm", commands=("yarn",))
+    before = bench.in_force()
+    for text in (edited, AGENTS):
+        shop.commit({"AGENTS.md": text})
+        assert promote_all(bench)
+    assert (bench.in_force(), bench.show(saying(bench, "with npm")).guard, proposals(bench)) == (before, "block", [])
+
+
+@pytest.mark.parametrize(
+    "edited", [EDITED, AGENTS.replace("- Install packages with npm.\n", ""), AGENTS + "- Sign tags.\n"]
+)
+def test_reverting_an_undecided_edit_withdraws_its_proposal_until_it_is_made_again(bench, shop, edited):
+    for text, waiting in ((edited, 1), (AGENTS, 0)) * 2:
+        shop.commit({"AGENTS.md": text})
+        assert len(proposals(bench)) == waiting
+
+
+@pytest.mark.parametrize("line", ["- {}\n", "{}\n", "| Rule |\n|---|\n| {} |\n"])
+def test_every_part_of_a_split_line_is_written_back(bench, shop, line):
+    shop.commit({"AGENTS.md": AGENTS + "\n# Style\n\n" + line.format("Use tabs and sort the imports.")})
+    shop.track(bench)
+    split(bench.reviewer, saying(bench, "Use tabs"), parts := ["Use tabs.", "Sort the imports.", "Wrap at 100."])
+    fix(bench)
+    assert re.findall("|".join(parts), shop.read()) == parts
+    assert (proposals(bench), patching.fixes(bench.workspace)) == ([], [])
+
+
+def test_undoing_a_rename_gives_the_repository_its_name_and_its_guards_back(bench, shop):
+    guarded(bench, "with npm", commands=("yarn",))
+    rename_project(bench.reviewer, "shop", "store")
+    undo(bench.reviewer)
+    assert Session(bench, shop.root).run("yarn").decision == "deny"
+    shop.commit({"AGENTS.md": EDITED})
+    assert [(each.scope, len(each.supersedes)) for each in proposals(bench)] == [("shop", 1)]
 
 
 def test_adopting_again_names_what_it_retires(bench, shop):

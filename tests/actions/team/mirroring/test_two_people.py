@@ -11,8 +11,10 @@ from muniment.app.actions.packets.handover import inspect
 from muniment.app.actions.packets.verify import trust_root
 from muniment.app.actions.review import dispositions, members, rules, writing
 from muniment.app.actions.review.erase import erase
+from muniment.app.actions.review.project import rename_project
 from muniment.app.actions.review.undo import undo
 from muniment.app.actions.safety.audit import audit
+from muniment.app.actions.serving.projects import project_of
 from muniment.models.errors import Refused
 from muniment.models.instants import DAY
 from muniment.models.review.delegation import RuleDraft
@@ -228,3 +230,18 @@ def test_the_list_of_changes_shows_a_first_approval(pair):
     memory_id = dana.confirm(RULE, stakes="high")
     changes = between_times(dana.workspace, 0)
     assert [(each.type, each.id, each.by) for each in changes] == [("approved_once", memory_id, "dana")]
+
+
+def test_a_rename_neither_silences_a_project_nor_takes_it_out_of_the_policy(team, tmp_path):
+    dana, eli = team.dana, team.add("eli")
+    for name in ("shop", "blog"):
+        (tmp_path / name / ".git").mkdir(parents=True)
+        project_of(dana.workspace, tmp_path / name)
+    dana.confirm(RULE, scope="blog", stakes="high")
+    members.set_two_person_policy(dana.reviewer, Level.HIGH, ["shop"])
+    meet(dana, eli)
+    for old, new in (("shop", "store"), ("blog", "shop/blog")):
+        with pytest.raises(Refused, match="two-person policy"):
+            rename_project(dana.reviewer, old, new)
+        assert project_of(dana.workspace, tmp_path / old) == old
+    assert rename_project(dana.reviewer, "blog", "news").changed
