@@ -83,6 +83,8 @@ class Reading:
     documents: list[Document] = field(default_factory=list)
     dropped: list[tuple[str, str]] = field(default_factory=list)
     """The caller knows that a file no longer says these. Each is a file's label and a memory's id."""
+    returned: set[str] = field(default_factory=set)
+    """The caller knows that these texts are new to the files, even if a memory that has ended once said them."""
     removal_evidence: Callable[[str], str] | None = None
     """Given a document's label, it says which edit took lines out of that."""
     named: set[str] = field(default_factory=set)

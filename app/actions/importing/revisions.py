@@ -74,16 +74,17 @@ class Changes:
         pasts = {each: _Past.of(view, each, reading.scope) for each in reading.documents}
         self._pasts = {document: past for document, past in pasts.items() if past.ever}
         self._past_of = {number: past for document, past in self._pasts.items() for number in document.numbers}
-        self._dropped = reading.dropped
+        self._dropped, self._returned = reading.dropped, reading.returned
         self._new: dict[int, Claim] = {}
         self._still_said: set[str] = set()
 
     def outdates(self, number: int, claim: Claim, known: Memory) -> bool:
         """The same words are news if the document now applies them otherwise, or had dropped them and they ended."""
         past, old = self._past_of.get(number), known.wording
+        has_ended = known.standing in (Standing.SUPERSEDED, Standing.RETIRED)
         if past is None or known.id not in past.ever:
-            return False
-        if known.id not in past.last and known.standing in (Standing.SUPERSEDED, Standing.RETIRED):
+            return has_ended and claim.content in self._returned
+        if known.id not in past.last and has_ended:
             return True
         if claim.valid_from is None and known.predecessors:
             old = old.but(valid_from=None)  # A version that only restates another is dated back to its start.

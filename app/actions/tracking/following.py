@@ -124,6 +124,7 @@ def _survey(workspace: Workspace, tracked: Tracked, versions: Versions, notes: F
             entries[line.entry] = _as_known(line)
         elif authorship and not (line.memory and line.memory.standing in LIVE):
             entries[line.entry] = authorship.credited(line)
+            reading.returned.add(line.entry.claim.content)
     reading = rewritten(reading, lambda _, entry: entries.get(entry, entry))
     for line in edits:
         reading.entries.append(authorship.with_commit(line, None) if authorship else line.entry)
