@@ -32,3 +32,8 @@ def overlaps(one: str, other: str) -> bool:
 
 def is_personal(scope: str) -> bool:
     return encloses(PERSONAL, scope)
+
+
+def renamed(scope: str, old: str, new: str) -> str:
+    """Return what a scope at or below `old` becomes when that is renamed."""
+    return new + scope.removeprefix(old)

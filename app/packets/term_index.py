@@ -29,7 +29,7 @@ class TermIndex:
         return self._holders.get(term, ())
 
     def complete(self, progress: Progress) -> None:
-        """Index every term. This takes as long as some fifty searches, so only a resident process does it."""
+        """Index every term. This costs far more than a few searches, so only a resident process does it."""
         if self._is_complete:
             return
         holders: defaultdict[str, list[int]] = defaultdict(list)

@@ -210,7 +210,7 @@ def _likeness(old: Claim, new: Claim) -> float:
     shared = _HEADINGS.match(commonprefix([old.content, new.content]))  # noqa: RUF071  # They are not paths.
     start = shared.end() if shared else 0
     these, those = _words(old.content[start:]), _words(new.content[start:])
-    likeness = 2 * len(these & those) / (len(these) + len(those) or 1)
+    likeness = _overlap(these, those)
     if old.source != new.source:
         return likeness
     only_a_value = start and max(len(these), len(those)) <= _VALUE_WORDS  # As in "Port: 8080".
@@ -220,9 +220,13 @@ def _likeness(old: Claim, new: Claim) -> float:
 def _likeness_after_a_move(old: Claim, new: Claim) -> float:
     """Another file has other headings, and many lines, so only a close match of the words below them counts."""
     these, those = (_words(parted(each.content, each.source).text) for each in (old, new))
-    likeness = 2 * len(these & those) / (len(these) + len(those) or 1)
+    likeness = _overlap(these, those)
     comparable = old.scope == new.scope and place_in_file(old.source) and len(these) > _VALUE_WORDS
     return likeness if comparable and likeness >= _ALIKE_ELSEWHERE else 0
+
+
+def _overlap(these: frozenset[str], those: frozenset[str]) -> float:
+    return 2 * len(these & those) / (len(these) + len(those) or 1)
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from muniment.models.errors import BadInput, Refused
 from muniment.models.memories.claim import Claim
 from muniment.models.memories.memory import LIVE, Memory
 from muniment.models.progress import Progress, silent
-from muniment.models.scopes import parse_scope
+from muniment.models.scopes import parse_scope, renamed
 from muniment.models.vocabulary import Disposition, Level, Standing
 
 _MOVED = (LIVE | {Standing.RULED_OUT}) - {Standing.DISPUTED}
@@ -34,7 +34,7 @@ def rename_project(reviewer: Reviewer, old: str, new: str, progress: Progress = 
                 "second reviewer approved it all again, or the policy would no longer hold there.",
                 "Have an owner lift the policy, rename the project, and then set the policy again.",
             )
-        return review.each(live, lambda memory: _move(review, memory, new + memory.wording.scope.removeprefix(old)))
+        return review.each(live, lambda memory: _move(review, memory, renamed(memory.wording.scope, old, new)))
 
 
 def _two_people_matter(review: ReviewTransaction, old: str, new: str, within: Sequence[Memory]) -> bool:
@@ -42,7 +42,7 @@ def _two_people_matter(review: ReviewTransaction, old: str, new: str, within: Se
     covered = partial(covers, roster, policies_over(roster))
     gravest = Claim(content="any", author="any", stakes=Level.HIGH)
     held = [each.wording for each in within if each.standing is Standing.CONFIRMED]
-    would_wait = any(covered(each) or covered(each.but(scope=new + each.scope.removeprefix(old))) for each in held)
+    would_wait = any(covered(each) or covered(each.but(scope=renamed(each.scope, old, new))) for each in held)
     return would_wait or (covered(gravest.but(scope=old)) and not covered(gravest.but(scope=new)))
 
 

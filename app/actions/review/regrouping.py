@@ -53,8 +53,8 @@ def decide_topic(reviewer: Reviewer, fates: Mapping[str, Fate], *, reason: str =
             if link.state is PromotionState.PROPOSED and fates.get(link.target) in (Fate.LEFT, Fate.MARKED):
                 review.link(picked, Relation.SUPERSEDES, link.target, confirmed=False)
         picked = change.get(_supersede(review, having(Fate.SUPERSEDED), picked.id, None))
-        if change.get(picked.id).standing is not Standing.CONFIRMED:
-            put_in_force(review, change.get(picked.id), None)
+        if picked.standing is not Standing.CONFIRMED:
+            put_in_force(review, picked, None)
         for rival in having(Fate.REJECTED):
             review.rule(rival, Disposition.REJECT)
         for wider in having(Fate.MARKED):

@@ -17,7 +17,8 @@ from muniment.app.actions.workspace import Workspace, World
 from muniment.app.keys.device import give_up, installing, save_keys, save_marker
 from muniment.app.keys.home import Home
 from muniment.app.keys.vault import Secrets, Vault
-from muniment.app.ledger.events import admit, exhibit
+from muniment.app.ledger.events import admit
+from muniment.app.store.packets.verified_reader import check_once
 from muniment.app.store.safety import archive, inspection
 from muniment.models.errors import Damaged, MunimentError, Refused, Unavailable
 from muniment.models.instants import local
@@ -80,7 +81,7 @@ def _tombstones_at(home: Home, world: World) -> list[Event]:
     """Return the erasures of the workspace that is about to be replaced. One that cannot be read has none."""
     with suppress(MunimentError), Workspace.open(home, world) as old, old.reading() as view:
         about_erased = view.ledger.about(*inspection.erased_ids(view.db))
-        return [admit(exhibit(each)) for each in about_erased if each.type == EventType.MEMORY_ERASED]
+        return [check_once(each) for each in about_erased if each.type == EventType.MEMORY_ERASED]
     return []
 
 

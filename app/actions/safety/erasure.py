@@ -125,8 +125,8 @@ def _sent_out(view: ReadTransaction, memory: Memory) -> Iterator[Remnant]:
         yield Remnant(
             where="The team's mirror",
             why="The next sync rewrites its files, and teammates' copies go when they sync. A git history, its clones "
-            "and a bucket's old versions keep the encrypted text. So does a new version that had not yet arrived here: "
-            "sync, and erase that too.",
+            "and a bucket's old versions keep the encrypted text. A version that has not yet arrived here stays in "
+            "force: sync, and erase that too.",
         )
 
 

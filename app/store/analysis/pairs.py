@@ -53,8 +53,10 @@ def backlog(view: ReadTransaction, method: str) -> Backlog:
         return [memory_id for (memory_id,) in view.db.execute(query, known | {"most": most})]
 
     new = ids(f"{AWAITING} AND NOT (:current AND {_COMPARED}) ORDER BY +number DESC")
-    done = ids(f"{AWAITING} AND :current AND {_COMPARED} ORDER BY +number DESC") if ids(_ARRIVED, 1) else []
-    arrived = ids(_ARRIVED, len(done) + 1)
+    arrived, done = ids(_ARRIVED, 1), list[str]()
+    if arrived:
+        done = ids(f"{AWAITING} AND :current AND {_COMPARED} ORDER BY +number DESC")
+        arrived = ids(_ARRIVED, len(done) + 1)
     (last,) = view.db.execute("SELECT coalesce(max(number), 0) FROM memory").fetchone()
     arrived, outdated = (arrived, []) if len(arrived) <= len(done) else ([], done)
     return Backlog(new, arrived, outdated, last, moved=last != noted)

@@ -9,7 +9,7 @@ from muniment.app.store.write_transaction import WriteTransaction
 from muniment.models.fields import Scope
 from muniment.models.instants import Instant
 from muniment.models.memories.claim import Wording
-from muniment.models.scopes import encloses
+from muniment.models.scopes import encloses, renamed
 from muniment.models.value import Value
 from muniment.models.vocabulary import Boundary
 
@@ -110,7 +110,7 @@ def remove_folder(change: WriteTransaction, tracked: Tracked) -> None:
 def rename_scope(change: WriteTransaction, old: str, new: str) -> None:
     for each in folders(change):
         if encloses(old, each.scope):
-            put_folder(change, each.but(scope=new + each.scope.removeprefix(old)))
+            put_folder(change, each.but(scope=renamed(each.scope, old, new)))
 
 
 def file_notes(view: ReadTransaction, tracked: Tracked) -> FileNotes:
